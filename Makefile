@@ -1,0 +1,31 @@
+PYTHON ?= python3
+ARGS ?= scenario:=lap
+BIN := .venv/bin
+
+# Discovery stays on this machine, and a sourced ROS distribution stays out of .venv.
+export ROS_AUTOMATIC_DISCOVERY_RANGE := LOCALHOST
+unexport ROS_STATIC_PEERS ROS_DISCOVERY_SERVER RMW_IMPLEMENTATION
+unexport PYTHONPATH AMENT_PREFIX_PATH CMAKE_PREFIX_PATH _ROS_WHEELS_BOOTSTRAP_COMPLETE
+
+.PHONY: setup demo test lint bench docs
+
+setup:
+	@command -v $(PYTHON) >/dev/null || { echo "$(PYTHON) is missing: install Python 3.10 to 3.13"; exit 1; }
+	@$(PYTHON) tools/setup_env.py
+
+demo: setup
+	$(BIN)/agv-multitrailer demo $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+test: lint
+	$(BIN)/pytest
+
+bench: setup
+	$(BIN)/python benchmarks/speed.py
+
+docs: setup
+	$(BIN)/python tools/scenario_reference.py

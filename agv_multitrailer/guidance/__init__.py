@@ -1,0 +1,1 @@
+"""Guide lines, sensors and controllers."""

@@ -1,0 +1,122 @@
+"""One source for the hot loops: compiled where numba imports, plain Python where it does not.
+
+Kernels work on tables of rows, as in `bodies[i].mass`. Under numba a table is a structured array.
+Otherwise it is a list of small objects, which plain Python reads ten times faster.
+"""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import logging
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Row = TypeVar("Row")
+
+KERNEL_FOLDERS = ("physics", "guidance", "simulation")
+FIELD_TYPES = {"float": float, "int": int, "bool": bool}
+
+logger = logging.getLogger(__name__)
+
+
+def _import_numba() -> tuple[Any, str]:
+    if os.environ.get("AGV_NO_NUMBA"):
+        return None, "AGV_NO_NUMBA is set"
+    try:
+        import numba
+    except Exception as error:  # beside the wrong coverage or numpy it raises all sorts
+        return None, f"{type(error).__name__}: {error}"
+    return (None, "NUMBA_DISABLE_JIT is set") if numba.config.DISABLE_JIT else (numba, "")
+
+
+_numba, _why_plain = _import_numba()
+COMPILED = _numba is not None
+
+
+@functools.cache
+def _cache_folder() -> Path:
+    """Named after all kernel sources, since numba misses a change in a called kernel's file."""
+    package = Path(__file__).parent
+    sources = [Path(__file__), *(p for f in KERNEL_FOLDERS for p in (package / f).glob("*.py"))]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or home, "agv_multitrailer", digest[:16])
+
+
+@functools.cache
+def _can_cache() -> bool:
+    try:
+        _cache_folder().mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return False
+    return os.access(_cache_folder(), os.W_OK)
+
+
+def kernel(function: Function) -> Function:
+    """Mark a function for compiling. It must not allocate: reference counting is switched off."""
+    if not COMPILED:
+        return function
+    previous, _numba.config.CACHE_DIR = _numba.config.CACHE_DIR, str(_cache_folder())
+    try:
+        return _numba.njit(function, cache=_can_cache(), error_model="numpy", _nrt=False)
+    finally:
+        _numba.config.CACHE_DIR = previous
+
+
+@functools.cache
+def announce(entry_point: Any) -> None:
+    """Say once why this kernel is about to be slow, if it is."""
+    if not COMPILED:
+        logger.warning(
+            "numba is not in use (%s), so the physics runs as plain Python, about 100 times "
+            "slower; `pip install numba` adds it",
+            _why_plain,
+        )
+    elif not any(Path(entry_point.stats.cache_path or "").glob(f"*.{entry_point.__name__}-*.nbc")):
+        logger.warning("compiling the kernels, which takes some seconds on a first run")
+
+
+@functools.cache
+def _fields(row_type: type) -> dict[str, type]:
+    return {name: FIELD_TYPES[kind] for name, kind in row_type.__annotations__.items()}
+
+
+@functools.cache
+def _storage(row_type: type) -> Any:
+    if COMPILED:
+        return np.dtype((np.record, np.dtype(list(_fields(row_type).items()), align=True)))
+    return type(row_type.__name__, (), {"__slots__": tuple(_fields(row_type))})
+
+
+def table(row_type: type[Row], rows: Iterable[Mapping[str, Any]] = ({},)) -> Sequence[Row]:
+    """Rows with the annotated fields of `row_type`, zero where not given; by default one row."""
+    fields, storage, given = _fields(cast(type, row_type)), _storage(cast(type, row_type)), [*rows]
+    result: Any = np.zeros(len(given), storage) if COMPILED else [storage() for _ in given]
+    for name, kind in fields.items():
+        assign(result, name, [kind(row.get(name, 0)) for row in given])
+    return result
+
+
+def assign(rows: Any, name: str, values: Any) -> None:
+    """Set one field in every row."""
+    if COMPILED:
+        rows[name] = values
+    else:
+        for row, value in zip(rows, np.asarray(values).tolist(), strict=True):
+            setattr(row, name, value)
+
+
+def column(rows: Any, name: str) -> list[Any]:
+    """One field of every row."""
+    return rows[name].tolist() if COMPILED else [getattr(row, name) for row in rows]
+
+
+@kernel
+def clamp(value: float, low: float, high: float) -> float:
+    return low if value < low else high if value > high else value

@@ -1,0 +1,38 @@
+"""The folder that takes a run's results."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .errors import InputError
+
+TRACE = "trace.csv"
+SUMMARY = "summary.json"
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{folder}: cannot write the results there: {error.strerror}") from None
+
+
+def check_output_folder(folder: str | os.PathLike[str], force: bool) -> None:
+    """Refuse a folder that cannot take results, or that would lose earlier ones."""
+    if not os.fspath(folder):
+        raise InputError("the output folder's name is empty; name one")
+    path = Path(folder)
+    with writing(path):
+        existing = next(part for part in (path, *path.absolute().parents) if part.exists())
+        if not existing.is_dir():
+            raise InputError(f"{existing} is a file; the results need a folder")
+        earlier = [name for name in (TRACE, SUMMARY) if (path / name).exists()]
+    if earlier and not force:
+        raise InputError(
+            f"{path} holds an earlier result ({earlier[0]}); choose another folder, or replace it "
+            "with --force (in ROS force:=true, in Python force=True)"
+        )

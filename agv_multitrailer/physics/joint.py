@@ -1,0 +1,30 @@
+"""The torque in a joint: viscous damping, and a stop that takes up a blow without bouncing."""
+
+from __future__ import annotations
+
+from ..kernels import kernel
+from .model import Model
+from .state import BodyWork, State
+
+STOP_HARDNESS = 1e8  # the stop's damping, in inertias per step
+
+
+@kernel
+def prepare_joints(model: Model, state: State, dt: float) -> None:
+    """Find the rates at the end of this step from which the next can still stop in time."""
+    for index in range(1, len(model.bodies)):
+        ahead, body, work = state.bodies[index - 1], state.bodies[index], state.body_work[index]
+        stop = model.bodies[index].joint_stop
+        angle = body.yaw - ahead.yaw + 0.5 * dt * (body.yaw_rate - ahead.yaw_rate)
+        work.least_joint_rate = min(0.0, (-stop - angle) / dt)
+        work.most_joint_rate = max(0.0, (stop - angle) / dt)
+        work.stop_stiffness = STOP_HARDNESS * ahead.inertia / dt
+
+
+@kernel
+def joint_torque(work: BodyWork, damping: float, rate: float) -> tuple[float, float]:
+    """The torque on the rear body, and minus its derivative by the joint's rate."""
+    if work.least_joint_rate <= rate <= work.most_joint_rate:
+        return -damping * rate, damping
+    limit = work.most_joint_rate if rate > 0.0 else work.least_joint_rate
+    return -damping * rate - work.stop_stiffness * (rate - limit), damping + work.stop_stiffness

@@ -1,0 +1,95 @@
+"""Where the bodies are: now, in the middle of a step, and after it."""
+
+from __future__ import annotations
+
+import math
+
+from ..kernels import kernel
+from .model import Model
+from .state import State
+
+STILL = 1e-5  # m/s² and rad/s²; times the step, the speed below which the train is at rest
+
+
+@kernel
+def place_bodies(model: Model, state: State) -> None:
+    """Derive every joint's place and velocity from the coordinates, so that no hitch can drift."""
+    for index in range(len(model.bodies)):
+        body = state.bodies[index]
+        body.cos_yaw, body.sin_yaw = math.cos(body.yaw), math.sin(body.yaw)
+        if index > 0:
+            ahead, hitch = state.bodies[index - 1], model.bodies[index - 1].hitch
+            body.x = ahead.x - hitch * ahead.cos_yaw
+            body.y = ahead.y - hitch * ahead.sin_yaw
+            body.velocity_x = ahead.velocity_x + hitch * ahead.sin_yaw * ahead.yaw_rate
+            body.velocity_y = ahead.velocity_y - hitch * ahead.cos_yaw * ahead.yaw_rate
+
+
+@kernel
+def unit_motion(model: Model, state: State, index: int) -> tuple[float, float, float, float]:
+    """x and y of a unit's frame on the floor, and its forward and leftward speed."""
+    body, length = state.bodies[index], model.bodies[index].length
+    cos, sin = body.cos_yaw, body.sin_yaw
+    forward = cos * body.velocity_x + sin * body.velocity_y
+    leftward = cos * body.velocity_y - sin * body.velocity_x - length * body.yaw_rate
+    return body.x - length * cos, body.y - length * sin, forward, leftward
+
+
+@kernel
+def look_ahead(state: State, dt: float) -> None:
+    """Predict each body's axes at mid-step and at the end, from its latest yaw acceleration.
+
+    Forces act in the first and slip is judged in the second, which keeps a free turn's energy.
+    """
+    for index in range(len(state.bodies)):
+        body, work = state.bodies[index], state.body_work[index]
+        work.guessed_yaw_acceleration = body.yaw_acceleration
+        work.mid_rate = body.yaw_rate + 0.5 * dt * body.yaw_acceleration
+        # The rotation by half a step, in Cayley's form: exactly a rotation, with no sine.
+        tangent = 0.25 * dt * work.mid_rate
+        scale = 1.0 / (1.0 + tangent * tangent)
+        half_cos, half_sin = (1.0 - tangent * tangent) * scale, 2.0 * tangent * scale
+        cos = body.cos_yaw * half_cos - body.sin_yaw * half_sin
+        sin = body.sin_yaw * half_cos + body.cos_yaw * half_sin
+        work.mid_cos, work.mid_sin = cos, sin
+        end_cos, end_sin = cos * half_cos - sin * half_sin, sin * half_cos + cos * half_sin
+        work.coast_x = end_cos * body.velocity_x + end_sin * body.velocity_y
+        work.coast_y = end_cos * body.velocity_y - end_sin * body.velocity_x
+        if index > 0:
+            ahead = state.body_work[index - 1]
+            work.turn_cos = cos * ahead.mid_cos + sin * ahead.mid_sin
+            work.turn_sin = sin * ahead.mid_cos - cos * ahead.mid_sin
+
+
+@kernel
+def prediction_error(state: State, dt: float) -> float:
+    """The largest angle by which `look_ahead` missed the solution, in rad."""
+    worst = 0.0
+    for index in range(len(state.bodies)):
+        guess = state.body_work[index].guessed_yaw_acceleration
+        worst = max(worst, abs(state.bodies[index].yaw_acceleration - guess))
+    return 0.5 * dt * dt * worst
+
+
+@kernel
+def integrate(model: Model, state: State, dt: float) -> None:
+    """Advance velocities by the accelerations, and positions by the trapezoid rule."""
+    first, work = state.bodies[0], state.body_work[0]
+    along, across = dt * first.acceleration_x, dt * first.acceleration_y
+    velocity_x = first.velocity_x + work.mid_cos * along - work.mid_sin * across
+    velocity_y = first.velocity_y + work.mid_sin * along + work.mid_cos * across
+    fastest = max(abs(velocity_x), abs(velocity_y))
+    for index in range(len(state.bodies)):
+        body = state.bodies[index]
+        fastest = max(fastest, abs(body.yaw_rate + dt * body.yaw_acceleration))
+    moving = 0.0 if fastest < STILL * dt else 1.0
+
+    first.x += 0.5 * dt * (first.velocity_x + moving * velocity_x)
+    first.y += 0.5 * dt * (first.velocity_y + moving * velocity_y)
+    first.velocity_x, first.velocity_y = moving * velocity_x, moving * velocity_y
+    for index in range(len(state.bodies)):
+        body = state.bodies[index]
+        rate = moving * (body.yaw_rate + dt * body.yaw_acceleration)
+        body.yaw += 0.5 * dt * (body.yaw_rate + rate)
+        body.yaw_rate = rate
+    place_bodies(model, state)

@@ -1,0 +1,129 @@
+"""The tables that change as a train moves. Vectors are in the body's axes unless noted."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class BodyState:
+    # With its packages. The inertias are about the centre of mass.
+    mass: float
+    cm_x: float
+    cm_y: float
+    cm_z: float
+    inertia: float
+    product_xz: float
+    product_yz: float
+
+    # The coordinates are each body's yaw and the first joint's place; the rest follows from them.
+    yaw: float
+    yaw_rate: float
+    cos_yaw: float
+    sin_yaw: float
+    x: float  # of the joint, in the floor's axes
+    y: float
+    velocity_x: float
+    velocity_y: float
+
+    # Means over the last step.
+    acceleration_x: float  # of the joint
+    acceleration_y: float
+    yaw_acceleration: float
+    joint_force_x: float  # on this body, from the one ahead
+    joint_force_y: float
+    joint_load: float  # the weight it puts on the one ahead
+
+    skid_margin: float
+    capsize_margin: float
+    alarms: int  # a bit for each kind of event whose condition holds
+
+
+class WheelState:
+    radius: float
+    friction: float
+    lateral_friction: float
+    rolling_resistance: float
+    drive_force: float  # asked for
+    brake: float  # 0 to 1
+
+    load: float
+    force_x: float  # from the floor
+    force_y: float
+    usage: float  # used over available friction
+    velocity_x: float  # of the hub over the floor
+    velocity_y: float
+
+    # Kept for driven wheels only.
+    is_spinning: bool  # or locked and sliding: out of grip lengthwise
+    overspeed: float  # of a spinning wheel's rim
+    rate: float
+    angle: float
+
+
+class BodyWork:
+    """Scratch space of one step."""
+
+    guessed_yaw_acceleration: float
+    mid_rate: float
+    mid_cos: float
+    mid_sin: float
+    turn_cos: float  # from its axes to those of the body ahead, at mid-step
+    turn_sin: float
+    coast_x: float  # the joint's velocity now, in the axes at the end of the step
+    coast_y: float
+
+    # The joint: this body's yaw rate less that of the one ahead, and the torque on this body.
+    joint_rate: float
+    least_joint_rate: float
+    most_joint_rate: float
+    stop_stiffness: float
+    torque: float
+    torque_slope: float
+    trial_joint_rate: float
+    linear_torque: float
+
+    # force from the body ahead = inertia * acceleration - bias, for the chain from here back.
+    inertia_xx: float
+    inertia_xy: float
+    inertia_yy: float
+    inertia_xw: float
+    inertia_yw: float
+    inertia_ww: float
+    bias_x: float
+    bias_y: float
+    bias_w: float
+    trial_x: float
+    trial_y: float
+    trial_w: float
+
+    # What the supports must give: sum of load * x, and of load * y.
+    moment_x: float
+    moment_y: float
+
+
+class WheelWork:
+    """Scratch space of one step."""
+
+    grip_x: float  # limits of force over load
+    grip_y: float
+    compliance: float
+    drag: float  # dry friction of the axle: rolling resistance and brake
+    least_pull: float  # what the wheel's axle lets through, over grip_x * load
+    most_pull: float
+    slope_xx: float  # minus the derivative of force by velocity
+    slope_xy: float
+    slope_yy: float
+    trial_x: float  # velocity
+    trial_y: float
+    linear_force_x: float
+    linear_force_y: float
+    new_load: float
+    is_down: bool
+
+
+class State(NamedTuple):
+    bodies: Sequence[BodyState]
+    wheels: Sequence[WheelState]
+    body_work: Sequence[BodyWork]
+    wheel_work: Sequence[WheelWork]

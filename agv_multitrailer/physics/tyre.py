@@ -1,0 +1,106 @@
+"""The force of the floor on one wheel.
+
+A wheel has no mass, so its axle fixes the lengthwise force to the drive force, give or take dry
+friction (rolling resistance and brake). The floor bounds the force by the friction ellipse. Inside
+both bounds, force opposes velocity by the paper's slip law.
+"""
+
+from __future__ import annotations
+
+import math
+
+from ..kernels import clamp, kernel
+from .model import CASTER, DRIVEN, Model
+from .state import State, WheelState, WheelWork
+
+RIGID_SLIP = 1e-6  # stands in for a slip coefficient of 0
+CASTER_SLIP = 1.0  # over a caster's tiny grip, this only rounds off its stop
+LEAST_GRIP = 1e-9
+CREEP = 1e-7  # m/s²; times the step, the speed at which a standing wheel feels a force of its load
+SPIN_SPEED = 2.0  # m/s of overspeed when all of max_force goes unused
+SPIN_LAG = 0.1  # s
+
+
+@kernel
+def prepare_tyres(model: Model, state: State, dt: float) -> None:
+    """Fix each wheel's law for this step, at its present load and rolling speed."""
+    lateral_slip = max(model.constants[0].lateral_slip, RIGID_SLIP)
+    for index in range(len(model.wheels)):
+        fixed, wheel, work = model.wheels[index], state.wheels[index], state.wheel_work[index]
+        body = state.bodies[fixed.body]
+        forward = body.cos_yaw * body.velocity_x + body.sin_yaw * body.velocity_y
+        speed = abs(forward - body.yaw_rate * fixed.y)
+        if fixed.kind == CASTER:
+            grip_x = grip_y = max(min(wheel.rolling_resistance, wheel.friction), LEAST_GRIP)
+            slip = CASTER_SLIP
+            work.least_pull, work.most_pull = -1.0, 1.0
+        else:
+            grip_x = max(wheel.friction, LEAST_GRIP)
+            grip_y = max(wheel.lateral_friction, LEAST_GRIP)
+            slip = lateral_slip
+            grip = grip_x * max(wheel.load, LEAST_GRIP)
+            drag = wheel.rolling_resistance * wheel.load + wheel.brake * fixed.brake_force
+            work.drag = drag
+            work.least_pull = clamp((wheel.drive_force - drag) / grip, -1.0, 1.0)
+            work.most_pull = clamp((wheel.drive_force + drag) / grip, -1.0, 1.0)
+        work.grip_x, work.grip_y = grip_x, grip_y
+        # The cap makes sure that a rolling wheel always feels all of its drag.
+        softness = min(grip_y * grip_y * slip, 0.9 * grip_x)
+        widest = max(grip_x, grip_y)
+        work.compliance = softness * speed + CREEP * dt * widest * widest
+
+
+@kernel
+def tyre_force(
+    work: WheelWork, load: float, velocity_x: float, velocity_y: float
+) -> tuple[float, float, float, float, float, float]:
+    """Force x and y, friction usage, and minus the force's derivatives xx, xy and yy."""
+    grip_x, grip_y, stiffness = work.grip_x, work.grip_y, 1.0 / work.compliance
+    # In units of the friction ellipse, the force is the allowed point nearest to this one.
+    wanted_x, wanted_y = -grip_x * velocity_x * stiffness, -grip_y * velocity_y * stiffness
+    x, y = clamp(wanted_x, work.least_pull, work.most_pull), wanted_y
+    xx = xy = yy = 0.0
+    usage = math.sqrt(x * x + y * y)
+    if usage < 1.0:  # gripping
+        xx = stiffness if work.least_pull < wanted_x < work.most_pull else 0.0
+        yy = stiffness
+    else:
+        usage = 1.0
+        size = max(math.sqrt(wanted_x * wanted_x + wanted_y * wanted_y), 1.0)
+        x, y = wanted_x / size, wanted_y / size
+        if work.least_pull <= x <= work.most_pull:  # locked and sliding
+            stiffness /= size
+            xx, xy, yy = y * y * stiffness, -x * y * stiffness, x * x * stiffness
+        else:  # turning, with only the rest of the ellipse left for side force
+            x = clamp(x, work.least_pull, work.most_pull)
+            y = math.copysign(math.sqrt(1.0 - x * x), wanted_y)
+    limit_x, limit_y = load * grip_x, load * grip_y
+    xx, xy, yy = xx * limit_x * grip_x, xy * limit_x * grip_y, yy * limit_y * grip_y
+    return limit_x * x, limit_y * y, usage, xx, xy, yy
+
+
+@kernel
+def unused_force(wheel: WheelState, work: WheelWork) -> float:
+    """Above 0 the wheel spins, at 0 it rolls, and below 0 its drag holds it still."""
+    unused = abs(wheel.drive_force - wheel.force_x) - work.drag
+    return unused if abs(unused) > 1e-9 * (wheel.load + abs(wheel.drive_force)) else 0.0
+
+
+@kernel
+def turn_wheels(model: Model, state: State, dt: float) -> None:
+    """Update what the drive wheels' encoders see. None of it acts back on the train."""
+    for index in range(len(model.wheels)):
+        fixed, wheel = model.wheels[index], state.wheels[index]
+        if fixed.kind != DRIVEN:
+            continue
+        unused = unused_force(wheel, state.wheel_work[index])
+        wheel.is_spinning = unused > 0.0 or (unused < 0.0 and wheel.usage >= 1.0)
+        spin = SPIN_SPEED * max(unused, 0.0) / fixed.max_force
+        wheel.overspeed += (math.copysign(spin, wheel.drive_force) - wheel.overspeed) * (
+            dt / (dt + SPIN_LAG)
+        )
+        slip = model.constants[0].longitudinal_slip * wheel.force_x / max(wheel.load, LEAST_GRIP)
+        rim_speed = wheel.velocity_x + slip * abs(wheel.velocity_x) + wheel.overspeed
+        rate = 0.0 if unused < 0.0 else rim_speed / wheel.radius
+        wheel.angle += 0.5 * dt * (wheel.rate + rate)
+        wheel.rate = rate

@@ -1,0 +1,1 @@
+"""Scenario files: reading, validation and defaults. Nothing here imports numpy."""

@@ -1,0 +1,79 @@
+"""The top level of a scenario. These declarations give both validation and the reference page."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .controller_keys import Controller
+from .fields import Choice, Group, ListOf, Number, Vector, key
+from .path_keys import COORDINATE, HEADING, PATH, Circle, GuidePath
+from .schedule_keys import OverTime, Schedule
+from .vehicle_keys import MAX_TRAILERS, Tractor, Trailer
+
+FORMAT = 1
+MAX_STEPS = 1_000_000_000
+STOPPING_EVENTS = ("skid", "capsize", "jackknife", "guide_lost", "collision")
+
+FRICTION = Number("", 0, 3)
+SLIP = Number("", 0, 0.3)
+GRADIENT = Number("m/m", -2, 2)
+
+
+@dataclass(frozen=True)
+class Start:
+    x: float = key(COORDINATE, "Of the pivot", 0.0)
+    y: float = key(COORDINATE, "Of the pivot", 0.0)
+    yaw: float = key(HEADING, "Heading of the whole train", 0.0)
+
+
+@dataclass(frozen=True)
+class Tyre:
+    longitudinal_slip: float = key(SLIP, "k1: slip = k1 force / load; 0 is rigid", 0.006)
+    lateral_slip: float = key(SLIP, "k2: the same across the wheel", 0.075)
+
+
+@dataclass(frozen=True)
+class Floor:
+    friction: float = key(FRICTION, "Coefficient of friction along a wheel", 0.7)
+    lateral_friction: float = key(FRICTION, "The same across it", derived="friction")
+    rolling_resistance: float = key(Number("", 0, 1), "Resisting force over load", 0.015)
+    slope: tuple[float, float] = key(
+        Vector(x=GRADIENT, y=GRADIENT), "Rise per metre of the whole floor", (0.0, 0.0)
+    )
+
+
+@dataclass(frozen=True)
+class Sensors:
+    guide_noise: float = key(Number("m", 0, 1), "Standard deviation of the guide error", 0.0)
+    speed_noise: float = key(Number("m/s", 0, 10), "The same for each drive wheel's speed", 0.0)
+    guide_offset: float = key(Number("m", 0.02, 5), "Pivot forward to the guide sensor", 0.25)
+    guide_width: float = key(
+        Number("m", 0.01, 100), "The line is lost beyond half of this to either side", 0.4
+    )
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """One run, with every default filled in. Make one with `load_scenario`."""
+
+    format: int = key(Number("", FORMAT, FORMAT, whole=True), "Version of this format", FORMAT)
+    model: str = key(Choice("multibody"), "The physics", "multibody")
+    duration: float = key(Number("s", 0.0001, 1e8), "Rounded up to whole steps", 120.0)
+    step: float = key(Number("s", 0.0001, 0.1), "Time step, and control period", 0.01)
+    seed: int = key(Number("", 0, 2**32 - 1, whole=True), "Seed of the noise", 0)
+    record: str = key(Choice("standard", "full"), "Which columns the trace has", "standard")
+    record_every: int = key(Number("", 1, MAX_STEPS, whole=True), "Steps between its rows", 1)
+    stop_on: tuple[str, ...] = key(
+        ListOf(Choice(*STOPPING_EVENTS), 20), "Events that end the run", STOPPING_EVENTS
+    )
+    start: Start = key(Group(Start), "The train stands straight behind it, at rest", Start())
+    tractor: Tractor = key(Group(Tractor), "The AGV", Tractor())
+    trailers: tuple[Trailer, ...] = key(
+        ListOf(Group(Trailer), MAX_TRAILERS), "From front to rear", (Trailer(count=3),)
+    )
+    tyre: Tyre = key(Group(Tyre), "The slip law of all wheels", Tyre())
+    floor: Floor = key(Group(Floor), "What the wheels run on", Floor())
+    sensors: Sensors = key(Group(Sensors), "What the controller sees", Sensors())
+    path: GuidePath = key(PATH, "The guide line, followed the way the train faces", Circle())
+    speed: Schedule = key(OverTime(Number("m/s", -30, 30)), "Wanted speed of the pivot", 0.5)
+    controller: Controller = key(Group(Controller), "Who sets the wheel forces", Controller())

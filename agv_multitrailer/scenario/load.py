@@ -1,0 +1,72 @@
+"""From a file, a bundled name or a mapping to a checked `Scenario`."""
+
+from __future__ import annotations
+
+import logging
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..resources import bundled_scenarios
+from . import yaml_text
+from .checks import check_consistency, check_size, warnings_for
+from .defaults import with_defaults
+from .fields import Group, suggest
+from .keys import FORMAT, Scenario
+from .overrides import Overrides, apply_overrides
+
+Source = str | os.PathLike[str] | Mapping[str, Any]
+
+logger = logging.getLogger(__name__)
+
+
+def load_scenario(source: Source, overrides: Overrides = ()) -> Scenario:
+    """Read a scenario and fill in its defaults.
+
+    `source` is a YAML file, the name of a bundled scenario, an earlier run's `summary.json`, or a
+    mapping with the same keys as a file. `overrides` is `{"floor.friction": 0.3}` or
+    `["floor.friction=0.3"]`. Bad input raises `InputError`; doubtful input is logged as a warning.
+    """
+    scenario = load_without_warnings(source, overrides)
+    for warning in warnings_for(scenario):
+        logger.warning(warning)
+    return scenario
+
+
+def load_without_warnings(source: Source, overrides: Overrides = ()) -> Scenario:
+    is_data = isinstance(source, Mapping)
+    try:
+        data = source if is_data else yaml_text.parse(yaml_text.read_text(_find(str(source))))
+        return _validated(data, overrides)
+    except InputError as error:
+        raise InputError(str(error) if is_data else f"{source}: {error}") from None
+
+
+def _find(source: str) -> Path:
+    if os.path.isfile(source):
+        return Path(source)
+    bundled = bundled_scenarios()
+    if source.removesuffix(".yaml") in bundled:
+        return bundled[source.removesuffix(".yaml")]
+    if os.path.isdir(source):
+        raise InputError("this is a folder; name a scenario file")
+    if os.path.exists(source):  # a pipe
+        return Path(source)
+    raise InputError(f"no such file; for a bundled scenario, {suggest(source, bundled)}")
+
+
+def _validated(data: Any, overrides: Overrides) -> Scenario:
+    if isinstance(data, Mapping) and {"outcome", "scenario"} <= data.keys():
+        data = data["scenario"]
+    if data is None or isinstance(data, Mapping):
+        data = apply_overrides(data or {}, overrides)
+        version = data.get("format")
+        if isinstance(version, int) and FORMAT < version < 1000:
+            raise InputError(f"format is {version}; this release reads {FORMAT}, so upgrade it")
+    scenario = Group(Scenario).read(data, "")
+    check_size(scenario)
+    scenario = with_defaults(scenario)
+    check_consistency(scenario)
+    return scenario

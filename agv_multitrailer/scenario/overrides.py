@@ -1,0 +1,78 @@
+"""Applies `key.path=value` changes to a scenario's data before it is validated."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ..errors import InputError
+from . import yaml_text
+from .fields import Number, show
+from .keys import Scenario
+from .vehicle_keys import MAX_TRAILERS
+
+Overrides = Mapping[str, Any] | Iterable[str]
+
+TRAILER_COUNT = Number("", 0, MAX_TRAILERS, whole=True)
+KEY_PATH = re.compile(r"\w+(\.\w+|\[[0-9]{1,9}\]){0,19}", re.ASCII)
+
+
+def apply_overrides(data: Mapping[str, Any], overrides: Overrides) -> dict[str, Any]:
+    changed = {"trailers": [{"count": Scenario.trailers[0].count}], **data}
+    pairs = overrides.items() if isinstance(overrides, Mapping) else map(_split, overrides)
+    for path, value in pairs:
+        if not KEY_PATH.fullmatch(path):
+            raise InputError(f"{show(path)} is not a key; write it like trailers[0].mass")
+        if path == "trailers.count":
+            total = int(TRAILER_COUNT.read(value, path))
+            changed["trailers"] = _with_total(changed["trailers"], total)
+        else:
+            changed = _with_value(changed, re.findall(r"\w+", path), value, path)
+        if path == "controller.type" and value != "forces":
+            changed["controller"].pop("points", None)
+    return changed
+
+
+def _split(override: str) -> tuple[str, Any]:
+    path, equals, text = override.partition("=")
+    if not equals:
+        raise InputError(f"the override {show(override)} has no value; write key.path=value")
+    try:
+        return path.strip(), yaml_text.parse(text)
+    except InputError as error:
+        raise InputError(f"the value for {show(path)}: {error}") from None
+
+
+def _with_value(node: Any, parts: list[str], value: Any, path: str) -> Any:
+    """A copy of `node` with the value set. Copying keeps YAML aliases from changing along."""
+    if not parts:
+        return value
+    name, rest = parts[0], parts[1:]
+    if name.isdigit():
+        entries = list(node) if isinstance(node, list | tuple) else []
+        if len(name) > 9 or int(name) >= len(entries):
+            raise InputError(
+                f"{path}: the scenario gives {len(entries)} entries there, counted from 0; "
+                "pick one of them or set the whole list"
+            )
+        entries[int(name)] = _with_value(entries[int(name)], rest, value, path)
+        return entries
+    if isinstance(node, list | tuple):
+        raise InputError(f"{path}: that is a list; name an entry, as in trailers[0].mass")
+    mapping = dict(node) if isinstance(node, Mapping) else {}
+    mapping[name] = _with_value(mapping.get(name), rest, value, path)
+    return mapping
+
+
+def _with_total(trailers: Any, total: int) -> Any:
+    """The train cut short, or lengthened with its last kind of trailer."""
+    if not isinstance(trailers, list | tuple) or not all(isinstance(t, Mapping) for t in trailers):
+        return trailers  # validation says what is wrong with it
+    resized = []
+    for index, entry in enumerate(trailers or [{}]):
+        count = int(TRAILER_COUNT.read(entry.get("count", 1), f"trailers[{index}].count"))
+        count = total if index >= len(trailers) - 1 else min(count, total)
+        resized.append({**entry, "count": count})
+        total -= count
+    return resized

@@ -1,0 +1,108 @@
+"""Closed-form facts about a train, for its defaults and checks."""
+
+from __future__ import annotations
+
+import math
+
+from .keys import Scenario
+from .vehicle_keys import Chassis, Trailer
+
+GRAVITY = 9.81
+
+
+def each_trailer(scenario: Scenario) -> list[Trailer]:
+    return [trailer for trailer in scenario.trailers for _ in range(trailer.count)]
+
+
+def unit_names(scenario: Scenario) -> list[str]:
+    numbers = range(1, len(each_trailer(scenario)) + 1)
+    return ["drive_unit", "tractor", *(f"trailer_{number}" for number in numbers)]
+
+
+def step_count(scenario: Scenario) -> int:
+    return max(1, math.ceil(scenario.duration / scenario.step - 1e-6))
+
+
+def laden_mass(chassis: Chassis) -> float:
+    return chassis.mass + sum(package.mass for package in chassis.packages)
+
+
+def laden_centre(chassis: Chassis) -> list[float]:
+    parts = [(chassis.mass, chassis.cm), *((p.mass, p.position) for p in chassis.packages)]
+    mass = laden_mass(chassis)
+    return [sum(m * position[axis] for m, position in parts) / mass for axis in range(3)]
+
+
+def total_mass(scenario: Scenario) -> float:
+    bodies = [scenario.tractor, *each_trailer(scenario)]
+    return scenario.tractor.drive_unit.mass + sum(map(laden_mass, bodies))
+
+
+def gravity_on_floor(scenario: Scenario) -> tuple[float, float, float]:
+    """Gravity along the floor's x and y, and into the floor, in m/s²."""
+    rise_x, rise_y = scenario.floor.slope
+    along_x, overall = math.hypot(1, rise_x), math.hypot(1, rise_x, rise_y)
+    return -GRAVITY * rise_x / along_x, -GRAVITY * rise_y / (along_x * overall), GRAVITY / overall
+
+
+def pivot_mass(scenario: Scenario) -> float:
+    """The part of the tractor's mass that rests on the pivot."""
+    tractor = scenario.tractor
+    return laden_mass(tractor) * laden_centre(tractor)[0] / tractor.wheelbase
+
+
+def drive_load(scenario: Scenario) -> float:
+    """Static load on both drive wheels together, in N."""
+    return (scenario.tractor.drive_unit.mass + pivot_mass(scenario)) * gravity_on_floor(scenario)[2]
+
+
+def pull_height(scenario: Scenario) -> float:
+    """Mean height at which the train's inertia holds the tractor back."""
+    tractor, trailers = scenario.tractor, each_trailer(scenario)
+    moment = tractor.drive_unit.mass * tractor.drive_unit.wheel_radius
+    moment += laden_mass(tractor) * laden_centre(tractor)[2]
+    if trailers:
+        moment += sum(map(laden_mass, trailers)) * trailers[0].hitch_height
+    return moment / total_mass(scenario)
+
+
+def grip_limit(scenario: Scenario) -> float:
+    """Most force that both drive wheels can put down, going straight; pulling unloads them."""
+    friction = scenario.floor.friction
+    unloading = pull_height(scenario) / scenario.tractor.wheelbase
+    return friction * drive_load(scenario) / (1 + friction * unloading)
+
+
+def rolling_force(scenario: Scenario) -> float:
+    weight = total_mass(scenario) * gravity_on_floor(scenario)[2]
+    return scenario.floor.rolling_resistance * weight
+
+
+def first_to_fold(scenario: Scenario, radius: float) -> str | None:
+    """The first unit that has no steady turn with the pivot on this radius, if any."""
+    tractor = scenario.tractor
+    steering_stop = min(tractor.drive_unit.max_steering_angle, math.pi / 2)
+    if radius * math.sin(steering_stop) <= tractor.wheelbase:
+        return "tractor"
+    axle_radius, offset = math.sqrt(radius**2 - tractor.wheelbase**2), tractor.hitch_offset
+    for number, trailer in enumerate(each_trailer(scenario), 1):
+        pin_radius = math.hypot(axle_radius, offset)
+        if pin_radius <= trailer.length:
+            return f"trailer_{number}"
+        angle = math.atan2(offset, axle_radius) + math.asin(trailer.length / pin_radius)
+        if angle >= trailer.max_hitch_angle:
+            return f"trailer_{number}"
+        axle_radius, offset = math.sqrt(pin_radius**2 - trailer.length**2), trailer.hitch_offset
+    return None
+
+
+def tightest_radius(scenario: Scenario) -> float:
+    """Smallest radius of the pivot on which the whole train can circle slowly."""
+    too_tight, wide_enough = 0.0, 1e5
+    while wide_enough - too_tight > 1e-6:
+        middle = (too_tight + wide_enough) / 2
+        if first_to_fold(scenario, middle):
+            too_tight = middle
+        else:
+            wide_enough = middle
+    return wide_enough

@@ -1,0 +1,96 @@
+"""The keys that describe the train."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from .fields import Choice, Group, ListOf, Number, Vector, key
+
+MAX_TRAILERS = 200
+
+MASS = Number("kg", 0.1, 1e6)
+INERTIA = Number("kg·m²", 1e-6, 1e10)
+SIZE = Number("m", 0.01, 50)
+OUTLINE_SIZE = Number("m", 0.01, 100)
+DISTANCE = Number("m", 0, 50)
+FORCE = Number("N", 0, 1e7)
+POSITION = Vector(x=Number("m", -50, 50), y=Number("m", -50, 50), z=DISTANCE)
+
+Triple = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Package:
+    mass: float = key(Number("kg", 0, 1e6), "Mass of the package")
+    position: Triple = key(
+        POSITION, "Its centre, in the unit's frame", derived="on the middle of the deck"
+    )
+    size: Triple = key(
+        Vector(x=SIZE, y=SIZE, z=SIZE), "It counts as a uniform box of this size", (0.4, 0.4, 0.4)
+    )
+
+
+@dataclass(frozen=True)
+class Outline:
+    front: float = key(OUTLINE_SIZE, "Rear axle forward to the front", derived="1.125 wheelbase")
+    rear: float = key(DISTANCE, "Rear axle back to the rear", derived="0.125 wheelbase")
+    width: float = key(OUTLINE_SIZE, "Width", derived="track + 0.1")
+    height: float = key(OUTLINE_SIZE, "Floor to deck", derived="1.2 cm height, at least 0.3")
+
+
+@dataclass(frozen=True)
+class Chassis:
+    """What the tractor and the trailers have in common."""
+
+    mass: float = key(MASS, "Without packages, and without the drive unit", 100.0)
+    inertia: float = key(
+        INERTIA, "Yaw inertia about `cm`, without packages", derived="uniform over `body`"
+    )
+    cm: Triple = key(
+        POSITION,
+        "Centre of mass in the unit's frame, without packages",
+        derived="[wheelbase / 2, 0, 0.3 (tractor) or 0.5 (trailer)]",
+    )
+    wheelbase: float = key(SIZE, "Rear axle forward to the pivot", 1.0)
+    track: float = key(SIZE, "Distance between the left and right wheels", 0.7)
+    hitch_offset: float = key(DISTANCE, "Rear axle back to the towing pin", 0.3)
+    body: Outline = key(Group(Outline), "Outline, for drawing and the default inertia", Outline())
+    packages: tuple[Package, ...] = key(ListOf(Group(Package), 100), "Secured loads", ())
+
+
+@dataclass(frozen=True)
+class DriveUnit:
+    mass: float = key(MASS, "Its centre is on the pivot's axis, at the height of the axle", 50.0)
+    inertia: float = key(INERTIA, "Yaw inertia", derived="uniform over track by 4 wheel radii")
+    track: float = key(SIZE, "Distance between the two drive wheels", 0.52)
+    wheel_radius: float = key(Number("m", 0.01, 2), "Radius of the drive wheels", 0.1)
+    max_force: float = key(Number("N", 0.1, 1e7), "Largest drive force per wheel", 400.0)
+    brake_force: float = key(FORCE, "Force per wheel at full brake", derived="max_force")
+    max_steering_angle: float = key(Number("rad", 0.01, 3.1), "The steering stop, each way", 1.4)
+    steering_damping: float = key(
+        Number("N·m·s/rad", 0, 1e11), "Viscous friction of the pivot", derived="inertia / 0.1 s"
+    )
+
+
+@dataclass(frozen=True)
+class Tractor(Chassis):
+    pivot_height: float = key(DISTANCE, "Height at which the drive unit pushes the tractor", 0.2)
+    drive_unit: DriveUnit = key(Group(DriveUnit), "The steered, driven axle", DriveUnit())
+
+
+@dataclass(frozen=True)
+class Trailer(Chassis):
+    wheelbase: float = key(SIZE, "Rear axle forward to the front wheels", derived="2/3 length")
+    track: float = key(SIZE, "Distance between the left and right wheels", 0.6)
+    count: int = key(Number("", 0, MAX_TRAILERS, whole=True), "Trailers of this kind in a row", 1)
+    steering: str = key(Choice("fixed_axle"), "Fixed rear wheels, casters in front", "fixed_axle")
+    length: float = key(
+        Number("m", 0.01, 75),
+        "Rear axle forward to the towing eye",
+        derived="1.5 wheelbase, or 1.2",
+    )
+    hitch_height: float = key(DISTANCE, "Height of its towing eye", 0.2)
+    max_hitch_angle: float = key(
+        Number("rad", 0.01, 3.14), "A larger angle at its eye is a `jackknife`", math.pi / 2
+    )

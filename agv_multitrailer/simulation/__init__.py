@@ -1,0 +1,1 @@
+"""The closed loop: sense, control, step, detect, record."""

@@ -1,0 +1,78 @@
+"""The two ways to run a scenario from Python."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from ..errors import InputError
+from ..guidance.build_controller import build_controller
+from ..guidance.exchange import Command, Reading
+from ..interrupts import deferred_interrupts
+from ..scenario.keys import Scenario
+from .engine import RUNNING, Engine, Folder
+from .result import Event, Result
+
+
+def simulate(
+    scenario: Scenario,
+    out: Folder = None,
+    *,
+    force: bool = False,
+    progress: Callable[[float], None] | None = None,
+) -> Result:
+    """Run a scenario with its own controller.
+
+    With `out`, trace.csv and summary.json go to that folder; `force` replaces earlier ones.
+    `progress` is called now and then with the simulated time. On Ctrl-C, what the run has is
+    written before KeyboardInterrupt goes on.
+    """
+    with deferred_interrupts() as interrupted:
+        engine = Engine(scenario, out, force)
+        controller = build_controller(scenario)
+        try:
+            while engine.outcome == RUNNING and not interrupted():
+                engine.drive(controller)
+                if progress:
+                    progress(engine.time)
+        finally:
+            result = engine.finish()
+        if interrupted():
+            raise KeyboardInterrupt
+    return result
+
+
+class Simulation:
+    """A run that your own controller steps. `out` and `force` are as for `simulate`."""
+
+    def __init__(self, scenario: Scenario, out: Folder = None, *, force: bool = False) -> None:
+        self._engine = Engine(scenario, out, force)
+
+    @property
+    def outcome(self) -> str:
+        """`running`, then as in summary.json."""
+        return self._engine.outcome
+
+    @property
+    def reading(self) -> Reading:
+        """What the sensors see now."""
+        return self._engine.reading()
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        return tuple(self._engine.events)
+
+    def step(self, command: Command) -> Reading:
+        """Hold a command for one step, within the drive's limits, and return the next reading."""
+        if self.outcome != RUNNING:
+            raise RuntimeError(f"the run has ended ({self.outcome}); step only while it is running")
+        if not all(map(math.isfinite, (command.left, command.right, command.brake))):
+            raise InputError(f"{command} must hold finite numbers; is the guide line lost?")
+        self._engine.step(command)
+        if self.outcome != RUNNING:
+            self.finish()
+        return self.reading
+
+    def finish(self) -> Result:
+        """The result. A run that is still going ends here, as `interrupted`."""
+        return self._engine.finish()

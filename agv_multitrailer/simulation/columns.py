@@ -1,0 +1,92 @@
+"""The trace's columns: their names, and the kernel that fills them in the same order."""
+
+from __future__ import annotations
+
+from ..kernels import kernel
+from ..physics.layout import Link
+from ..physics.model import CASTER, DRIVEN, LEFT_DRIVE_WHEEL, RIGHT_DRIVE_WHEEL
+from ..physics.motion import unit_motion
+from .plant import Plant
+
+STRAIGHT = 1e6  # m; the turn radius given for a unit that is not turning
+UNIT_COLUMNS = ("x", "y", "yaw", "speed", "skid_margin", "capsize_margin")
+FULL_COLUMNS = ("yaw_rate", "lateral_speed", "turn_radius", "centrifugal_force")
+JOINT_COLUMNS = ("angle", "force_x", "force_y")
+WHEEL_COLUMNS = ("longitudinal_force", "lateral_force", "longitudinal_slip", "lateral_slip")
+
+
+def column_names(links: list[Link], full: bool) -> list[str]:
+    names = ["t", "force_left", "force_right", "guide_error"]
+    for link in links:
+        names += [f"{link.name}.{column}" for column in UNIT_COLUMNS]
+        names += [f"{link.name}.load_{wheel}" for wheel, _, _ in link.wheels()]
+    if not full:
+        return names
+    names += ["brake", "speed_reference", "steering_torque"]
+    for link in links:
+        names += [f"{link.name}.{column}" for column in FULL_COLUMNS]
+        names += [f"{link.joint_name}.{column}" for column in JOINT_COLUMNS if link.joint_name]
+        for wheel, _, _ in link.wheels():
+            names += [f"{link.name}.{column}_{wheel}" for column in WHEEL_COLUMNS]
+    return names
+
+
+@kernel
+def record(plant: Plant) -> None:
+    """Add the present instant to the buffer of rows."""
+    run, model, state, rows = plant.run[0], plant.model, plant.state, plant.rows
+    row = run.rows_used
+    run.rows_used += 1
+    rows[row, 0] = plant.reading[0].time
+    rows[row, 1] = state.wheels[LEFT_DRIVE_WHEEL].drive_force
+    rows[row, 2] = state.wheels[RIGHT_DRIVE_WHEEL].drive_force
+    rows[row, 3] = run.guide_error
+    cell = 4
+    for index in range(len(model.bodies)):
+        body = state.bodies[index]
+        x, y, speed, _ = unit_motion(model, state, index)
+        for value in (x, y, body.yaw, speed, body.skid_margin, body.capsize_margin):
+            rows[row, cell] = value
+            cell += 1
+        for number in range(model.bodies[index].first_wheel, model.bodies[index].end_wheel):
+            rows[row, cell] = state.wheels[number].load
+            cell += 1
+    if run.records_all:
+        _record_the_rest(plant, row, cell)
+
+
+@kernel
+def _record_the_rest(plant: Plant, row: int, cell: int) -> None:
+    model, state, rows = plant.model, plant.state, plant.rows
+    left, right = state.wheels[LEFT_DRIVE_WHEEL], state.wheels[RIGHT_DRIVE_WHEEL]
+    rows[row, cell] = left.brake
+    rows[row, cell + 1] = plant.reading[0].speed_reference
+    rows[row, cell + 2] = (right.drive_force - left.drive_force) * model.wheels[LEFT_DRIVE_WHEEL].y
+    cell += 3
+    for index in range(len(model.bodies)):
+        body = state.bodies[index]
+        _, _, speed, leftward = unit_motion(model, state, index)
+        radius = STRAIGHT
+        if abs(speed) < STRAIGHT * abs(body.yaw_rate):
+            radius = speed / body.yaw_rate
+        for value in (body.yaw_rate, leftward, radius, body.mass * speed * body.yaw_rate):
+            rows[row, cell] = value
+            cell += 1
+        if index > 0:
+            angle = state.bodies[index - 1].yaw - body.yaw
+            for value in (angle, body.joint_force_x, body.joint_force_y):
+                rows[row, cell] = value
+                cell += 1
+        for number in range(model.bodies[index].first_wheel, model.bodies[index].end_wheel):
+            wheel = state.wheels[number]
+            rolling = max(abs(wheel.velocity_x), 1e-3)
+            slip_x = slip_y = 0.0
+            if model.wheels[number].kind != CASTER:
+                slip_y = -wheel.velocity_y / rolling
+            if model.wheels[number].kind == DRIVEN:
+                slip_x = (wheel.rate * wheel.radius - wheel.velocity_x) / rolling
+            elif wheel.load > 0.0:
+                slip_x = model.constants[0].longitudinal_slip * wheel.force_x / wheel.load
+            for value in (wheel.force_x, wheel.force_y, slip_x, slip_y):
+                rows[row, cell] = value
+                cell += 1

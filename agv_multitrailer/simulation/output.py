@@ -1,0 +1,73 @@
+"""Where a run's trace and summary go: to a folder, or to memory."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..output_folder import SUMMARY, TRACE, check_output_folder, writing
+
+try:
+    import orjson
+except ImportError:
+    orjson = None  # type: ignore[assignment]
+
+Rows = NDArray[np.float64]
+
+
+class MemoryOutput:
+    def __init__(self, width: int, keep_trace: bool) -> None:
+        self._chunks, self._keep_trace = [np.zeros((0, width))], keep_trace
+
+    def add(self, rows: Rows) -> None:
+        if self._keep_trace:
+            self._chunks.append(rows)
+
+    def close(self, summary: dict[str, Any]) -> None:
+        self._chunks = [np.concatenate(self._chunks)]
+
+    def read(self) -> Rows:
+        return self._chunks[0]
+
+
+class FolderOutput:
+    """Streams the trace, so that a long run needs no more memory than a short one."""
+
+    def __init__(self, folder: str | os.PathLike[str], names: list[str], force: bool) -> None:
+        self._folder = Path(folder).absolute()
+        check_output_folder(folder, force)
+        with writing(self._folder):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            # An old summary must never describe the new trace.
+            (self._folder / SUMMARY).unlink(missing_ok=True)
+            self._file = (self._folder / TRACE).open("wb" if force else "xb")
+            self._file.write(",".join(names).encode() + b"\n")
+
+    def add(self, rows: Rows) -> None:
+        with writing(self._folder):
+            self._file.write(_csv_lines(rows))
+            self._file.flush()
+
+    def close(self, summary: dict[str, Any]) -> None:
+        with writing(self._folder):
+            self._file.close()
+            draft = self._folder / f"{SUMMARY}.part"
+            draft.write_text(json.dumps(summary, indent=2, allow_nan=False) + "\n")
+            draft.replace(self._folder / SUMMARY)
+
+    def read(self) -> Rows:
+        return np.loadtxt(self._folder / TRACE, delimiter=",", skiprows=1, ndmin=2)
+
+
+def _csv_lines(rows: Rows) -> bytes:
+    """JSON's nested list is CSV with other brackets, and orjson writes it ten times faster."""
+    if orjson is not None:
+        text = orjson.dumps(rows, option=orjson.OPT_SERIALIZE_NUMPY)
+    else:
+        text = json.dumps(rows.tolist(), separators=(",", ":")).encode()
+    return text[2:-2].replace(b"],[", b"\n") + b"\n"

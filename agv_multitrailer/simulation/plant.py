@@ -1,0 +1,110 @@
+"""All the tables of one run, apart from the controller's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..guidance.exchange import ReadingRow
+from ..guidance.guide_sensor import GuideSensor, build_guide_sensor
+from ..guidance.signals import Signals, build_signals
+from ..kernels import assign, table
+from ..physics.alarms import EVENT_KINDS
+from ..physics.build import build_model, build_state
+from ..physics.layout import Link
+from ..physics.model import Model
+from ..physics.state import State
+from ..scenario import train
+from ..scenario.keys import Scenario
+
+NOISE_BLOCK = 4096  # steps
+BUFFER_CELLS = 40_000
+SPEED_SIGNAL = 0
+
+
+class Run:
+    dt: float
+    last_step: int
+    record_every: int
+    records_all: bool
+    stopping_alarms: int
+
+    step: int
+    has_news: bool  # an event has begun
+    stopped_by: int  # alarm bits
+    rows_used: int
+    guide_error: float  # without noise; it holds while the line is lost
+    unsettled_steps: int
+
+    # Over all steps, whatever is recorded.
+    squared_guide_error: float
+    squared_speed_error: float
+    squared_force: float
+    distance: float
+    max_guide_error: float
+    max_hitch_angle: float
+    min_skid_margin: float
+    min_capsize_margin: float
+
+
+class Noise:
+    guide: float
+    left_speed: float
+    right_speed: float
+
+
+class Watch:
+    """One kind of event on one body, at index body * kinds + kind."""
+
+    showing_until: float  # s
+    is_new: bool
+
+
+class Plant(NamedTuple):
+    model: Model
+    state: State
+    sensor: GuideSensor
+    signals: Signals
+    run: Sequence[Run]  # one row
+    reading: Sequence[ReadingRow]  # one row
+    noise: Sequence[Noise]
+    watches: Sequence[Watch]
+    rows: NDArray[np.float64]  # of the trace, waiting to be written
+
+
+def build_plant(scenario: Scenario, links: list[Link], trace_width: int) -> Plant:
+    stopping = [bit for bit, kind in enumerate(EVENT_KINDS) if kind in scenario.stop_on]
+    run = {
+        "dt": scenario.step,
+        "last_step": train.step_count(scenario),
+        "record_every": scenario.record_every,
+        "records_all": scenario.record == "full",
+        "stopping_alarms": sum(1 << bit for bit in stopping),
+        "min_skid_margin": 1.0,
+        "min_capsize_margin": 1.0,
+    }
+    return Plant(
+        model=build_model(scenario, links),
+        state=build_state(scenario, links),
+        sensor=build_guide_sensor(scenario),
+        signals=build_signals([scenario.speed]),
+        run=table(Run, [run]),
+        reading=table(ReadingRow),
+        noise=table(Noise, [{}] * NOISE_BLOCK),
+        watches=table(Watch, [{"showing_until": -1.0}] * (len(links) * len(EVENT_KINDS))),
+        rows=np.zeros((max(8, BUFFER_CELLS // trace_width), trace_width)),
+    )
+
+
+def draw_noise(plant: Plant, scenario: Scenario, block: int) -> None:
+    """Fill in the noise for one block of steps. It depends on the seed and the step alone."""
+    guide, speed = scenario.sensors.guide_noise, scenario.sensors.speed_noise
+    if guide or speed:
+        # Unlike Generator, RandomState gives the same numbers in every numpy version.
+        draws = np.random.RandomState([scenario.seed, block]).standard_normal((3, NOISE_BLOCK))
+        assign(plant.noise, "guide", guide * draws[0])
+        assign(plant.noise, "left_speed", speed * draws[1])
+        assign(plant.noise, "right_speed", speed * draws[2])

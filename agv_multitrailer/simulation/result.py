@@ -1,0 +1,63 @@
+"""What a finished run gives back."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..scenario.fields import to_mapping
+from ..scenario.keys import FORMAT, Scenario
+from .output import Rows
+from .plant import Run
+
+
+@dataclass(frozen=True)
+class Event:
+    """The moment `t`, in s, at which a `kind` of trouble began on a `unit`."""
+
+    t: float
+    kind: str
+    unit: str
+
+
+class Result:
+    """A finished run: its `outcome`, its `summary` as in summary.json, and its `trace`."""
+
+    def __init__(self, summary: dict[str, Any], names: list[str], read: Callable[[], Rows]) -> None:
+        self.outcome: str = summary["outcome"]
+        self.summary = summary
+        self._names, self._read = names, read
+
+    @cached_property
+    def trace(self) -> dict[str, NDArray[np.float64]]:
+        """The columns of trace.csv by name."""
+        return dict(zip(self._names, self._read().T, strict=True))
+
+
+def summarise(scenario: Scenario, run: Run, outcome: str, events: list[Event]) -> dict[str, Any]:
+    steps = max(1, int(run.step))
+    metrics = {
+        "guiding_mse": run.squared_guide_error / steps,
+        "control_effort": run.squared_force / steps,
+        "max_guide_error": run.max_guide_error,
+        "speed_rms_error": math.sqrt(run.squared_speed_error / steps),
+        "distance": run.distance,
+        "min_skid_margin": run.min_skid_margin,
+        "min_capsize_margin": run.min_capsize_margin,
+        "max_hitch_angle": run.max_hitch_angle,
+    }
+    return {
+        "format": FORMAT,
+        "outcome": outcome,
+        "time": round(float(run.step * run.dt), 9),
+        "events": [vars(event).copy() for event in events],
+        "metrics": {name: float(value) for name, value in metrics.items()}
+        | {"unsettled_steps": int(run.unsettled_steps)},
+        "scenario": to_mapping(scenario),
+    }

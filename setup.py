@@ -1,0 +1,37 @@
+from glob import glob
+
+from setuptools import find_packages, setup
+
+PACKAGE = "agv_multitrailer"
+
+setup(
+    name=PACKAGE,
+    version="0.1.0",
+    description="Simulator and guidance controllers for an AGV that tows a train of trailers.",
+    maintainer="agv_multitrailer maintainers",
+    maintainer_email="maintainers@agv-multitrailer.example",
+    license="Apache-2.0",
+    packages=find_packages(include=[PACKAGE, f"{PACKAGE}.*"]),
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
+        (f"share/{PACKAGE}", ["package.xml"]),
+        (f"share/{PACKAGE}/config", glob("config/*.yaml")),
+        (f"share/{PACKAGE}/launch", glob("launch/*.launch.py")),
+        (f"share/{PACKAGE}/rviz", glob("rviz/*.rviz")),
+    ],
+    python_requires=">=3.10",
+    install_requires=["numpy>=1.26", "PyYAML>=6", "transforms3d>=0.4.1"],
+    extras_require={
+        "fast": ["numba>=0.60", "orjson>=3.9"],
+        "plot": ["matplotlib>=3.6"],
+        "test": ["pytest"],
+    },
+    zip_safe=False,
+    entry_points={
+        "console_scripts": [
+            f"agv-multitrailer = {PACKAGE}.cli.main:main",
+            f"simulator = {PACKAGE}.ros.simulator:main",
+            f"controller = {PACKAGE}.ros.controller:main",
+        ],
+    },
+)

@@ -55,8 +55,8 @@ def _check_trial(model: Model, state: State, dt: float) -> bool:
         fixed, wheel, work = model.wheels[index], state.wheels[index], state.wheel_work[index]
         body = state.body_work[fixed.body]
         rate = state.bodies[fixed.body].yaw_rate + dt * body.trial_w
-        work.trial_x = body.coast_x + dt * body.trial_x - rate * fixed.y
-        work.trial_y = body.coast_y + dt * body.trial_y + rate * fixed.x
+        work.trial_x = _flushed(body.coast_x + dt * body.trial_x - rate * fixed.y)
+        work.trial_y = _flushed(body.coast_y + dt * body.trial_y + rate * fixed.x)
         change_x, change_y = work.trial_x - wheel.velocity_x, work.trial_y - wheel.velocity_y
         work.linear_force_x = wheel.force_x - work.slope_xx * change_x - work.slope_xy * change_y
         work.linear_force_y = wheel.force_y - work.slope_xy * change_x - work.slope_yy * change_y
@@ -70,13 +70,19 @@ def _check_trial(model: Model, state: State, dt: float) -> bool:
         joint = state.body_work[index]
         change = dt * (joint.trial_w - state.body_work[index - 1].trial_w)
         rate = state.bodies[index].yaw_rate - state.bodies[index - 1].yaw_rate + change
-        joint.trial_joint_rate = rate
+        joint.trial_joint_rate = _flushed(rate)
         joint.linear_torque = joint.torque - joint.torque_slope * change
-        torque, slope = joint_torque(joint, model.bodies[index].joint_damping, rate)
-        error = abs(torque - joint.linear_torque)
-        if slope != joint.torque_slope or error > 1e-12 * slope + 1e-6 * abs(torque):
+        torque, _ = joint_torque(joint, model.bodies[index].joint_damping, rate)
+        rounding = 1e-14 * joint.stop_stiffness
+        if abs(torque - joint.linear_torque) > FORCE_TOLERANCE * abs(torque) + rounding:
             settled = False
     return settled
+
+
+@kernel
+def _flushed(velocity: float) -> float:
+    """At rest, rounding errors shrink step by step into numbers that processors are slow with."""
+    return velocity if abs(velocity) > 1e-40 else 0.0
 
 
 @kernel

@@ -160,7 +160,27 @@ def loads_have_settled(model: Model, state: State) -> bool:
 
 
 @kernel
-def adopt_loads(state: State, fraction: float) -> None:
+def relax_loads(state: State, fraction: float, is_first: bool) -> float:
+    """Go part of the way to the new loads, and return the part.
+
+    A wheel about to spin gains side force steeply with load and loses load to that force, so full
+    steps can swing for ever. Aitken's method sizes each step from the last two.
+    """
+    agreement = swing = 0.0
     for index in range(len(state.wheels)):
-        wheel = state.wheels[index]
-        wheel.load += fraction * (state.wheel_work[index].new_load - wheel.load)
+        work = state.wheel_work[index]
+        gap = work.new_load - state.wheels[index].load
+        agreement += work.load_gap * (work.load_gap - gap)
+        swing += (work.load_gap - gap) * (work.load_gap - gap)
+        work.load_gap = gap
+    if not is_first and swing > 0.0:
+        fraction = min(1.0, fraction * (agreement / swing if agreement > 0.0 else 2.0))
+    for index in range(len(state.wheels)):
+        state.wheels[index].load += fraction * state.wheel_work[index].load_gap
+    return fraction
+
+
+@kernel
+def adopt_loads(state: State) -> None:
+    for index in range(len(state.wheels)):
+        state.wheels[index].load = state.wheel_work[index].new_load

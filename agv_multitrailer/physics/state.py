@@ -119,6 +119,7 @@ class WheelWork:
     linear_force_x: float
     linear_force_y: float
     new_load: float
+    load_gap: float
     is_down: bool
 
 

@@ -8,13 +8,13 @@ from ..kernels import clamp, kernel
 from .alarms import assess
 from .contact import solve_contacts
 from .joint import prepare_joints
-from .loads import adopt_loads, find_loads, loads_have_settled
+from .loads import adopt_loads, find_loads, loads_have_settled, relax_loads
 from .model import DRIVEN, Model
 from .motion import integrate, look_ahead, place_bodies, prediction_error
 from .state import State
 from .tyre import prepare_tyres, turn_wheels
 
-MAX_ROUNDS = 40
+MAX_ROUNDS = 60
 ANGLE_TOLERANCE = 1e-6  # rad
 MAX_TURN = 0.05  # rad of any body in one substep
 MAX_SUBSTEPS = 1000
@@ -37,7 +37,7 @@ def stand(model: Model, state: State) -> None:
     place_bodies(model, state)
     look_ahead(state, 0.0)
     find_loads(model, state)
-    adopt_loads(state, 1.0)
+    adopt_loads(state)
     assess(model, state)
 
 
@@ -57,6 +57,7 @@ def advance(model: Model, state: State, step: float) -> bool:
 def _find_forces(model: Model, state: State, dt: float) -> bool:
     """Forces depend on loads and on the mid-step pose, which depend on the forces: iterate."""
     prepare_joints(model, state, dt)
+    fraction = 1.0
     for round_ in range(MAX_ROUNDS):
         look_ahead(state, dt)
         prepare_tyres(model, state, dt)
@@ -65,11 +66,10 @@ def _find_forces(model: Model, state: State, dt: float) -> bool:
         settled = loads_have_settled(model, state) and prediction_error(state, dt) < ANGLE_TOLERANCE
         if settled or round_ == MAX_ROUNDS - 1:
             break
-        # Load and friction can chase each other on a tall, sliding body; half steps calm that.
-        adopt_loads(state, 1.0 if round_ < 4 else 0.5)
+        fraction = relax_loads(state, fraction, round_ == 0)
     turn_wheels(model, state, dt)
     if settled:  # otherwise keep the loads that the forces obey
-        adopt_loads(state, 1.0)
+        adopt_loads(state)
     return settled and solved
 
 

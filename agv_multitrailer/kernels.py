@@ -64,7 +64,9 @@ def kernel(function: Function) -> Function:
         return function
     previous, _numba.config.CACHE_DIR = _numba.config.CACHE_DIR, str(_cache_folder())
     try:
-        return _numba.njit(function, cache=_can_cache(), error_model="numpy", _nrt=False, forceinline=True)
+        return _numba.njit(
+            function, cache=_can_cache(), error_model="numpy", _nrt=False, forceinline=True
+        )
     finally:
         _numba.config.CACHE_DIR = previous
 

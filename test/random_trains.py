@@ -8,9 +8,15 @@ def random_chassis(rng, lightest, heaviest):
     mass = float(np.exp(rng.uniform(np.log(lightest), np.log(heaviest))))
 
     def place():
-        return [wheelbase * rng.uniform(0.3, 0.6), track * rng.uniform(-0.1, 0.1), rng.uniform(0.1, 0.7)]
+        return [
+            wheelbase * rng.uniform(0.3, 0.6),
+            track * rng.uniform(-0.1, 0.1),
+            rng.uniform(0.1, 0.7),
+        ]
 
-    packages = [{"mass": mass * rng.uniform(0, 1), "position": place()} for _ in range(rng.integers(3))]
+    packages = [
+        {"mass": mass * rng.uniform(0, 1), "position": place()} for _ in range(rng.integers(3))
+    ]
     return {
         "mass": mass,
         "cm": place(),

@@ -89,6 +89,10 @@ def install_package(was_interrupted: bool) -> None:
     pip_install(was_interrupted, "-r", TOOLS / "requirements-dev.txt", "-e", ".[fast,plot]")
 
 
+def compile_kernels(_was_interrupted: bool) -> None:
+    run(PYTHON, "-c", "import agv_multitrailer.simulation.engine as e; e.compile_kernels()")
+
+
 def install_ros_wheels(was_interrupted: bool) -> None:
     pip_install(was_interrupted, "-r", TOOLS / "requirements-ros.txt")
     # With this, any script run by .venv/bin/python can use rclpy without sourcing anything.
@@ -140,6 +144,8 @@ def set_up() -> None:
     create_environment()
     inputs = (ROOT / "setup.py", TOOLS / "requirements-dev.txt")
     stage("installing the package and its tools", install_package, *inputs)
+    sources = sorted((ROOT / "agv_multitrailer").rglob("*.py"))
+    stage("compiling the kernels", compile_kernels, *sources)
     if not missing:
         try:
             set_up_ros()

@@ -79,11 +79,14 @@ def _shape(path: GuidePath) -> tuple[Pose, list[tuple[float, float]]]:
     return (*path.origin, path.yaw), [straight, (arc, path.angle), (arc, -path.angle), straight]
 
 
-def outline(scenario: Scenario, reach: float) -> list[Pose]:
+def guide_line_poses(scenario: Scenario) -> list[Pose]:
     """Poses along the line for drawing, in the direction of travel.
 
-    An endless line is cut `reach` metres to either side of the start.
+    An endless line is cut where the train cannot get to.
     """
+    speed = scenario.speed
+    speeds = [speed] if isinstance(speed, float) else speed.extremes().values()
+    reach = 10 + scenario.duration * max(1.0, *map(abs, speeds))
     start, poses = scenario.start, []
     for piece in build_guide_line(scenario).pieces:
         first, last = piece.start, piece.end

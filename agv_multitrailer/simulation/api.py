@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 
 from ..errors import InputError
-from ..guidance.build_controller import build_controller
 from ..guidance.exchange import Command, Reading
 from ..interrupts import deferred_interrupts
 from ..scenario.keys import Scenario
@@ -14,31 +12,16 @@ from .engine import RUNNING, Engine, Folder
 from .result import Event, Result
 
 
-def simulate(
-    scenario: Scenario,
-    out: Folder = None,
-    *,
-    force: bool = False,
-    progress: Callable[[float], None] | None = None,
-) -> Result:
+def simulate(scenario: Scenario, out: Folder = None, *, force: bool = False) -> Result:
     """Run a scenario with its own controller.
 
     With `out`, trace.csv and summary.json go to that folder; `force` replaces earlier ones.
-    `progress` is called now and then with the simulated time. On Ctrl-C, what the run has is
-    written before KeyboardInterrupt goes on.
+    On Ctrl-C, what the run has is written before KeyboardInterrupt goes on.
     """
     with deferred_interrupts() as interrupted:
-        engine = Engine(scenario, out, force)
-        controller = build_controller(scenario)
-        try:
-            while engine.outcome == RUNNING and not interrupted():
-                engine.drive(controller)
-                if progress:
-                    progress(engine.time)
-        finally:
-            result = engine.finish()
-        if interrupted():
-            raise KeyboardInterrupt
+        result = Engine(scenario, out, force).drive_to_end(interrupted)
+    if interrupted():
+        raise KeyboardInterrupt
     return result
 
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..kernels import kernel
 from ..physics.layout import Link
 from ..physics.model import CASTER, DRIVEN, LEFT_DRIVE_WHEEL, RIGHT_DRIVE_WHEEL
@@ -90,3 +93,13 @@ def _record_the_rest(plant: Plant, row: int, cell: int) -> None:
             for value in (wheel.force_x, wheel.force_y, slip_x, slip_y):
                 rows[row, cell] = value
                 cell += 1
+
+
+@kernel
+def locate_units(plant: Plant, rows: NDArray[np.float64]) -> None:
+    """Fill a row for each unit with the fields of `engine.Unit`."""
+    for index in range(len(plant.model.bodies)):
+        body = plant.state.bodies[index]
+        x, y, speed, leftward = unit_motion(plant.model, plant.state, index)
+        for cell, value in enumerate((x, y, body.yaw, speed, leftward, body.yaw_rate)):
+            rows[index, cell] = value

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import math
 import os
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from ..guidance.control import Controller
+from ..guidance.build_controller import build_controller
 from ..guidance.exchange import Command, Reading
 from ..kernels import COMPILED, announce, assign, column
 from ..physics.alarms import EVENT_KINDS
 from ..physics.layout import lay_out
+from ..physics.model import LEFT_DRIVE_WHEEL, RIGHT_DRIVE_WHEEL
 from ..scenario.keys import Scenario
+from ..scenario.load import load_scenario
 from . import loop
-from .columns import column_names, record
+from .columns import column_names, locate_units, record
 from .output import FolderOutput, MemoryOutput
 from .plant import NOISE_BLOCK, build_plant, draw_noise
 from .result import Event, Result, summarise
@@ -22,8 +26,21 @@ from .result import Event, Result, summarise
 RUNNING, COMPLETED, INTERRUPTED = "running", "completed", "interrupted"
 DECIMALS = 10  # of the trace's numbers
 BODY_STEPS_PER_CALL = 200_000 if COMPILED else 2_000  # about a tenth of a second
+BRAKING_GRIP_SHARE = 0.7
+STANDING = 0.005  # m/s
 
 Folder = str | os.PathLike[str] | None
+
+
+class Unit(NamedTuple):
+    """The pose of a unit's frame on the floor, and its velocity in that frame."""
+
+    x: float
+    y: float
+    yaw: float
+    speed: float
+    lateral_speed: float
+    yaw_rate: float
 
 
 class Engine:
@@ -37,6 +54,7 @@ class Engine:
         self.scenario, self.links = scenario, lay_out(scenario)
         self._names = column_names(self.links, scenario.record == "full")
         self.plant = build_plant(scenario, self.links, len(self._names))
+        self._units = np.zeros((len(self.links), len(Unit._fields)))
         self.run = self.plant.run[0]
         self.outcome = RUNNING
         self.events: list[Event] = []
@@ -69,6 +87,21 @@ class Engine:
             hitch_angles=tuple(angles[1:]),
         )
 
+    def units(self) -> list[Unit]:
+        locate_units(self.plant, self._units)
+        return [Unit(*row) for row in self._units.tolist()]
+
+    def safe_brake(self) -> float:
+        """The brake that stops the train without locking a wheel, and full once it stands."""
+        wheels = (
+            self.plant.state.wheels[LEFT_DRIVE_WHEEL],
+            self.plant.state.wheels[RIGHT_DRIVE_WHEEL],
+        )
+        if all(abs(wheel.velocity_x) < STANDING for wheel in wheels):
+            return 1.0
+        force = BRAKING_GRIP_SHARE * min(wheel.friction * wheel.load for wheel in wheels)
+        return min(1.0, force / max(self.scenario.tractor.drive_unit.brake_force, 1e-9))
+
     def alarms(self) -> list[list[str]]:
         """For each unit, the kinds of event that hold now or did a moment ago, gravest first."""
         until, time, kinds = (
@@ -86,11 +119,18 @@ class Engine:
         loop.take_step(self.plant, float(command.left), float(command.right), float(command.brake))
         self._after_steps()
 
-    def drive(self, controller: Controller) -> None:
-        """Go on in closed loop for a fraction of a second of real time."""
-        steps = min(self._prepare_steps(), BODY_STEPS_PER_CALL // len(self.links))
-        loop.drive(self.plant, controller, steps)
-        self._after_steps()
+    def drive_to_end(
+        self, interrupted: Callable[[], bool], progress: Callable[[float], None] | None = None
+    ) -> Result:
+        """Run under the scenario's controller, in chunks of a fraction of a second."""
+        controller = build_controller(self.scenario)
+        while self.outcome == RUNNING and not interrupted():
+            steps = min(self._prepare_steps(), BODY_STEPS_PER_CALL // len(self.links))
+            loop.drive(self.plant, controller, steps)
+            self._after_steps()
+            if progress:
+                progress(self.time)
+        return self.finish()
 
     def finish(self) -> Result:
         """Write the last row and the summary. A run that is still going counts as interrupted."""
@@ -138,3 +178,11 @@ class Engine:
         # Adding zero turns -0.0 into 0.0.
         self._output.add(np.round(self.plant.rows[: self.run.rows_used], DECIMALS) + 0.0)
         self.run.rows_used = 0
+
+
+def compile_kernels() -> None:
+    """Compile or load every kernel now, rather than in the middle of a run."""
+    engine = Engine(load_scenario({"duration": 0.02}))
+    engine.step(Command(0.0, 0.0))
+    engine.units()
+    engine.drive_to_end(lambda: False)

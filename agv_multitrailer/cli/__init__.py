@@ -1,0 +1,1 @@
+"""The `agv-multitrailer` command."""

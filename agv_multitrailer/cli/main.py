@@ -1,0 +1,89 @@
+"""Parses the command line and turns failures into messages and exit statuses."""
+
+from __future__ import annotations
+
+import argparse
+import logging
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+
+from ..errors import InputError
+from ..launch_plan import ARGUMENTS
+from ..resources import bundled_scenarios
+from . import status
+from .demo import demo
+from .run import run
+
+EXIT_STATUSES = (
+    "Exit status: 0 ran to its end, 1 stopped by an event, 2 bad input, 3 internal error, "
+    "130 interrupted."
+)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="agv-multitrailer",
+        description="Simulates an automated guided vehicle that tows a train of trailers.",
+        epilog=EXIT_STATUSES,
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    command = commands.add_parser("run", help="run a scenario without ROS", epilog=EXIT_STATUSES)
+    bundled = ", ".join(bundled_scenarios())
+    command.add_argument(
+        "scenario", help=f"a YAML file, an earlier summary.json, or one of: {bundled}"
+    )
+    command.add_argument(
+        "--out", required=True, metavar="DIR", help="for trace.csv and summary.json"
+    )
+    command.add_argument(
+        "--set",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change the scenario: floor.friction=0.3, trailers[0].mass=250, trailers.count=9",
+    )
+    command.add_argument("--force", action="store_true", help="replace an earlier result in DIR")
+    command.set_defaults(start=lambda given: run(given.scenario, given.set, given.out, given.force))
+
+    command = commands.add_parser(
+        "demo",
+        help="run the simulator and the controller as two ROS processes",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        epilog="\n".join(
+            [
+                "arguments, as for sim.launch.py:",
+                *(f"  {name:18}{meaning}" for name, (_, meaning) in ARGUMENTS.items()),
+                "\nWithout out, the results go to a new folder under runs/.",
+            ]
+        ),
+    )
+    command.add_argument("arguments", nargs="*", metavar="NAME:=VALUE")
+    command.set_defaults(start=lambda given: demo(given.arguments))
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    logging.basicConfig(format="%(levelname)s: %(message)s")
+    logging.addLevelName(logging.WARNING, "warning")
+    try:
+        given = _parser().parse_args(arguments)
+        return given.start(given)
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return status.BAD_INPUT
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        return status.INTERRUPTED
+    except Exception as error:
+        if os.environ.get("AGV_DEBUG"):
+            traceback.print_exc()
+        print(
+            f"internal error: {type(error).__name__}: {error}\n"
+            "Please report it with the scenario; AGV_DEBUG=1 shows where it happened.",
+            file=sys.stderr,
+        )
+        return status.INTERNAL_ERROR

@@ -1,0 +1,132 @@
+"""Turns launch arguments into nodes. Both sim.launch.py and `agv-multitrailer demo` start these."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from .errors import InputError
+from .output_folder import check_output_folder
+from .resources import PACKAGE, share_folder
+from .scenario import yaml_text
+from .scenario.fields import Choice, Kind, Number, refuse, show, suggest
+from .scenario.keys import Scenario
+from .scenario.load import load_without_warnings
+from .scenario.overrides import TRAILER_COUNT
+
+# Name, default and meaning. An empty default leaves the choice to the scenario or the node.
+ARGUMENTS = {
+    "scenario": ("", "A scenario file or a bundled one's name; by default the paper's circle"),
+    "trailers": ("", "Number of trailers, in place of the scenario's"),
+    "controller": ("", "pid, fuzzy, or none to let your own node drive; by default the scenario's"),
+    "rviz": ("true", "Start RViz, if it and a display are there"),
+    "lockstep": ("false", "Each step waits for the command that answers its reading"),
+    "real_time_factor": ("1", "Simulated seconds per second; 0 is as fast as it can"),
+    "namespace": ("", "Namespace of the nodes and their topics"),
+    "frame_prefix": ("", "Starts every TF frame but map; by default the namespace and a slash"),
+    "publish_clock": ("true", "Only one simulator may publish /clock"),
+    "on_end": ("", "hold or exit; by default exit if there is an out, else hold"),
+    "out": ("", "A folder for trace.csv and summary.json"),
+    "force": ("false", "Replace an earlier result in out"),
+}
+RVIZ_TOPICS = ("markers", "path", "tractor/odom")
+
+
+@dataclass(frozen=True)
+class Pattern:
+    pattern: str
+    cure: str
+
+    def read(self, value: Any, where: str) -> str:
+        if not isinstance(value, str) or not re.fullmatch(self.pattern, value, re.ASCII):
+            refuse(where, value, self.cure)
+        return value
+
+    def describe(self) -> str:
+        return self.cure
+
+
+REAL_TIME_FACTOR = Number("", 0, 1e6)
+ON_END = Choice("hold", "exit")
+NAMESPACE = Pattern(
+    r"/?([A-Za-z_]\w{0,60}/){0,2}([A-Za-z_]\w{0,60})?",
+    "must be letters, digits and underscores, starting with a letter",
+)
+FRAME_PREFIX = Pattern(r"(\w[\w/.-]{0,200})?", "must be like `train_2/`, with no leading slash")
+
+
+@dataclass(frozen=True)
+class PlannedNode:
+    package: str
+    executable: str
+    namespace: str
+    parameters: dict[str, Any]
+    arguments: list[str] = field(default_factory=list)
+    remappings: list[tuple[str, str]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Plan:
+    scenario: Scenario
+    nodes: list[PlannedNode]  # the simulator is first, and its exit ends the others
+    notes: list[str]
+
+
+def make_plan(given: Mapping[str, str]) -> Plan:
+    for name in given:
+        if name not in ARGUMENTS:
+            raise InputError(f"{show(name)} is not a launch argument; {suggest(name, ARGUMENTS)}")
+    text = {name: given.get(name) or default for name, (default, _) in ARGUMENTS.items()}
+
+    def flag(name: str) -> bool:
+        return Choice("true", "false").read(text[name].lower(), name) == "true"
+
+    def number(name: str, kind: Kind) -> Any:
+        return kind.read(yaml_text.parse(text[name]), name)
+
+    overrides = []
+    if text["trailers"]:
+        overrides.append(f"trailers.count={number('trailers', TRAILER_COUNT)}")
+    controller = text["controller"]
+    if controller and Choice("pid", "fuzzy", "none").read(controller, "controller") != "none":
+        overrides.append(f"controller.type={controller}")
+    scenario = load_without_warnings(text["scenario"] or {}, overrides)
+    # ROS cannot tell the type of an empty list.
+    shared = {"scenario": text["scenario"]} | ({"overrides": overrides} if overrides else {})
+
+    namespace = NAMESPACE.read(text["namespace"], "namespace").strip("/")
+    prefix = text["frame_prefix"] or (f"{namespace}/" if namespace else "")
+    simulator = shared | {
+        "real_time_factor": number("real_time_factor", REAL_TIME_FACTOR),
+        "frame_prefix": FRAME_PREFIX.read(prefix, "frame_prefix"),
+        "out": os.path.expanduser(text["out"]),
+        **{name: flag(name) for name in ("lockstep", "publish_clock", "force")},
+    }
+    if text["on_end"]:
+        simulator["on_end"] = ON_END.read(text["on_end"], "on_end")
+    if text["out"]:
+        check_output_folder(os.path.expanduser(text["out"]), flag("force"))
+
+    nodes, notes = [PlannedNode(PACKAGE, "simulator", namespace, simulator)], []
+    if controller != "none":
+        nodes.append(PlannedNode(PACKAGE, "controller", namespace, shared))
+    if flag("rviz"):
+        if obstacle := _why_no_rviz():
+            notes.append(f"going on without RViz: {obstacle}")
+        else:
+            config = ["-d", str(share_folder() / "rviz" / "sim.rviz")]
+            relative = [(f"/{topic}", topic) for topic in RVIZ_TOPICS]
+            nodes.append(
+                PlannedNode("rviz2", "rviz2", namespace, {"use_sim_time": True}, config, relative)
+            )
+    return Plan(scenario, nodes, notes)
+
+
+def _why_no_rviz() -> str | None:
+    if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        return "there is no display"
+    return None if shutil.which("rviz2") else "rviz2 is not installed"

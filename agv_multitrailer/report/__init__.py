@@ -1,0 +1,1 @@
+"""Results for people: text and plots. Only this folder imports matplotlib."""

@@ -1,0 +1,34 @@
+"""A run's progress, events and summary as lines of text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+MAX_EVENTS = 10
+
+
+def progress_line(time: float, duration: float) -> str:
+    return f"t = {time:.1f} of {duration:g} s ({min(1.0, time / duration):.0%})"
+
+
+def event_line(event: Mapping[str, Any]) -> str:
+    return f"ALARM {event['kind']} on {event['unit']} at t = {event['t']:.2f} s"
+
+
+def summary_text(summary: Mapping[str, Any]) -> str:
+    metrics, events = summary["metrics"], summary["events"]
+    lines = [
+        f"outcome: {summary['outcome']} at t = {summary['time']:.2f} s, "
+        f"after {metrics['distance']:.1f} m",
+        f"guide error: {1000 * metrics['guiding_mse'] ** 0.5:.1f} mm rms, "
+        f"{1000 * metrics['max_guide_error']:.1f} mm at most",
+        f"least margins (0 is the limit): skid {metrics['min_skid_margin']:.2f}, "
+        f"capsize {metrics['min_capsize_margin']:.2f}",
+        *map(event_line, events[:MAX_EVENTS]),
+    ]
+    if len(events) > MAX_EVENTS:
+        lines.append(f"and {len(events) - MAX_EVENTS} more events, in summary.json")
+    if summary["outcome"] != "capsize" and any(event["kind"] == "capsize" for event in events):
+        lines.append("motion after a capsize is not modelled: trust nothing past it")
+    return "\n".join(lines)

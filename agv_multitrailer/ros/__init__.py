@@ -1,0 +1,1 @@
+"""The simulator and controller nodes. Nothing outside this folder imports ROS."""

@@ -1,0 +1,13 @@
+"""The `controller` executable."""
+
+import sys
+
+from .process import run_node
+
+
+def main() -> int:
+    return run_node("controller_node", "ControllerNode")
+
+
+if __name__ == "__main__":
+    sys.exit(main())

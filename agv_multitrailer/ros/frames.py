@@ -1,0 +1,23 @@
+"""The names of a train's TF frames."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Frames:
+    prefix: str
+    has_map: bool
+
+    @property
+    def odom(self) -> str:
+        return self.prefix + "odom"
+
+    @property
+    def floor(self) -> str:
+        """The frame of the guide line: `map`, unless someone else relates that to `odom`."""
+        return "map" if self.has_map else self.odom
+
+    def of(self, unit: str) -> str:
+        return self.prefix + ("base_link" if unit == "tractor" else unit)

@@ -1,0 +1,76 @@
+"""The life of a node's process: start-up, the loop, signals and exit status."""
+
+from __future__ import annotations
+
+import logging
+import os
+import signal
+import sys
+from importlib import import_module
+from typing import Any
+
+from ..errors import InputError
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+NO_ROS = "ROS 2 is missing ({}); source a distribution, or run `make setup` in the checkout"
+
+
+def missing_ros() -> str | None:
+    """What to tell a user whose Python cannot run the nodes."""
+    try:
+        for module in ("rclpy", "tf2_msgs.msg", "visualization_msgs.msg"):
+            import_module(module)
+    except ImportError as error:
+        return NO_ROS.format(str(error).splitlines()[0])
+    return None
+
+
+class _ToRosLog(logging.Handler):
+    def __init__(self, logger: Any) -> None:
+        super().__init__()
+        self._logger = logger
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._logger.warning(record.getMessage())
+
+
+def run_node(module: str, class_name: str) -> int:
+    """Run a node that has `prepare`, `work` and `close`. It is imported here, as that is slow."""
+    # Until `prepare` is done there is nothing to save, and numba would swallow an exception.
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda *_: os._exit(0))
+    if problem := missing_ros():
+        print(problem, file=sys.stderr)
+        return 2
+    import rclpy
+    from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
+    from rclpy.signals import SignalHandlerOptions
+
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    node = getattr(import_module(f".{module}", __package__), class_name)()
+    logging.getLogger("agv_multitrailer").addHandler(_ToRosLog(node.get_logger()))
+    executor = SingleThreadedExecutor()
+    executor.add_node(node)
+    signals: list[int] = []
+    try:
+        node.prepare()
+        for number in STOP_SIGNALS:
+            signal.signal(number, lambda received, _: signals.append(received))
+        try:
+            while not signals and (patience := node.work()) is not None:
+                executor.spin_once(timeout_sec=patience)
+        except ExternalShutdownException:
+            pass
+        finally:
+            node.close()
+    except InputError as error:
+        node.get_logger().fatal(str(error))
+        return 2
+    finally:
+        # Python puts back the default handlers as it exits, and a late Ctrl-C would then kill it.
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
+        executor.shutdown()
+        node.destroy_node()
+        rclpy.try_shutdown()
+    return 0

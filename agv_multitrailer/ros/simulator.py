@@ -1,0 +1,13 @@
+"""The `simulator` executable."""
+
+import sys
+
+from .process import run_node
+
+
+def main() -> int:
+    return run_node("simulator_node", "SimulatorNode")
+
+
+if __name__ == "__main__":
+    sys.exit(main())

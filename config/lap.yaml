@@ -1,6 +1,6 @@
 # One lap of a rounded square with four loaded trailers. Nothing goes wrong.
 format: 1
-duration: 40
+duration: 44
 tractor: {mass: 200}
 trailers:
   - count: 4

@@ -24,6 +24,8 @@ def build_controller(scenario: Scenario) -> Controller:
         "guide_offset": scenario.sensors.guide_offset,
         "half_mass": half_mass,
         "rolling_force": train.rolling_force(scenario) / 2,
+        # Any harder would lock the wheels, and hold no better.
+        "parking_brake": min(1.0, given.max_force / max(drive.brake_force, 1e-9)),
         "max_force": min(given.max_force, drive.max_force),
     }
     # Starting with the force that holds the train keeps it from rolling back on a slope.

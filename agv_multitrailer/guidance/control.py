@@ -26,6 +26,7 @@ class Settings:
     half_mass: float  # all forces here are per wheel
     rolling_force: float
     max_force: float
+    parking_brake: float
     max_acceleration: float
     max_deceleration: float
     error_scale: float
@@ -78,7 +79,7 @@ def control(controller: Controller, reading: ReadingRow, dt: float) -> tuple[flo
 
     if reference == 0.0 and max(abs(memory.ramp), abs(speed_loop.filtered)) < PARKING_SPEED:
         memory.ramp, speed_loop.filtered, guide_loop.was_active = 0.0, 0.0, False
-        return 0.0, 0.0, 1.0
+        return 0.0, 0.0, settings.parking_brake
 
     # Steering comes first, and speed gets the force that is left.
     difference = 0.0

@@ -26,7 +26,7 @@ def assess(model: Model, state: State) -> None:
             alarms |= JACKKNIFE
         for number in range(fixed.first_wheel, fixed.end_wheel):
             wheel = state.wheels[number]
-            if wheel.load <= 0.0 or alarms & CAPSIZE:
+            if wheel.load <= 0.0:
                 alarms |= WHEEL_LIFT
             if wheel.is_spinning:
                 alarms |= WHEEL_SPIN

@@ -41,7 +41,7 @@ def _linearise(model: Model, state: State) -> None:
         )
     for index in range(1, len(model.bodies)):
         joint = state.body_work[index]
-        torque, slope = joint_torque(joint, model.bodies[index].joint_damping, joint.joint_rate)
+        torque, slope = joint_torque(joint, joint.joint_rate)
         coasting_rate = state.bodies[index].yaw_rate - state.bodies[index - 1].yaw_rate
         joint.torque = torque - slope * (coasting_rate - joint.joint_rate)
         joint.torque_slope = slope
@@ -72,7 +72,7 @@ def _check_trial(model: Model, state: State, dt: float) -> bool:
         rate = state.bodies[index].yaw_rate - state.bodies[index - 1].yaw_rate + change
         joint.trial_joint_rate = _flushed(rate)
         joint.linear_torque = joint.torque - joint.torque_slope * change
-        torque, _ = joint_torque(joint, model.bodies[index].joint_damping, rate)
+        torque, _ = joint_torque(joint, rate)
         rounding = 1e-14 * joint.stop_stiffness
         if abs(torque - joint.linear_torque) > FORCE_TOLERANCE * abs(torque) + rounding:
             settled = False
@@ -141,6 +141,6 @@ def _gradient(model: Model, state: State, curvature: float, fraction: float) -> 
     for index in range(1, len(model.bodies)):
         joint = state.body_work[index]
         rate = kept * joint.joint_rate + fraction * joint.trial_joint_rate
-        torque, _ = joint_torque(joint, model.bodies[index].joint_damping, rate)
+        torque, _ = joint_torque(joint, rate)
         gradient += (joint.linear_torque - torque) * (joint.trial_joint_rate - joint.joint_rate)
     return gradient

@@ -14,17 +14,22 @@ def prepare_joints(model: Model, state: State, dt: float) -> None:
     """Find the rates at the end of this step from which the next can still stop in time."""
     for index in range(1, len(model.bodies)):
         ahead, body, work = state.bodies[index - 1], state.bodies[index], state.body_work[index]
-        stop = model.bodies[index].joint_stop
-        angle = body.yaw - ahead.yaw + 0.5 * dt * (body.yaw_rate - ahead.yaw_rate)
+        stop, rate = model.bodies[index].joint_stop, body.yaw_rate - ahead.yaw_rate
+        angle = body.yaw - ahead.yaw + 0.5 * dt * rate
         work.least_joint_rate = min(0.0, (-stop - angle) / dt)
         work.most_joint_rate = max(0.0, (stop - angle) / dt)
         work.stop_stiffness = STOP_HARDNESS * ahead.inertia / dt
+        # Damping acts on the step's mean rate, or on a later one where that would overshoot.
+        damping = model.bodies[index].joint_damping
+        on_old_rate = min(0.5 * damping, 0.5 * min(ahead.inertia, body.inertia) / dt)
+        work.damping, work.known_torque = damping - on_old_rate, -on_old_rate * rate
 
 
 @kernel
-def joint_torque(work: BodyWork, damping: float, rate: float) -> tuple[float, float]:
+def joint_torque(work: BodyWork, rate: float) -> tuple[float, float]:
     """The torque on the rear body, and minus its derivative by the joint's rate."""
+    torque = work.known_torque - work.damping * rate
     if work.least_joint_rate <= rate <= work.most_joint_rate:
-        return -damping * rate, damping
+        return torque, work.damping
     limit = work.most_joint_rate if rate > 0.0 else work.least_joint_rate
-    return -damping * rate - work.stop_stiffness * (rate - limit), damping + work.stop_stiffness
+    return torque - work.stop_stiffness * (rate - limit), work.damping + work.stop_stiffness

@@ -6,6 +6,8 @@ from ..kernels import kernel
 from .model import CASTER, Model
 from .state import State
 
+LOAD_TOLERANCE = 1e-5  # of a body's weight
+FRICTION_TOLERANCE = 1e-6
 INSIDE = 1e-9  # how far inside its polygon a capsizing body's resultant is held
 
 
@@ -151,10 +153,10 @@ def loads_have_settled(model: Model, state: State) -> bool:
     for index in range(len(model.wheels)):
         wheel, new_load = state.wheels[index], state.wheel_work[index].new_load
         weight = state.bodies[model.wheels[index].body].mass * model.constants[0].gravity_z
-        if abs(new_load - wheel.load) > 1e-3 * weight:
+        if abs(new_load - wheel.load) > LOAD_TOLERANCE * weight:
             return False
         overdrawn = wheel.usage * wheel.load - new_load
-        if model.wheels[index].kind != CASTER and overdrawn > 1e-6 * weight:
+        if model.wheels[index].kind != CASTER and overdrawn > FRICTION_TOLERANCE * weight:
             return False
     return True
 

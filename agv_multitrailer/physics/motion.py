@@ -55,6 +55,8 @@ def look_ahead(state: State, dt: float) -> None:
         end_cos, end_sin = cos * half_cos - sin * half_sin, sin * half_cos + cos * half_sin
         work.coast_x = end_cos * body.velocity_x + end_sin * body.velocity_y
         work.coast_y = end_cos * body.velocity_y - end_sin * body.velocity_x
+        # The solver adds the acceleration in the mid-step axes; this turns it the rest of the way.
+        work.coast_y -= dt * half_sin * body.acceleration_x
         if index > 0:
             ahead = state.body_work[index - 1]
             work.turn_cos = cos * ahead.mid_cos + sin * ahead.mid_sin
@@ -62,13 +64,13 @@ def look_ahead(state: State, dt: float) -> None:
 
 
 @kernel
-def prediction_error(state: State, dt: float) -> float:
-    """The largest angle by which `look_ahead` missed the solution, in rad."""
+def prediction_error(state: State) -> float:
+    """The most by which `look_ahead` misjudged a yaw acceleration."""
     worst = 0.0
     for index in range(len(state.bodies)):
         guess = state.body_work[index].guessed_yaw_acceleration
         worst = max(worst, abs(state.bodies[index].yaw_acceleration - guess))
-    return 0.5 * dt * dt * worst
+    return worst
 
 
 @kernel

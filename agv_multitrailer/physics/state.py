@@ -78,6 +78,8 @@ class BodyWork:
     least_joint_rate: float
     most_joint_rate: float
     stop_stiffness: float
+    damping: float
+    known_torque: float
     torque: float
     torque_slope: float
     trial_joint_rate: float

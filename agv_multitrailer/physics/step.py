@@ -15,7 +15,7 @@ from .state import State
 from .tyre import prepare_tyres, turn_wheels
 
 MAX_ROUNDS = 60
-ANGLE_TOLERANCE = 1e-6  # rad
+PREDICTION_TOLERANCE = 0.02  # rad/s²
 MAX_TURN = 0.05  # rad of any body in one substep
 MAX_SUBSTEPS = 1000
 
@@ -63,7 +63,9 @@ def _find_forces(model: Model, state: State, dt: float) -> bool:
         prepare_tyres(model, state, dt)
         solved = solve_contacts(model, state, dt)
         find_loads(model, state)
-        settled = loads_have_settled(model, state) and prediction_error(state, dt) < ANGLE_TOLERANCE
+        settled = (
+            loads_have_settled(model, state) and prediction_error(state) < PREDICTION_TOLERANCE
+        )
         if settled or round_ == MAX_ROUNDS - 1:
             break
         fraction = relax_loads(state, fraction, round_ == 0)

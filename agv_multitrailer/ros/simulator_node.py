@@ -36,6 +36,7 @@ class SimulatorNode(Node):
     def __init__(self) -> None:
         super().__init__("simulator")
         self._engine: Engine | None = None
+        self._repeat_due = 0.0
 
     def prepare(self) -> None:
         scenario = self._scenario = declare_scenario(self, warn=True)

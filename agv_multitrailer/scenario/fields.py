@@ -143,7 +143,7 @@ class ListOf:
         return tuple(self.entry.read(item, f"{where}[{i}]") for i, item in enumerate(value))
 
     def describe(self) -> str:
-        return f"up to {self.longest} of {self.entry.describe()}"
+        return f"list (at most {self.longest}) of {self.entry.describe()}"
 
 
 @dataclass(frozen=True)

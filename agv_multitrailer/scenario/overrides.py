@@ -69,10 +69,10 @@ def _with_total(trailers: Any, total: int) -> Any:
     """The train cut short, or lengthened with its last kind of trailer."""
     if not isinstance(trailers, list | tuple) or not all(isinstance(t, Mapping) for t in trailers):
         return trailers  # validation says what is wrong with it
-    resized = []
-    for index, entry in enumerate(trailers or [{}]):
+    resized, entries = [], [*trailers] or [{}]
+    for index, entry in enumerate(entries):
         count = int(TRAILER_COUNT.read(entry.get("count", 1), f"trailers[{index}].count"))
-        count = total if index >= len(trailers) - 1 else min(count, total)
+        count = total if index == len(entries) - 1 else min(count, total)
         resized.append({**entry, "count": count})
         total -= count
     return resized

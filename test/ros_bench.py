@@ -1,0 +1,140 @@
+"""Real ROS processes and a listening node, on a domain that no other test uses."""
+
+import fcntl
+import itertools
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+import rclpy
+from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import PoseStamped, TwistStamped
+from nav_msgs.msg import Odometry
+from nav_msgs.msg import Path as PathMessage
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.signals import SignalHandlerOptions
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import JointState
+from std_msgs.msg import String
+from tf2_msgs.msg import TFMessage
+from visualization_msgs.msg import MarkerArray
+from waiting import LIMIT, wait_for
+
+TYPES = {
+    "guide": PoseStamped,
+    "speed_reference": TwistStamped,
+    "joint_states": JointState,
+    "wheel_forces": JointState,
+    "odom": Odometry,
+    "tf": TFMessage,
+    "tf_static": TFMessage,
+    "clock": Clock,
+    "path": PathMessage,
+    "outcome": String,
+    "markers": MarkerArray,
+    "diagnostics": DiagnosticArray,
+}
+LATCHED = ("tf_static", "path", "outcome")
+DOMAINS = itertools.cycle(range(30, 100))
+
+
+def claim_domain():
+    """A domain id, and the open file that keeps test runs beside this one off it."""
+    for domain in DOMAINS:
+        lock = Path(tempfile.gettempdir(), f"agv-test-{os.getuid()}-domain-{domain}").open("w")  # noqa: SIM115
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return domain, lock
+        except BlockingIOError:
+            lock.close()
+
+
+def seconds(message):
+    """The simulated time of a message."""
+    return round(message.header.stamp.sec + 1e-9 * message.header.stamp.nanosec - 1, 6)
+
+
+class Process(subprocess.Popen):
+    def __init__(self, command, log_path, **options):
+        self.log_path = log_path
+        with log_path.open("w") as log:
+            super().__init__(command, stdout=log, stderr=subprocess.STDOUT, **options)
+
+    @property
+    def log(self):
+        return self.log_path.read_text()
+
+
+class Bench:
+    def __init__(self, folder):
+        self.folder, self.processes, self.heard = folder, [], defaultdict(list)
+        self.domain, self._lock = claim_domain()
+        self._context = rclpy.Context()
+        rclpy.init(
+            args=[],
+            context=self._context,
+            domain_id=self.domain,
+            signal_handler_options=SignalHandlerOptions.NO,
+        )
+        self.node = rclpy.create_node("bench", context=self._context)
+        self._executor = SingleThreadedExecutor(context=self._context)
+        self._executor.add_node(self.node)
+
+    def scenario(self, **keys):
+        (self.folder / "scenario.yaml").write_text(json.dumps(keys))
+        return str(self.folder / "scenario.yaml")
+
+    def python(self, *arguments):
+        environment = os.environ | {
+            "ROS_DOMAIN_ID": str(self.domain),
+            "ROS_LOG_DIR": str(self.folder),
+        }
+        log = self.folder / f"process_{len(self.processes)}.txt"
+        command = [sys.executable, *map(str, arguments)]
+        self.processes.append(Process(command, log, env=environment, cwd=self.folder))
+        return self.processes[-1]
+
+    def start(self, executable, **parameters):
+        options = [part for item in parameters.items() for part in ("-p", "{}:={}".format(*item))]
+        return self.python("-m", f"agv_multitrailer.ros.{executable}", "--ros-args", *options)
+
+    def demo(self, *arguments):
+        return self.python("-m", "agv_multitrailer", "demo", "rviz:=false", *arguments)
+
+    def listen(self, *topics):
+        for topic in topics:
+            name = topic.split("/")[-1]
+            qos = QoSProfile(depth=200)
+            if name in LATCHED:
+                qos.durability = DurabilityPolicy.TRANSIENT_LOCAL
+            self.node.create_subscription(TYPES[name], topic, self.heard[topic].append, qos)
+
+    def latest(self, topic, condition=lambda _: True):
+        """Wait until the newest message on a topic meets the condition."""
+        self.until(lambda: self.heard[topic] and condition(self.heard[topic][-1]))
+        return self.heard[topic][-1]
+
+    def until(self, condition):
+        return wait_for(condition, lambda: self._executor.spin_once(timeout_sec=0.02))
+
+    def exit_status(self, process):
+        self.until(lambda: process.poll() is not None)
+        return process.returncode
+
+    def close(self):
+        for process in self.processes:
+            process.terminate()
+            try:
+                process.wait(LIMIT)
+            finally:
+                process.kill()
+            print(process.log)
+        self._executor.shutdown()
+        self.node.destroy_node()
+        self._context.try_shutdown()
+        self._lock.close()

@@ -65,7 +65,12 @@ def kernel(function: Function) -> Function:
     previous, _numba.config.CACHE_DIR = _numba.config.CACHE_DIR, str(_cache_folder())
     try:
         return _numba.njit(
-            function, cache=_can_cache(), error_model="numpy", _nrt=False, forceinline=True
+            function,
+            cache=_can_cache(),
+            error_model="numpy",
+            nogil=True,
+            _nrt=False,
+            forceinline=True,
         )
     finally:
         _numba.config.CACHE_DIR = previous

@@ -89,7 +89,7 @@ def main() -> None:
     sparse = ("duration=10000", "record_every=100")
     for title, rate in (
         ("circle, a row a second", lambda: command_line_rate(*sparse)),
-        ("circle, a row a step", lambda: command_line_rate("duration=2000")),
+        ("circle, a row a step", lambda: command_line_rate("duration=5000")),
         (
             "square, sensor noise, a row a second",
             lambda: command_line_rate(*sparse, "path.type=square", "sensors.guide_noise=0.001"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -46,14 +47,23 @@ class FolderOutput:
             # An old summary must never describe the new trace.
             (self._folder / SUMMARY).unlink(missing_ok=True)
             self._file = (self._folder / TRACE).open("wb" if force else "xb")
-            self._file.write(",".join(names).encode() + b"\n")
+        # The disk takes one batch of rows while the next is being simulated.
+        self._writer = ThreadPoolExecutor(1)
+        self._pending = self._writer.submit(self._write, ",".join(names).encode() + b"\n")
 
     def add(self, rows: Rows) -> None:
+        lines = _csv_lines(rows)
+        self._pending.result()
+        self._pending = self._writer.submit(self._write, lines)
+
+    def _write(self, lines: bytes) -> None:
         with writing(self._folder):
-            self._file.write(_csv_lines(rows))
+            self._file.write(lines)
             self._file.flush()
 
     def close(self, summary: dict[str, Any]) -> None:
+        self._writer.shutdown()
+        self._pending.result()
         with writing(self._folder):
             self._file.close()
             draft = self._folder / f"{SUMMARY}.part"
@@ -65,9 +75,8 @@ class FolderOutput:
 
 
 def _csv_lines(rows: Rows) -> bytes:
-    """JSON's nested list is CSV with other brackets, and orjson writes it ten times faster."""
-    if orjson is not None:
-        text = orjson.dumps(rows, option=orjson.OPT_SERIALIZE_NUMPY)
-    else:
-        text = json.dumps(rows.tolist(), separators=(",", ":")).encode()
-    return text[2:-2].replace(b"],[", b"\n") + b"\n"
+    if orjson is None:
+        lines = [",".join(map(repr, row)).encode() for row in rows.tolist()]
+    else:  # a JSON list is a CSV line in brackets, and orjson writes it ten times faster
+        lines = [orjson.dumps(row, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] for row in rows]
+    return b"\n".join([*lines, b""])

@@ -1,3 +1,4 @@
+import logging
 import os
 
 import pytest
@@ -17,6 +18,13 @@ def pytest_runtest_setup(item):
 
     if item.get_closest_marker("compiled") and not COMPILED:
         pytest.skip("needs numba: too long a run for plain Python")
+
+
+@pytest.fixture
+def load_warnings(caplog, monkeypatch):
+    """caplog, also beside ROS's launch, which stops loggers from passing records up."""
+    monkeypatch.setattr(logging.getLogger("agv_multitrailer.scenario.load"), "propagate", True)
+    return caplog
 
 
 @pytest.fixture

@@ -89,7 +89,7 @@ def test_the_train_stops_at_the_end_of_an_s_curve(controller):
     assert np.ptp(trace["drive_unit.x"][-200:]) == 0
 
 
-@pytest.mark.parametrize("trailers", [0, 1, 9, 30])
+@pytest.mark.parametrize("trailers", [0, 1, 9, pytest.param(30, marks=pytest.mark.compiled)])
 def test_the_default_scenario_completes(trailers):
     result = run({"record_every": 100}, trailers__count=trailers)
     assert (result.outcome, events(result)) == ("completed", [])
@@ -162,6 +162,52 @@ def test_in_reverse_the_drive_unit_still_finds_the_line():
     path = {"type": "line", "origin": [0, 0.01]}
     trace = run({"speed": -0.4, "duration": 4, "path": path, "trailers": []}).trace
     assert trace["drive_unit.y"][-1] == pytest.approx(0.01, abs=0.002)
+
+
+HEAVY = {"trailers": [{"count": 3, "mass": 500}], "duration": 60}
+
+
+@pytest.mark.parametrize("speed", [0, 0.5])
+def test_on_a_descent_the_train_is_held_to_its_speed(speed):
+    trace = run(HEAVY, floor__slope=[-0.05, 0], path__type="line", speed=speed).trace
+    assert trace["drive_unit.speed"][-1] == pytest.approx(speed, abs=0.005)
+
+
+def test_on_a_descent_the_train_still_stops_at_the_end_of_its_line():
+    result = run(HEAVY, floor__slope=[-0.035, 0], path={"type": "line", "length": 20}, speed=1.5)
+    assert result.trace["drive_unit.x"][-1] == pytest.approx(20, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    "train",
+    [
+        {"trailers": [{"mass": 50}, {"mass": 1000}], "path": {"radius": 3}},
+        {"trailers": [{"mass": 50, "wheelbase": 0.5, "cm": [0.3, 0, 1.3]}]},
+    ],
+)
+def test_parking_gives_no_jolt(train):
+    result = run(train, speed=speed_table((30, 0.5), (30, 0)), duration=38)
+    assert events(result) == []
+    speed = result.trace["drive_unit.speed"]
+    assert (np.diff(speed)[speed[1:] < 0.1] / 0.01).min() > -0.75
+    assert speed[-1] == 0
+
+
+def test_guide_noise_does_not_stall_a_train_near_its_pulling_limit():
+    scenario = {"sensors": {"guide_noise": 0.002}, "trailers": [{"count": 10, "mass": 300}]}
+    assert run(scenario, duration=70).trace["drive_unit.speed"][-1] == pytest.approx(0.5, rel=0.02)
+
+
+def test_against_the_steering_stop_the_speed_is_still_held():
+    trace = run({"trailers": [], "path": {"radius": 1.04}, "speed": 0.3, "duration": 40}).trace
+    assert trace["drive_unit.speed"].max() < 0.4
+
+
+@pytest.mark.parametrize(("step", "offset"), [(0.05, 0.25), (0.1, 0.25), (0.01, 0.05), (0.02, 0.1)])
+def test_long_steps_and_close_sensors_stay_stable_at_speed(step, offset):
+    result = run({"speed": 3.5, "duration": 60, "step": step}, sensors__guide_offset=offset)
+    assert events(result) == []
+    assert np.abs(result.trace["guide_error"][-100:]).max() < 0.002
 
 
 def test_open_loop_forces_are_read_from_their_table():

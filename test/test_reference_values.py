@@ -35,11 +35,11 @@ def test_the_ninth_trailer_runs_at_9_319_m_on_the_papers_circle():
     assert radius(trace, "trailer_9", (0, line)) == pytest.approx(9.319, abs=0.002)
 
 
-def test_the_reference_circle_holds_five_trailers_and_the_sixth_jackknifes(caplog):
+def test_the_reference_circle_holds_five_trailers_and_the_sixth_jackknifes(load_warnings):
     assert run(REFERENCE, trailers__count=5, duration=120).outcome == "completed"
-    assert not caplog.text.count("too tight")
+    assert not load_warnings.text.count("too tight")
     assert events(run(REFERENCE, trailers__count=6, duration=200)) == [("jackknife", "trailer_6")]
-    assert "trailer_6 will jackknife" in caplog.text
+    assert "trailer_6 will jackknife" in load_warnings.text
 
 
 @pytest.mark.parametrize(("trailers", "expected"), [(1, 1.578), (3, 1.612)])

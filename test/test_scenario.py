@@ -134,9 +134,12 @@ def test_a_bad_override_is_refused(override, message):
         load_scenario({}, [override])
 
 
-def test_a_train_too_heavy_to_start_gets_a_warning(caplog):
-    load_scenario({"trailers": [{"count": 5, "mass": 1000}]})
-    assert f"rolling resistance is {0.015 * 5150 * 9.81:.0f} N" in caplog.text
+def test_a_train_too_heavy_to_start_or_to_hold_back_gets_a_warning(load_warnings):
+    heavy = {"trailers": [{"count": 5, "mass": 1000}], "path": {"type": "line"}}
+    load_scenario(heavy)
+    assert f"stall: pulling it takes {0.015 * 5150 * 9.81:.0f} N" in load_warnings.text
+    load_scenario(heavy | {"floor": {"slope": [-0.04, 0]}})
+    assert "run away downhill" in load_warnings.text
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/scenario.md"])

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 from ..kernels import table
 from ..scenario import train
 from ..scenario.keys import Scenario
@@ -24,14 +22,15 @@ def build_controller(scenario: Scenario) -> Controller:
         "guide_offset": scenario.sensors.guide_offset,
         "half_mass": half_mass,
         "rolling_force": train.rolling_force(scenario) / 2,
-        # Any harder would lock the wheels, and hold no better.
-        "parking_brake": min(1.0, given.max_force / max(drive.brake_force, 1e-9)),
+        "brake_force": drive.brake_force,
+        "max_reverse_force": min(given.max_reverse_force, drive.max_force),
         "max_force": min(given.max_force, drive.max_force),
     }
     # Starting with the force that holds the train keeps it from rolling back on a slope.
-    gravity_x, gravity_y, _ = train.gravity_on_floor(scenario)
-    downhill = gravity_x * math.cos(scenario.start.yaw) + gravity_y * math.sin(scenario.start.yaw)
-    speed_loop = {**vars(given.speed_pid), "integral": -half_mass * downhill}
+    speed_loop = {
+        **vars(given.speed_pid),
+        "integral": train.climbing_force(scenario, scenario.start.yaw) / 2,
+    }
     rows = [(*row, 0.0) for row in given.points or [(0.0, 0.0, 0.0)]]
     columns = [Table(points=tuple((row[0], row[index]) for row in rows)) for index in (1, 2, 3)]
     return Controller(

@@ -16,6 +16,8 @@ PID, FUZZY, FORCES = range(len(CONTROLLER_TYPES))
 
 EASING_TIME = 0.5  # s; the ramp eases into a new speed rather than meeting it at full force
 PARKING_SPEED = 0.02  # m/s
+STEERING_SHARE = 0.6  # of the force; against the steering stop, the rest holds the speed
+STEERING_MEMORY = 0.1  # s
 REVERSING_SPEED = 0.1  # m/s, by which the sensor counts as wholly mirrored
 
 
@@ -26,7 +28,9 @@ class Settings:
     half_mass: float  # all forces here are per wheel
     rolling_force: float
     max_force: float
-    parking_brake: float
+    max_reverse_force: float
+    brake_force: float
+    preview_time: float
     max_acceleration: float
     max_deceleration: float
     error_scale: float
@@ -50,6 +54,8 @@ class Memory:
     has_started: bool
     reference: float
     ramp: float
+    mean_difference: float
+    time_parked: float
 
 
 class Controller(NamedTuple):
@@ -79,27 +85,35 @@ def control(controller: Controller, reading: ReadingRow, dt: float) -> tuple[flo
 
     if reference == 0.0 and max(abs(memory.ramp), abs(speed_loop.filtered)) < PARKING_SPEED:
         memory.ramp, speed_loop.filtered, guide_loop.was_active = 0.0, 0.0, False
-        return 0.0, 0.0, settings.parking_brake
+        return _park(settings, memory, speed_loop.integral, dt)
+    memory.time_parked = 0.0
 
-    # Steering comes first, and speed gets the force that is left.
-    difference = 0.0
-    if is_lost:
-        guide_loop.was_active = False
-    else:
-        # In reverse, steer by where a sensor behind the pivot would see the line.
-        mirrored = clamp(-memory.ramp / REVERSING_SPEED, 0.0, 1.0)
-        lead = 2.0 * mirrored * settings.guide_offset * math.sin(reading.guide_heading)
-        offset = (reading.guide_error - lead) * (1.0 - 2.0 * mirrored)
-        difference = _steer(guide_loop, offset, settings.max_force, dt)
-    limit = settings.max_force - abs(difference)
+    # Steering comes first, and speed gets what it leaves on average: noise must not stall a train.
+    difference = 0.0 if is_lost else _steer(controller, reading, dt)
+    guide_loop.was_active = not is_lost
+    memory.mean_difference += (difference - memory.mean_difference) * dt / (dt + STEERING_MEMORY)
+    least, most = -settings.max_reverse_force, settings.max_force
+    low, high = least + abs(memory.mean_difference), most - abs(memory.mean_difference)
     heading = memory.ramp if memory.ramp != 0.0 else acceleration
     expected = settings.half_mass * acceleration
     expected += math.copysign(settings.rolling_force, heading) if heading != 0.0 else 0.0
-    wanted = expected + _speed_feedback(controller, error, expected, limit, dt)
-    force = clamp(wanted, -limit, limit)
+    wanted = expected + _speed_feedback(controller, error, low - expected, high - expected, dt)
+    force = clamp(wanted, low, high)
     if (wanted - force) * acceleration <= 0.0:  # the ramp waits for a train that cannot keep up
         memory.ramp += acceleration * dt
-    return force - difference, force + difference, 0.0
+    return clamp(force - difference, least, most), clamp(force + difference, least, most), 0.0
+
+
+@kernel
+def _park(
+    settings: Settings, memory: Memory, holding: float, dt: float
+) -> tuple[float, float, float]:
+    """Brake gently until the train must have stopped: a jolt can tip or skid it even at a crawl."""
+    memory.time_parked += dt
+    if memory.time_parked > 0.2 + 3.0 * PARKING_SPEED / settings.max_deceleration:
+        return 0.0, 0.0, 1.0
+    gentle = settings.half_mass * settings.max_deceleration / max(settings.brake_force, 1e-9)
+    return holding, holding, min(gentle, 1.0)
 
 
 @kernel
@@ -123,22 +137,31 @@ def _filtered_rate(loop: Loop, error: float, dt: float) -> float:
 
 
 @kernel
-def _integrate(loop: Loop, change: float, others: float, limit: float) -> None:
-    """Anti-windup: the integral grows only until it and the other terms reach the limit."""
-    low, high = min(loop.integral, -limit - others), max(loop.integral, limit - others)
-    loop.integral = clamp(loop.integral + change, low, high)
+def _integrate(loop: Loop, change: float, low: float, high: float) -> None:
+    """Anti-windup: the integral grows only until it fills the room that the other terms leave."""
+    loop.integral = clamp(loop.integral + change, min(loop.integral, low), max(loop.integral, high))
 
 
 @kernel
-def _steer(loop: Loop, error: float, limit: float, dt: float) -> float:
-    force = loop.kp * error + loop.kd * _filtered_rate(loop, error, dt)
-    _integrate(loop, loop.ki * error * dt, force, limit)
+def _steer(controller: Controller, reading: ReadingRow, dt: float) -> float:
+    settings, loop, speed = controller.settings[0], controller.loops[1], controller.memory[0].ramp
+    # The loop is stable only with the sensor far enough ahead in the direction of travel. The
+    # line's heading tells what a sensor would see there: mirrored in reverse, farther at speed.
+    offset, slant = settings.guide_offset, math.sin(reading.guide_heading)
+    mirrored = clamp(-speed / REVERSING_SPEED, 0.0, 1.0)
+    error = (reading.guide_error - 2.0 * mirrored * offset * slant) * (1.0 - 2.0 * mirrored)
+    reach = max(offset, abs(speed) * settings.preview_time)
+    previewed = (error + (reach - offset) * slant) * offset / reach
+
+    limit = STEERING_SHARE * min(settings.max_force, settings.max_reverse_force)
+    force = loop.kp * previewed + loop.kd * _filtered_rate(loop, previewed, dt)
+    _integrate(loop, loop.ki * error * offset / reach * dt, -limit - force, limit - force)
     return clamp(force + loop.integral, -limit, limit)
 
 
 @kernel
 def _speed_feedback(
-    controller: Controller, error: float, expected: float, limit: float, dt: float
+    controller: Controller, error: float, low: float, high: float, dt: float
 ) -> float:
     settings, loop = controller.settings[0], controller.loops[0]
     rate = _filtered_rate(loop, error, dt)
@@ -146,8 +169,8 @@ def _speed_feedback(
         # The rules give a rate of force: mapped straight to force, they would leave a steady error.
         scaled_error, scaled_rate = loop.filtered / settings.error_scale, rate / settings.rate_scale
         output = infer(controller.rule_base, scaled_error, scaled_rate)
-        _integrate(loop, settings.output_scale * output * dt, expected, limit)
+        _integrate(loop, settings.output_scale * output * dt, low, high)
         return loop.integral
     force = loop.kp * loop.filtered + loop.kd * rate
-    _integrate(loop, loop.ki * loop.filtered * dt, expected + force, limit)
+    _integrate(loop, loop.ki * loop.filtered * dt, low - force, high - force)
     return force + loop.integral

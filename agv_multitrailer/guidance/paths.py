@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ..scenario.keys import Scenario
 from ..scenario.path_keys import Circle, GuidePath, Line, Square
+from ..scenario.schedule_keys import largest_size
 
 ENDLESS = 1e10  # m
 RUN_OUT = 1.0  # m of line that the sensor still has when the pivot is at an open end
@@ -84,9 +85,7 @@ def guide_line_poses(scenario: Scenario) -> list[Pose]:
 
     An endless line is cut where the train cannot get to.
     """
-    speed = scenario.speed
-    speeds = [speed] if isinstance(speed, float) else speed.extremes().values()
-    reach = 10 + scenario.duration * max(1.0, *map(abs, speeds))
+    reach = 10 + scenario.duration * max(1.0, largest_size(scenario.speed))
     start, poses = scenario.start, []
     for piece in build_guide_line(scenario).pieces:
         first, last = piece.start, piece.end

@@ -108,11 +108,16 @@ def _tight_curve(scenario: Scenario) -> str | None:
 
 
 def _weak_drive(scenario: Scenario) -> str | None:
-    resistance, grip = train.rolling_force(scenario), train.grip_limit(scenario)
+    resistance, (descent, climb) = train.rolling_force(scenario), train.climbing_range(scenario)
     force = 2 * scenario.tractor.drive_unit.max_force
-    if resistance < min(grip, force) or scenario.speed == 0:
-        return None
-    return (
-        f"the train cannot start on a level floor: rolling resistance is {resistance:.0f} N, but "
-        f"the drive has {force:.0f} N of force and {grip:.0f} N of grip"
-    )
+    for direction, needed, fate in (
+        (1, resistance + climb, "stall: pulling it"),
+        (-1, -descent - resistance, "run away downhill: holding it back"),
+    ):
+        grip = train.grip_limit(scenario, direction)
+        if needed > min(grip, force) and scenario.speed != 0:
+            return (
+                f"the train will {fate} takes {needed:.0f} N, but the drive has {force:.0f} N of "
+                f"force and {grip:.0f} N of grip"
+            )
+    return None

@@ -26,7 +26,7 @@ class Pid:
     filter: float = key(
         Number("s", 0, 100),
         "Time constant of the low-pass filter on the speed error, or on the guide error's rate",
-        derived="0.05 for speed, 0.005 for guidance",
+        derived="0.05 for speed, 0.005 to 0.04 for guidance",
     )
 
 
@@ -55,7 +55,17 @@ class Controller:
         Choice("pid", "fuzzy", "forces"), "The speed loop's kind, or open-loop `forces`", "pid"
     )
     max_force: float = key(
-        Number("N", 0, 1e7), "Largest force it asks of a wheel", derived="within force and grip"
+        Number("N", 0, 1e7),
+        "Largest forward force it asks of a wheel",
+        derived="within force and grip",
+    )
+    max_reverse_force: float = key(
+        Number("N", 0, 1e7), "The same backward", derived="max_force if given, else within grip"
+    )
+    preview_time: float = key(
+        Number("s", 0, 10),
+        "It steers as if its sensor were at least this far ahead",
+        derived="0.02 + 5 step",
     )
     max_acceleration: float = key(
         ACCELERATION, "Of the ramp toward the wanted speed", derived="within force and grip"

@@ -42,6 +42,11 @@ class Sine:
 Schedule = float | Table | Sine
 
 
+def largest_size(schedule: Schedule) -> float:
+    values = [schedule] if isinstance(schedule, float) else schedule.extremes().values()
+    return max(map(abs, values))
+
+
 class OverTime(OneOf):
     """A schedule that stays within the range of `quantity`."""
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from .keys import Scenario
+from .path_keys import Line
 from .vehicle_keys import Chassis, Trailer
 
 GRAVITY = 9.81
@@ -66,11 +67,26 @@ def pull_height(scenario: Scenario) -> float:
     return moment / total_mass(scenario)
 
 
-def grip_limit(scenario: Scenario) -> float:
-    """Most force that both drive wheels can put down, going straight; pulling unloads them."""
+def grip_limit(scenario: Scenario, direction: int = 1) -> float:
+    """Most force that both drive wheels can put down: forward (1) unloads them, backward loads."""
     friction = scenario.floor.friction
-    unloading = pull_height(scenario) / scenario.tractor.wheelbase
-    return friction * drive_load(scenario) / (1 + friction * unloading)
+    unloading = direction * pull_height(scenario) / scenario.tractor.wheelbase
+    return friction * drive_load(scenario) / max(0.5, 1 + friction * unloading)
+
+
+def climbing_force(scenario: Scenario, yaw: float) -> float:
+    """What holds the train against gravity with this heading; negative downhill."""
+    gravity_x, gravity_y, _ = gravity_on_floor(scenario)
+    return -total_mass(scenario) * (gravity_x * math.cos(yaw) + gravity_y * math.sin(yaw))
+
+
+def climbing_range(scenario: Scenario) -> tuple[float, float]:
+    """The least and the most `climbing_force` on the path; a curved one may head any way."""
+    if isinstance(scenario.path, Line):
+        force = climbing_force(scenario, scenario.start.yaw)
+        return force, force
+    force = total_mass(scenario) * math.hypot(*gravity_on_floor(scenario)[:2])
+    return -force, force
 
 
 def rolling_force(scenario: Scenario) -> float:

@@ -8,8 +8,10 @@ from . import train
 from .controller_keys import Controller, Fuzzy, Pid, Sets
 from .fields import fill
 from .keys import Scenario
+from .schedule_keys import largest_size
 
 GRIP_SHARE = 0.85
+NOISE_SHARE = 0.05  # of the force
 COMFORTABLE_ACCELERATION = 0.5  # m/s²
 LEAST_ACCELERATION = 1e-4  # m/s²
 INPUT_NAMES = ("NB", "NS", "ZE", "PS", "PB")
@@ -17,14 +19,19 @@ OUTPUT_NAMES = ("NV", "NB", "NM", "NS", "ZE", "PS", "PM", "PB", "PV")
 
 
 def tuned_controller(scenario: Scenario) -> Controller:
-    controller = fill(scenario.controller, max_force=_usable_force(scenario) / 2)
+    given = scenario.controller
+    controller = fill(
+        given, max_force=_usable_force(scenario, 1) / 2, preview_time=0.02 + 5 * scenario.step
+    )
+    reverse = _usable_force(scenario, -1) / 2 if given.max_force is None else given.max_force
+    controller = fill(controller, max_reverse_force=reverse)
     mass, resistance = train.total_mass(scenario), train.rolling_force(scenario)
-    force, ceiling = 2 * controller.max_force, _acceleration_ceiling(scenario)
-    # Half of the spare force is left for steering, curves and feedback.
+    force, (descent, climb) = 2 * controller.max_force, train.climbing_range(scenario)
+    braking = 2 * min(controller.max_force, controller.max_reverse_force) + resistance
     controller = fill(
         controller,
-        max_acceleration=max(LEAST_ACCELERATION, min(ceiling, 0.5 * (force - resistance) / mass)),
-        max_deceleration=max(LEAST_ACCELERATION, min(ceiling, 0.5 * (force + resistance) / mass)),
+        max_acceleration=_ramp(scenario, force - resistance, lost_to_slope=climb),
+        max_deceleration=_ramp(scenario, braking, lost_to_slope=-descent),
     )
     # Critically damped, and slow enough that 5 cm/s of error does not saturate the drive.
     bandwidth = max(0.01, min(4.0, force / (0.05 * mass), 0.2 / scenario.step))
@@ -32,39 +39,45 @@ def tuned_controller(scenario: Scenario) -> Controller:
     return replace(
         controller,
         speed_pid=fill(controller.speed_pid, kp=kp, ki=ki, kd=0.0, filter=0.05),
-        guide_pid=_guide_pid(scenario),
+        guide_pid=_guide_pid(scenario, controller.max_force),
         fuzzy=_fuzzy(controller.fuzzy, kp, ki),
     )
 
 
-def _usable_force(scenario: Scenario) -> float:
-    """For both wheels: short of spinning them, and of lifting the tractor's nose."""
-    grip, resistance = train.grip_limit(scenario), train.rolling_force(scenario)
-    force = max(GRIP_SHARE * grip, min(0.99 * grip, (grip + resistance) / 2))
-    tractor, height = scenario.tractor, train.pull_height(scenario)
-    nose_lift = train.pivot_mass(scenario) * train.GRAVITY * tractor.wheelbase / height
-    return max(0.0, min(force, GRIP_SHARE * nose_lift, 2 * tractor.drive_unit.max_force))
+def _usable_force(scenario: Scenario, direction: int) -> float:
+    """For both wheels, forward (1) or backward: short of spinning them or pitching the tractor."""
+    grip, (descent, climb) = train.grip_limit(scenario, direction), train.climbing_range(scenario)
+    needed = direction * (train.rolling_force(scenario) + (climb if direction > 0 else descent))
+    force = max(GRIP_SHARE * grip, min(0.99 * grip, (grip + needed) / 2))
+    tractor, on_pivot = scenario.tractor, train.pivot_mass(scenario)
+    lightened = on_pivot if direction > 0 else train.laden_mass(tractor) - on_pivot
+    pitching = lightened * train.GRAVITY * tractor.wheelbase / train.pull_height(scenario)
+    return max(0.0, min(force, GRIP_SHARE * pitching, 2 * tractor.drive_unit.max_force))
 
 
-def _acceleration_ceiling(scenario: Scenario) -> float:
-    """A quarter of what would pitch any unit over."""
+def _ramp(scenario: Scenario, spare_force: float, lost_to_slope: float) -> float:
+    """With half of the spare force; the rest is for steering, curves and feedback."""
+    force = 0.5 * max(0.1 * spare_force, spare_force - max(0.0, lost_to_slope))
     ceiling = COMFORTABLE_ACCELERATION
     for chassis in (scenario.tractor, *scenario.trailers):
         x, _, z = train.laden_centre(chassis)
-        if z > 0:
+        if z > 0:  # a quarter of what would pitch the unit over
             ceiling = min(ceiling, 0.25 * train.GRAVITY * min(x, chassis.wheelbase - x) / z)
-    return ceiling
+    return max(LEAST_ACCELERATION, min(ceiling, force / train.total_mass(scenario)))
 
 
-def _guide_pid(scenario: Scenario) -> Pid:
+def _guide_pid(scenario: Scenario, max_force: float) -> Pid:
     """The derivative sets how fast the drive unit's yaw rate follows; the rest closes the gap."""
-    drive = scenario.tractor.drive_unit
-    yaw_bandwidth = min(20.0, 0.4 / scenario.step)
-    closing_rate = min(5.0, 0.2 / scenario.step)
-    leverage = scenario.sensors.guide_offset * drive.track
+    drive, sensors, step = scenario.tractor.drive_unit, scenario.sensors, scenario.step
+    yaw_bandwidth, closing_rate = min(20.0, 0.4 / step), min(5.0, 0.2 / step)
+    leverage = sensors.guide_offset * drive.track
     kd = drive.inertia * yaw_bandwidth / leverage
     kp = closing_rate * (kd + drive.steering_damping / leverage)
-    return fill(scenario.controller.guide_pid, kp=kp, ki=kp * closing_rate / 4, kd=kd, filter=0.005)
+    # Long enough to keep the noise small, as far as the top speed allows a lag.
+    calming = kd * sensors.guide_noise / max(NOISE_SHARE * max_force, 1e-9) - step
+    tolerable = min(0.04, 0.2 * sensors.guide_offset / max(largest_size(scenario.speed), 0.1))
+    lag = max(0.005, min(calming, tolerable))
+    return fill(scenario.controller.guide_pid, kp=kp, ki=kp * closing_rate / 4, kd=kd, filter=lag)
 
 
 def _triangles(names: tuple[str, ...]) -> Sets:

@@ -66,6 +66,7 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" fo
         ("floor:\n\tfriction: 1", "indent with spaces, not tabs"),
         ('"\\e[31m\\n": 1', r"'\x1b[31m\n' is not a key"),
         ("a: !!python/object/apply:os.getcwd []", "not valid YAML"),
+        ("floor:\n  friction:\xa01\n  slope: [0, 0]", "no-break space"),
         ("a: &a [*a]", "contains itself"),
         pytest.param(LAUGHS, "once its aliases are expanded", id="aliases"),
         pytest.param("[" * 100_000, "nesting", id="nesting"),

@@ -39,6 +39,8 @@ def load_without_warnings(source: Source, overrides: Overrides = ()) -> Scenario
     is_data = isinstance(source, Mapping)
     try:
         data = source if is_data else yaml_text.parse(yaml_text.read_text(_find(str(source))))
+        if data is None:
+            logger.warning("%s is empty, so every key has its default", source)
         return _validated(data, overrides)
     except InputError as error:
         raise InputError(str(error) if is_data else f"{source}: {error}") from None

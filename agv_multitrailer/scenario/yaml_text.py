@@ -17,6 +17,12 @@ MAX_DEPTH = 20
 MAX_ALIASES = 2_000
 MAX_VALUES = 1_000_000
 
+USUAL_FAULTS = {
+    "\t": "indent with spaces, not tabs",
+    "\N{NO-BREAK SPACE}": "retype the no-break space there as an ordinary one",
+    "```": "remove the Markdown fence",
+}
+
 TAG = "tag:yaml.org,2002:"
 _Base: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -98,9 +104,8 @@ def parse(text: str) -> Any:
         mark = error.problem_mark
         place = f"line {mark.line + 1}, column {mark.column + 1}: " if mark else ""
         problem = " ".join(part for part in (error.context, error.problem) if part)
-        lines = text.splitlines()
-        has_tab = mark and mark.line < len(lines) and "\t" in lines[mark.line]
-        cure = "; indent with spaces, not tabs" if has_tab else ""
+        nearby = "".join(text.splitlines()[max(0, mark.line - 1) : mark.line + 1]) if mark else ""
+        cure = next((f"; {cure}" for sign, cure in USUAL_FAULTS.items() if sign in nearby), "")
         raise InputError(f"{place}not valid YAML ({problem}){cure}") from None
     except InputError:
         raise

@@ -103,13 +103,13 @@ def make_plan(given: Mapping[str, str]) -> Plan:
     simulator = shared | {
         "real_time_factor": number("real_time_factor", REAL_TIME_FACTOR),
         "frame_prefix": FRAME_PREFIX.read(prefix, "frame_prefix"),
-        "out": os.path.expanduser(text["out"]),
+        "out": text["out"],
         **{name: flag(name) for name in ("lockstep", "publish_clock", "force")},
     }
     if text["on_end"]:
         simulator["on_end"] = ON_END.read(text["on_end"], "on_end")
     if text["out"]:
-        check_output_folder(os.path.expanduser(text["out"]), flag("force"))
+        check_output_folder(text["out"], flag("force"))
 
     nodes, notes = [PlannedNode(PACKAGE, "simulator", namespace, simulator)], []
     if controller != "none":

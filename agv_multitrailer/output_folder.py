@@ -11,6 +11,7 @@ from .errors import InputError
 
 TRACE = "trace.csv"
 SUMMARY = "summary.json"
+PICTURE = "paths.png"
 
 
 @contextmanager
@@ -25,12 +26,12 @@ def check_output_folder(folder: str | os.PathLike[str], force: bool) -> None:
     """Refuse a folder that cannot take results, or that would lose earlier ones."""
     if not os.fspath(folder):
         raise InputError("the output folder's name is empty; name one")
-    path = Path(folder)
+    path = Path(os.path.expanduser(folder))
     with writing(path):
         existing = next(part for part in (path, *path.absolute().parents) if part.exists())
         if not existing.is_dir():
             raise InputError(f"{existing} is a file; the results need a folder")
-        earlier = [name for name in (TRACE, SUMMARY) if (path / name).exists()]
+        earlier = [name for name in (TRACE, SUMMARY, PICTURE) if (path / name).exists()]
     if earlier and not force:
         raise InputError(
             f"{path} holds an earlier result ({earlier[0]}); choose another folder, or replace it "

@@ -80,7 +80,8 @@ def node_loads() -> str:
             node.wait()
     elapsed, simulated, simulator, controller = (b - a for a, b in zip(first, last, strict=True))
     return (
-        f"{simulated / elapsed:.3f} times real time; simulator {simulator / elapsed:.2f} of a core, "
+        f"{simulated / elapsed:.3f} times real time; "
+        f"simulator {simulator / elapsed:.2f} of a core, "
         f"controller {controller / elapsed:.2f}"
     )
 

@@ -43,6 +43,7 @@ def test_a_node_exits_0_on_sigint(ros, executable, moment):
         ("simulator", {"scenario": "nowhere.yaml"}, "nowhere.yaml: no such file"),
         ("controller", {"scenario": "nowhere.yaml"}, "nowhere.yaml: no such file"),
         ("simulator", {"on_end": "stop"}, "on_end is 'stop'; use one of hold, exit"),
+        ("simulator", {"out": "[1,"}, "ROS cannot start with these arguments"),
         ("simulator", {"lockstep": 3}, "lockstep is 3; must be true or false"),
     ],
 )

@@ -160,8 +160,10 @@ def test_controllers_can_read_the_trains_figures_but_not_set_them(ros):
         return future.result()
 
     ros.listen("guide")
-    ros.start("simulator")
+    simulator = ros.start("simulator", max_force=5.0, lockstp=True)
     ros.latest("guide")
+    assert "max_force is ignored" in simulator.log
+    assert "'lockstp' is ignored; did you mean lockstep?" in simulator.log
     client = AsyncParameterClient(ros.node, "simulator")
     ros.until(client.services_are_ready)
     names = ["wheel_radius", "drive_track", "max_force", "total_mass", "step"]

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from agv_multitrailer import InputError, load_scenario
+from agv_multitrailer import InputError, load_scenario, simulate
+from agv_multitrailer.kernels import COMPILED
 from agv_multitrailer.resources import bundled_scenarios
 from agv_multitrailer.scenario.fields import to_mapping
 
@@ -144,12 +145,14 @@ def test_a_train_too_heavy_to_start_or_to_hold_back_gets_a_warning(load_warnings
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/scenario.md"])
-def test_the_examples_in_the_docs_load(page, tmp_path):
+def test_the_examples_in_the_docs_run(page, tmp_path):
     examples = re.findall(r"```yaml\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert examples
     for example in examples:
         (tmp_path / "s.yaml").write_text(example)
-        assert load_scenario(tmp_path / "s.yaml") != load_scenario({})
+        scenario = load_scenario(tmp_path / "s.yaml")
+        assert scenario != load_scenario({})
+        assert not COMPILED or simulate(scenario).outcome == "completed"
 
 
 def test_the_key_reference_is_up_to_date(monkeypatch):

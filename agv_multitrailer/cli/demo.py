@@ -13,15 +13,13 @@ from typing import Any
 
 from ..errors import InputError
 from ..launch_plan import make_plan
-from ..output_folder import SUMMARY, writing
+from ..output_folder import PICTURE, SUMMARY, writing
 from ..ros.process import missing_ros
 from ..scenario.checks import warnings_for
 from ..scenario.fields import show
 from ..scenario.keys import Scenario
 from .nodes import run_nodes
 from .run import conclude, run_into_folder
-
-PICTURE = "paths.png"
 
 logger = logging.getLogger(__name__)
 

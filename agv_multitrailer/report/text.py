@@ -29,6 +29,8 @@ def summary_text(summary: Mapping[str, Any]) -> str:
     ]
     if len(events) > MAX_EVENTS:
         lines.append(f"and {len(events) - MAX_EVENTS} more events, in summary.json")
+    if any(event["kind"] == "guide_lost" and event["t"] == 0 for event in events):
+        lines.append("the train does not start on the line: move `start` or the path")
     if summary["outcome"] != "capsize" and any(event["kind"] == "capsize" for event in events):
         lines.append("motion after a capsize is not modelled: trust nothing past it")
     return "\n".join(lines)

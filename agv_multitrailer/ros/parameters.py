@@ -7,7 +7,7 @@ from typing import Any
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.node import Node
 
-from ..scenario.fields import Kind, ListOf, Name, refuse
+from ..scenario.fields import Kind, ListOf, Name, refuse, show, suggest
 from ..scenario.keys import Scenario
 from ..scenario.load import load_scenario, load_without_warnings
 
@@ -32,6 +32,17 @@ def declare(node: Node, name: str, kind: Kind, default: Any, description: str) -
 def declare_fact(node: Node, name: str, value: float, description: str) -> None:
     descriptor = ParameterDescriptor(description=description, read_only=True)
     node.declare_parameter(name, float(value), descriptor, ignore_override=True)
+
+
+def warn_of_unused_parameters(node: Node) -> None:
+    """ROS drops them silently. Not an error, as one parameter file may serve many nodes."""
+    declared = node.get_parameters_by_prefix("")
+    for name, given in getattr(node, "_parameter_overrides", {}).items():
+        if name not in declared:
+            cure = suggest(name, declared)
+            node.get_logger().warning(f"the parameter {show(name)} is ignored; {cure}")
+        elif declared[name].value != given.value:
+            node.get_logger().warning(f"the parameter {name} is ignored; the scenario sets it")
 
 
 def declare_scenario(node: Node, warn: bool) -> Scenario:

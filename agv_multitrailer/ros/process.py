@@ -46,14 +46,22 @@ def run_node(module: str, class_name: str) -> int:
     from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
     from rclpy.signals import SignalHandlerOptions
 
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    node = getattr(import_module(f".{module}", __package__), class_name)()
+    from .parameters import warn_of_unused_parameters
+
+    node_class = getattr(import_module(f".{module}", __package__), class_name)
+    try:
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+        node = node_class()
+    except RuntimeError as error:  # how rcl refuses its arguments
+        print(f"ROS cannot start with these arguments: {error}", file=sys.stderr)
+        return 2
     logging.getLogger("agv_multitrailer").addHandler(_ToRosLog(node.get_logger()))
     executor = SingleThreadedExecutor()
     executor.add_node(node)
     signals: list[int] = []
     try:
         node.prepare()
+        warn_of_unused_parameters(node)
         for number in STOP_SIGNALS:
             signal.signal(number, lambda received, _: signals.append(received))
         try:

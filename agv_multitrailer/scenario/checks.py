@@ -83,9 +83,14 @@ def _check_sets(sets: Sets, where: str, must_cover: bool) -> None:
 
 def warnings_for(scenario: Scenario) -> list[str]:
     """What will probably go wrong in this run."""
-    if scenario.controller.type == "forces":
-        return []
-    return [warning for warning in (_tight_curve(scenario), _weak_drive(scenario)) if warning]
+    warnings = [
+        f"trailers[{index}].length is less than its wheelbase: its eye is behind its front wheels"
+        for index, trailer in enumerate(scenario.trailers)
+        if trailer.length < trailer.wheelbase
+    ]
+    if scenario.controller.type != "forces":
+        warnings += filter(None, (_tight_curve(scenario), _weak_drive(scenario)))
+    return warnings
 
 
 def _tight_curve(scenario: Scenario) -> str | None:

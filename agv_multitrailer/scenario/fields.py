@@ -68,7 +68,7 @@ class Number:
         if isinstance(value, bool) or not isinstance(value, numbers.Real):
             cure = "must be a number" + (f", in {self.unit}" if self.unit else "")
             if isinstance(value, str):
-                cure += ", with a decimal point and without quotes or a unit"
+                cure += ", with a decimal point" if "," in value else ", without quotes or a unit"
             refuse(where, value, cure)
         number: Any = value
         if number != number or abs(number) == math.inf:
@@ -137,7 +137,7 @@ class ListOf:
 
     def read(self, value: Any, where: str) -> tuple[Any, ...]:
         if not isinstance(value, list | tuple):
-            refuse(where, value, "must be a list: start each entry with `- `, or write [] for none")
+            refuse(where, value, "must be a list, as in [a, b], or [] for none")
         if len(value) > self.longest:
             refuse(where, value, f"the limit is {self.longest} entries")
         return tuple(self.entry.read(item, f"{where}[{i}]") for i, item in enumerate(value))

@@ -47,6 +47,7 @@ def load_without_warnings(source: Source, overrides: Overrides = ()) -> Scenario
 
 
 def _find(source: str) -> Path:
+    source = os.path.expanduser(source)
     if os.path.isfile(source):
         return Path(source)
     bundled = bundled_scenarios()

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..output_folder import SUMMARY, TRACE, check_output_folder, writing
+from ..output_folder import PICTURE, SUMMARY, TRACE, check_output_folder, writing
 
 try:
     import orjson
@@ -40,12 +40,12 @@ class FolderOutput:
     """Streams the trace, so that a long run needs no more memory than a short one."""
 
     def __init__(self, folder: str | os.PathLike[str], names: list[str], force: bool) -> None:
-        self._folder = Path(folder).absolute()
+        self._folder = Path(os.path.expanduser(folder)).absolute()
         check_output_folder(folder, force)
         with writing(self._folder):
             self._folder.mkdir(parents=True, exist_ok=True)
-            # An old summary must never describe the new trace.
-            (self._folder / SUMMARY).unlink(missing_ok=True)
+            for name in (SUMMARY, PICTURE):  # old ones must never describe the new trace
+                (self._folder / name).unlink(missing_ok=True)
             self._file = (self._folder / TRACE).open("wb" if force else "xb")
         # The disk takes one batch of rows while the next is being simulated.
         self._writer = ThreadPoolExecutor(1)

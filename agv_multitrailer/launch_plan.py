@@ -14,13 +14,14 @@ from .output_folder import check_output_folder
 from .resources import PACKAGE, share_folder
 from .scenario import yaml_text
 from .scenario.fields import Choice, Kind, Number, refuse, show, suggest
-from .scenario.keys import Scenario
+from .scenario.keys import MODEL, Scenario
 from .scenario.load import load_without_warnings
 from .scenario.overrides import TRAILER_COUNT
 
 # Name, default and meaning. An empty default leaves the choice to the scenario or the node.
 ARGUMENTS = {
     "scenario": ("", "A scenario file or a bundled one's name; by default the paper's circle"),
+    "model": ("", "multibody or iterative, in place of the scenario's"),
     "trailers": ("", "Number of trailers, in place of the scenario's"),
     "controller": ("", "pid, fuzzy, or none to let your own node drive; by default the scenario's"),
     "rviz": ("true", "Start RViz, if it and a display are there"),
@@ -88,7 +89,7 @@ def make_plan(given: Mapping[str, str]) -> Plan:
     def number(name: str, kind: Kind) -> Any:
         return kind.read(yaml_text.parse(text[name]), name)
 
-    overrides = []
+    overrides = [f"model={MODEL.read(text['model'], 'model')}"] if text["model"] else []
     if text["trailers"]:
         overrides.append(f"trailers.count={number('trailers', TRAILER_COUNT)}")
     controller = text["controller"]

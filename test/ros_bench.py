@@ -31,6 +31,7 @@ TYPES = {
     "joint_states": JointState,
     "wheel_forces": JointState,
     "odom": Odometry,
+    "encoder_odom": Odometry,
     "tf": TFMessage,
     "tf_static": TFMessage,
     "clock": Clock,

@@ -34,19 +34,27 @@ def read_trace(folder):
     return np.genfromtxt(folder / "trace.csv", delimiter=",", names=True, deletechars="")
 
 
-@pytest.mark.parametrize("controller", ["pid", "fuzzy"])
-def test_in_lockstep_the_demo_repeats_a_run_without_ros(ros, controller):
-    scenario = ros.scenario(duration=5, sensors={"guide_noise": 0.001, "speed_noise": 0.01})
+@pytest.mark.parametrize(("controller", "model"), [("pid", "multibody"), ("fuzzy", "iterative")])
+def test_in_lockstep_the_demo_repeats_a_run_without_ros(ros, controller, model):
+    scenario = ros.scenario(
+        duration=5,
+        sensors={"guide_noise": 0.001, "speed_noise": 0.01},
+        floor={"friction_field": {"type": "random"}},
+        trailers=[{"packages": [{"mass": {"type": "pulses", "between": [10, 90], "period": 1}}]}],
+    )
     out = "it's 1: $x #ü"
     demo = ros.demo(
         f"scenario:={scenario}",
         f"controller:={controller}",
+        f"model:={model}",
         f"out:={out}",
         "lockstep:=true",
         "real_time_factor:=0",
     )
     assert ros.exit_status(demo) == 0
-    expected = simulate(load_scenario(scenario, {"controller.type": controller})).trace
+    expected = simulate(
+        load_scenario(scenario, {"controller.type": controller, "model": model})
+    ).trace
     trace = read_trace(ros.folder / out)
     for name, values in expected.items():
         np.testing.assert_allclose(trace[name], values, rtol=0, atol=1e-9)
@@ -69,7 +77,8 @@ def test_lockstep_takes_one_answer_per_reading_and_says_what_it_awaits(ros):
         )
     )
     assert "with stamp 1.010000000" in simulator.log
-    send([30, 20], names=WHEELS[::-1], answering=ros.latest("guide"))
+    second = ros.latest("guide")
+    ros.until(lambda: send([30, 20], WHEELS[::-1], second) or simulator.poll() is not None)
     assert ros.exit_status(simulator) == 0
     assert list(read_trace(ros.folder / "out")["force_left"]) == [10, 20, 20]
 
@@ -118,6 +127,8 @@ def test_a_command_holds_for_half_a_second_and_then_the_train_brakes(ros):
     simulator = ros.start("simulator", scenario=ros.scenario(duration=2, **FREE_LINE), out="out")
     send = commander(ros)
     ros.until(lambda: "waiting for a controller" in simulator.log)
+    # Discovery can lag on the simulator's side: a warning proves that it hears us.
+    ros.until(lambda: send([], names=[]) or "ignored" in simulator.log)
     send([90, 90])
     assert ros.exit_status(simulator) == 0
     trace = read_trace(ros.folder / "out")

@@ -172,3 +172,43 @@ def test_controllers_can_read_the_trains_figures_but_not_set_them(ros):
     assert (
         not answer(client.set_parameters([Parameter("max_force", value=1.0)])).results[0].successful
     )
+
+
+def test_disturbances_show_in_markers_and_in_the_encoders_odometry(ros):
+    from ros_bench import seconds
+
+    ros.listen("encoder_odom", "tractor/odom", "outcome")
+    worn = {"radius": 0.095}
+    zones = [
+        {
+            "center": [3, 4],
+            "radius": 1,
+            "friction": {"type": "table", "points": [[0, 0.6], [1, 0.25]]},
+        }
+    ]
+    packages = [
+        {"mass": {"type": "pulses", "values": [50], "period": 10, "duty": duty}}
+        for duty in (0.1, 0.9)
+    ]
+    scenario = ros.scenario(
+        duration=6,
+        path={"type": "line"},
+        tyre={"longitudinal_slip": 0},
+        tractor={"drive_unit": {"wheels": {"left": worn, "right": worn}}, "packages": packages},
+        floor={"zones": zones, "friction_field": {"type": "random"}},
+    )
+    ros.demo(f"scenario:={scenario}", *FAST)
+    true, reckoned = (
+        ros.latest(topic, lambda message: seconds(message) == 6).pose.pose.position.x + 1
+        for topic in ("tractor/odom", "encoder_odom")
+    )
+    assert reckoned / true == pytest.approx(0.1 / 0.095, rel=1e-4)
+
+    ros.listen("markers")
+    markers = ros.latest("markers").markers
+    zone, label = (marker for marker in markers if marker.ns == "floor_zones")
+    assert (zone.pose.position.x, zone.pose.position.y, zone.scale.x) == (3, 4, 2)
+    assert "0.25" in label.text
+    (field,) = (marker for marker in markers if marker.ns == "floor_field")
+    assert len({colour.b for colour in field.colors}) > 100
+    assert [m.action == m.ADD for m in markers if m.ns == "packages"] == [False, True]

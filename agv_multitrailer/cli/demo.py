@@ -15,7 +15,7 @@ from ..errors import InputError
 from ..launch_plan import make_plan
 from ..output_folder import PICTURE, SUMMARY, writing
 from ..ros.process import missing_ros
-from ..scenario.checks import warnings_for
+from ..scenario.doubts import warnings_for
 from ..scenario.fields import show
 from ..scenario.keys import Scenario
 from .nodes import run_nodes

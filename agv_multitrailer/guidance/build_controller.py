@@ -38,5 +38,5 @@ def build_controller(scenario: Scenario) -> Controller:
         table(Memory),
         table(Loop, [speed_loop, vars(given.guide_pid)]),
         build_rule_base(given.fuzzy),
-        build_signals(columns),
+        build_signals(zip(("left", "right", "brake"), columns, strict=True), scenario),
     )

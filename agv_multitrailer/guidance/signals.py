@@ -3,21 +3,31 @@
 from __future__ import annotations
 
 import math
+import zlib
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from ..kernels import kernel, table
-from ..scenario.schedule_keys import Schedule, Sine, Table
+from ..scenario.keys import Scenario
+from ..scenario.schedule_keys import MAX_PULSES, Pulses, Schedule, Sine, Table
+
+ALLOWANCE = 1e-9  # s; keeps a jump on its step when that step's time rounds just below it
 
 
 class Signal:
-    """A line through points, plus a sine."""
+    """A line through points plus a sine; or, with a period, pulses of those points' values."""
 
     first_point: int
     end_point: int
     amplitude: float
     angular_rate: float
     phase: float
+    pulse_period: float
+    start: float
+    duty: float
+    base: float
 
 
 class Point:
@@ -30,16 +40,19 @@ class Signals(NamedTuple):
     points: Sequence[Point]
 
 
-def build_signals(schedules: Iterable[Schedule]) -> Signals:
+def build_signals(schedules: Iterable[tuple[str, Schedule]], scenario: Scenario) -> Signals:
+    """Each has a name, which with the seed settles its random pulses."""
     signals, points = [], list[tuple[float, float]]()
-    for schedule in schedules:
+    for name, schedule in schedules:
         signal: dict[str, float] = {"first_point": len(points)}
         if isinstance(schedule, Table):
             points += schedule.points
         elif isinstance(schedule, Sine):
             points.append((0.0, schedule.mean))
-            signal |= {"amplitude": schedule.amplitude, "phase": schedule.phase}
-            signal["angular_rate"] = math.tau / schedule.period
+            signal |= {**vars(schedule), "angular_rate": math.tau / schedule.period}
+        elif isinstance(schedule, Pulses):
+            points += [(0.0, value) for value in schedule.values or _draw(schedule, name, scenario)]
+            signal |= {**vars(schedule), "pulse_period": schedule.period}
         else:
             points.append((0.0, schedule))
         signals.append({**signal, "end_point": len(points)})
@@ -47,14 +60,25 @@ def build_signals(schedules: Iterable[Schedule]) -> Signals:
     return Signals(table(Signal, signals), table(Point, rows))
 
 
+def _draw(pulses: Pulses, name: str, scenario: Scenario) -> list[float]:
+    count = min(MAX_PULSES, 2 + int(scenario.duration / pulses.period))
+    low, high = pulses.between or (0.0, 0.0)
+    generator = np.random.RandomState([scenario.seed, zlib.crc32(name.encode()), 1])
+    return (low + (high - low) * generator.rand(count)).tolist()
+
+
 @kernel
 def value_at(signals: Signals, index: int, time: float) -> float:
     signal, points = signals.signals[index], signals.points
     low, high = signal.first_point, signal.end_point
+    if signal.pulse_period > 0.0:
+        periods = (time + ALLOWANCE - signal.start) / signal.pulse_period
+        if periods < 0.0 or periods - int(periods) >= signal.duty:
+            return signal.base
+        return points[low + int(periods) % (high - low)].value
     while high - low > 1:
         middle = (low + high) // 2
-        # The allowance keeps a jump on its step when that step's time rounds just below it.
-        low, high = (middle, high) if points[middle].time <= time + 1e-9 else (low, middle)
+        low, high = (middle, high) if points[middle].time <= time + ALLOWANCE else (low, middle)
     before = points[low]
     value = before.value
     if high < signal.end_point and time > before.time:

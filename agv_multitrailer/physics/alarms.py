@@ -4,11 +4,20 @@ from __future__ import annotations
 
 from ..kernels import kernel
 from .model import CASTER, Model
+from .payload import sheds_load
 from .state import State
 
 # Gravest first: of several in one step, the first names the outcome.
-EVENT_KINDS = ("capsize", "jackknife", "skid", "guide_lost", "wheel_lift", "wheel_spin")
-CAPSIZE, JACKKNIFE, SKID, GUIDE_LOST, WHEEL_LIFT, WHEEL_SPIN = (
+EVENT_KINDS = (
+    "capsize",
+    "jackknife",
+    "skid",
+    "guide_lost",
+    "load_shift",
+    "wheel_lift",
+    "wheel_spin",
+)
+CAPSIZE, JACKKNIFE, SKID, GUIDE_LOST, LOAD_SHIFT, WHEEL_LIFT, WHEEL_SPIN = (
     1 << bit for bit in range(len(EVENT_KINDS))
 )
 
@@ -21,17 +30,7 @@ def assess(model: Model, state: State) -> None:
     """Set each body's `skid_margin` and `alarms`."""
     for index in range(len(model.bodies)):
         fixed, body = model.bodies[index], state.bodies[index]
-        alarms = CAPSIZE if body.capsize_margin <= 0.0 else 0
-        if index > 0 and abs(state.bodies[index - 1].yaw - body.yaw) > fixed.jackknife_angle:
-            alarms |= JACKKNIFE
-        for number in range(fixed.first_wheel, fixed.end_wheel):
-            wheel = state.wheels[number]
-            if wheel.load <= 0.0:
-                alarms |= WHEEL_LIFT
-            if wheel.is_spinning:
-                alarms |= WHEEL_SPIN
-
-        body.skid_margin = 1.0
+        body.skid_margin, is_skidding = 1.0, False
         for number in range(fixed.first_wheel, fixed.end_wheel, 2):
             left, right = state.wheels[number], state.wheels[number + 1]
             load = left.load + right.load
@@ -42,5 +41,23 @@ def assess(model: Model, state: State) -> None:
             rolling = 0.5 * (abs(left.velocity_x) + abs(right.velocity_x))
             elastic = model.constants[0].lateral_slip * left.lateral_friction * rolling
             if margin < SATURATED and abs(left.velocity_y) > elastic + SLIDING_SPEED:
-                alarms |= SKID
-        body.alarms = alarms
+                is_skidding = True
+        set_alarms(model, state, index, is_skidding)
+
+
+@kernel
+def set_alarms(model: Model, state: State, index: int, is_skidding: bool) -> None:
+    fixed, body = model.bodies[index], state.bodies[index]
+    alarms = SKID if is_skidding else 0
+    if body.capsize_margin <= 0.0:
+        alarms |= CAPSIZE
+    if index > 0 and abs(state.bodies[index - 1].yaw - body.yaw) > fixed.jackknife_angle:
+        alarms |= JACKKNIFE
+    if sheds_load(model, state, index):
+        alarms |= LOAD_SHIFT
+    for number in range(fixed.first_wheel, fixed.end_wheel):
+        if state.wheels[number].load <= 0.0:
+            alarms |= WHEEL_LIFT
+        if state.wheels[number].is_spinning:
+            alarms |= WHEEL_SPIN
+    body.alarms = alarms

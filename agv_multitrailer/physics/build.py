@@ -6,14 +6,14 @@ import math
 from itertools import combinations, pairwise
 from typing import Any
 
-import numpy as np
-
 from ..kernels import table
 from ..scenario import train
 from ..scenario.keys import Scenario
+from ..scenario.schedule_keys import initial
+from . import build_floor
 from .layout import Link
-from .model import Body, Constants, Edge, Model, Wheel
-from .state import BodyState, BodyWork, State, WheelState, WheelWork
+from .model import Body, Constants, Edge, GridPoint, Model, Wave, Wheel
+from .state import BodyState, BodyWork, Part, State, Surface, WheelState, WheelWork
 
 Fields = dict[str, Any]
 
@@ -22,52 +22,63 @@ def build_model(scenario: Scenario, links: list[Link]) -> Model:
     bodies: list[Fields] = []
     wheels: list[Fields] = []
     edges: list[Fields] = []
+    parts = 0
     for index, link in enumerate(links):
-        body = {**vars(link), "hitch": link.length + link.hitch_offset}
-        body |= {"first_wheel": len(wheels), "first_edge": len(edges)}
-        own_edges = _support_edges(link)
+        polygon = _support_edges(link)
+        body = {**vars(link), "hitch": link.length + link.hitch_offset, **_safest_point(polygon)}
+        body |= {"first_wheel": len(wheels), "first_edge": len(edges), "first_part": parts}
         wheels += [{"body": index, **wheel} for wheel in _wheels(link)]
-        edges += own_edges
-        body |= {"end_wheel": len(wheels), "end_edge": len(edges), **_safest_point(own_edges)}
-        bodies.append(body)
+        edges += polygon[:-1] if link.is_held_down else polygon
+        parts += len(link.parts)
+        bodies.append(body | {"end_wheel": len(wheels), "end_edge": len(edges), "end_part": parts})
+    grid, constants = build_floor.grid(scenario.floor)
     axes = ("gravity_x", "gravity_y", "gravity_z")
-    constants = dict(zip(axes, train.gravity_on_floor(scenario), strict=True)) | vars(scenario.tyre)
+    constants |= dict(zip(axes, train.gravity_on_floor(scenario), strict=True)) | vars(
+        scenario.tyre
+    )
     return Model(
-        table(Body, bodies), table(Wheel, wheels), table(Edge, edges), table(Constants, [constants])
+        table(Body, bodies),
+        table(Wheel, wheels),
+        table(Edge, edges),
+        table(Wave, build_floor.waves(scenario.floor, scenario.seed)),
+        table(GridPoint, grid),
+        table(Constants, [constants]),
     )
 
 
 def build_state(scenario: Scenario, links: list[Link]) -> State:
-    """A straight train at rest; `step.stand` places and weighs it."""
-    bodies = [{**vars(scenario.start), **_mass_properties(link)} for link in links]
+    """A straight train at rest, yet to be placed and weighed."""
     wheels = [
-        {**vars(scenario.floor), "radius": axle.wheel_radius}
+        {
+            name: initial(axle.wheel_radius if v is None else v)
+            for name, v in vars(link.condition(wheel)).items()
+        }
         for link in links
-        for _, axle, _ in link.wheels()
+        for wheel, axle, _ in link.wheels()
     ]
+    parts = [{"body": index, **part} for index, link in enumerate(links) for part in _parts(link)]
     return State(
-        table(BodyState, bodies),
+        table(BodyState, [vars(scenario.start)] * len(links)),
         table(WheelState, wheels),
-        table(BodyWork, [{}] * len(bodies)),
+        table(Part, parts),
+        table(Surface, build_floor.surfaces(scenario.floor)),
+        table(BodyWork, [{}] * len(links)),
         table(WheelWork, [{}] * len(wheels)),
     )
 
 
-def _mass_properties(link: Link) -> Fields:
-    masses = np.array([link.mass, *(package.mass for package in link.packages)])
-    places = np.array([link.cm, *(package.position for package in link.packages)])
-    centre = masses @ places / masses.sum()
-    x, y, z = (places - centre).T
-    own_inertia = sum(p.mass * (p.size[0] ** 2 + p.size[1] ** 2) / 12 for p in link.packages)
-    return {
-        "mass": masses.sum(),
-        "cm_x": centre[0] - link.length,
-        "cm_y": centre[1],
-        "cm_z": centre[2],
-        "inertia": link.inertia + own_inertia + masses @ (x * x + y * y),
-        "product_xz": masses @ (x * z),
-        "product_yz": masses @ (y * z),
-    }
+def _parts(link: Link) -> list[Fields]:
+    rows = []
+    for part in link.parts:
+        (x, y, z), (length, width, height) = part.position, part.size
+        row = {"mass": initial(part.mass), "x": x - link.length, "y": y, "z": z}
+        row["inertia_per_mass"] = (length**2 + width**2) / 12
+        if part.deck_friction is not None:
+            row |= {"is_loose": True, "deck_friction": part.deck_friction}
+            row |= {"steadiness_x": length / height, "steadiness_y": width / height}
+        rows.append(row)
+    rows[0]["inertia_per_mass"] = link.inertia / link.mass
+    return rows
 
 
 def _wheels(link: Link) -> list[Fields]:
@@ -85,6 +96,7 @@ def _wheels(link: Link) -> list[Fields]:
 
 
 def _support_edges(link: Link) -> list[Fields]:
+    """The rear edge comes last."""
     left_side = sorted((axle.x - link.length, axle.track / 2) for axle in link.axles)
     if link.leans_on_next:  # it can only tip sideways
         return [{"normal_x": 0, "normal_y": side, "offset": left_side[0][1]} for side in (1, -1)]

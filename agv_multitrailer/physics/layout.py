@@ -8,7 +8,7 @@ from typing import Any
 
 from ..scenario import train
 from ..scenario.keys import Scenario
-from ..scenario.vehicle_keys import Chassis, Outline, Package, Triple
+from ..scenario.vehicle_keys import Chassis, Outline, Package, Triple, WheelCondition, Wheels
 from .model import CASTER, DRIVEN, FIXED
 
 
@@ -37,6 +37,7 @@ class Link:
     outline: Outline
     packages: tuple[Package, ...]
     axles: tuple[Axle, ...]
+    conditions: Wheels
     length: float
     hitch_offset: float
     joint_height: float
@@ -45,6 +46,15 @@ class Link:
     jackknife_angle: float = math.inf
     rests_on_joint: bool = False
     leans_on_next: bool = False
+    is_held_down: bool = False  # by its joint, so that it cannot tip backward
+
+    @property
+    def parts(self) -> tuple[Package, ...]:
+        """The bare body as a package, then its packages."""
+        return (Package(mass=self.mass, position=self.cm), *self.packages)
+
+    def condition(self, wheel: str) -> WheelCondition:
+        return (self.conditions or {}).get(wheel, WheelCondition())
 
     def wheels(self) -> list[tuple[str, Axle, float]]:
         """Name, axle and y of each wheel, in the order of the model's table."""
@@ -68,6 +78,7 @@ def lay_out(scenario: Scenario) -> list[Link]:
             cm=(0.0, 0.0, radius),
             outline=Outline(2 * radius, 2 * radius, 0.8 * drive.track, 2 * radius),
             packages=(),
+            conditions=drive.wheels,
             axles=(Axle("", DRIVEN, 0.0, drive.track, radius, drive.max_force, drive.brake_force),),
             length=0.0,
             hitch_offset=0.0,
@@ -78,6 +89,7 @@ def lay_out(scenario: Scenario) -> list[Link]:
             tractor,
             name=tractor_name,
             joint_name="steering",
+            conditions=tractor.wheels,
             axles=(Axle("rear_", FIXED, 0.0, tractor.track, radius),),
             length=tractor.wheelbase,
             joint_height=tractor.pivot_height,
@@ -87,6 +99,7 @@ def lay_out(scenario: Scenario) -> list[Link]:
         ),
     ]
     for index, trailer in enumerate(train.each_trailer(scenario)):
+        is_two_wheeled = trailer.steering == "two_wheel"
         axles = (
             Axle("front_", CASTER, trailer.wheelbase, trailer.track, 0.75 * radius),
             Axle("rear_", FIXED, 0.0, trailer.track, radius),
@@ -96,7 +109,10 @@ def lay_out(scenario: Scenario) -> list[Link]:
                 trailer,
                 name=trailer_names[index],
                 joint_name=f"hitch_{index + 1}",
-                axles=axles,
+                axles=axles[1:] if is_two_wheeled else axles,
+                conditions=trailer.wheels,
+                rests_on_joint=is_two_wheeled,
+                is_held_down=is_two_wheeled,
                 length=trailer.length,
                 joint_height=trailer.hitch_height,
                 jackknife_angle=trailer.max_hitch_angle,

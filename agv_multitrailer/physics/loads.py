@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..kernels import kernel
 from .model import CASTER, Model
+from .motion import felt_gravity
 from .state import State
 
 LOAD_TOLERANCE = 1e-5  # of a body's weight
@@ -14,16 +15,22 @@ INSIDE = 1e-9  # how far inside its polygon a capsizing body's resultant is held
 @kernel
 def find_loads(model: Model, state: State) -> None:
     """Set joint forces, capsize margins and each wheel's `new_load`."""
-    count = len(model.bodies)
-    for index in range(count - 1, -1, -1):
+    for index in range(len(model.bodies) - 1, -1, -1):
         _tipping_moments(model, state, index)
+    share_loads(model, state)
+
+
+@kernel
+def share_loads(model: Model, state: State) -> None:
+    """From each body's moments to its wheels and the hitch it rests on, working forward."""
+    count = len(model.bodies)
     for index in range(count - 1, -1, -1):
         work = state.body_work[index]
         weight = state.bodies[index].mass * model.constants[0].gravity_z
         moment_x, moment_y = work.moment_x, work.moment_y
         if index + 1 < count:
             carried = state.bodies[index + 1].joint_load
-            weight += carried
+            weight = max(weight + carried, INSIDE * weight)  # a hitch may lift it right off
             moment_x -= carried * model.bodies[index].hitch
         if index > 0 and model.bodies[index - 1].leans_on_next:
             ahead_weight = state.bodies[index - 1].mass * model.constants[0].gravity_z
@@ -39,17 +46,10 @@ def find_loads(model: Model, state: State) -> None:
 def _tipping_moments(model: Model, state: State, index: int) -> None:
     """Moments of the body's own weight and of every level force above the floor."""
     fixed, body, work = model.bodies[index], state.bodies[index], state.body_work[index]
-    constants, turn, whirl = (
-        model.constants[0],
-        body.yaw_acceleration,
-        work.mid_rate * work.mid_rate,
-    )
-    gravity_x = work.mid_cos * constants.gravity_x + work.mid_sin * constants.gravity_y
-    gravity_y = work.mid_cos * constants.gravity_y - work.mid_sin * constants.gravity_x
-    # Gravity less acceleration, as felt at the centre of mass.
-    felt_x = body.mass * (gravity_x - body.acceleration_x + turn * body.cm_y + whirl * body.cm_x)
-    felt_y = body.mass * (gravity_y - body.acceleration_y - turn * body.cm_x + whirl * body.cm_y)
-    weight = body.mass * constants.gravity_z
+    turn, whirl = body.yaw_acceleration, work.mid_rate * work.mid_rate
+    felt_x, felt_y = felt_gravity(model, state, index, body.cm_x, body.cm_y)
+    felt_x, felt_y = body.mass * felt_x, body.mass * felt_y
+    weight = body.mass * model.constants[0].gravity_z
     moment_x = weight * body.cm_x + felt_x * body.cm_z
     moment_y = weight * body.cm_y + felt_y * body.cm_z
     moment_x += turn * body.product_yz + whirl * body.product_xz

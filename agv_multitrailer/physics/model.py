@@ -24,6 +24,8 @@ class Body:
     leans_on_next: bool  # it has one axle, so the next body holds it level in pitch
     first_wheel: int
     end_wheel: int
+    first_part: int
+    end_part: int
     first_edge: int
     end_edge: int
     safest_x: float  # the point of the support polygon farthest from its edges, on y = 0
@@ -59,10 +61,29 @@ class Constants:
     gravity_z: float  # into the floor
     longitudinal_slip: float
     lateral_slip: float
+    grid_x: float
+    grid_y: float
+    grid_spacing: float
+    grid_columns: int
+
+
+class Wave:
+    """A term of a random friction field."""
+
+    amplitude: float
+    rate_x: float  # rad/m
+    rate_y: float
+    phase: float
+
+
+class GridPoint:
+    factor: float
 
 
 class Model(NamedTuple):
     bodies: Sequence[Body]
     wheels: Sequence[Wheel]
     edges: Sequence[Edge]
+    waves: Sequence[Wave]
+    grid: Sequence[GridPoint]
     constants: Sequence[Constants]  # one row

@@ -13,16 +13,34 @@ STILL = 1e-5  # m/s² and rad/s²; times the step, the speed below which the tra
 
 @kernel
 def place_bodies(model: Model, state: State) -> None:
-    """Derive every joint's place and velocity from the coordinates, so that no hitch can drift."""
     for index in range(len(model.bodies)):
-        body = state.bodies[index]
-        body.cos_yaw, body.sin_yaw = math.cos(body.yaw), math.sin(body.yaw)
-        if index > 0:
-            ahead, hitch = state.bodies[index - 1], model.bodies[index - 1].hitch
-            body.x = ahead.x - hitch * ahead.cos_yaw
-            body.y = ahead.y - hitch * ahead.sin_yaw
-            body.velocity_x = ahead.velocity_x + hitch * ahead.sin_yaw * ahead.yaw_rate
-            body.velocity_y = ahead.velocity_y - hitch * ahead.cos_yaw * ahead.yaw_rate
+        place_body(model, state, index)
+
+
+@kernel
+def place_body(model: Model, state: State, index: int) -> None:
+    """Derive a joint's place and velocity from the body ahead, so that no hitch can drift."""
+    body = state.bodies[index]
+    body.cos_yaw, body.sin_yaw = math.cos(body.yaw), math.sin(body.yaw)
+    if index > 0:
+        ahead, hitch = state.bodies[index - 1], model.bodies[index - 1].hitch
+        body.x = ahead.x - hitch * ahead.cos_yaw
+        body.y = ahead.y - hitch * ahead.sin_yaw
+        body.velocity_x = ahead.velocity_x + hitch * ahead.sin_yaw * ahead.yaw_rate
+        body.velocity_y = ahead.velocity_y - hitch * ahead.cos_yaw * ahead.yaw_rate
+
+
+@kernel
+def felt_gravity(model: Model, state: State, index: int, x: float, y: float) -> tuple[float, float]:
+    """Gravity along the floor less the acceleration, at a point of a body and in its axes."""
+    body, work, constants = state.bodies[index], state.body_work[index], model.constants[0]
+    turn, whirl = body.yaw_acceleration, work.mid_rate * work.mid_rate
+    gravity_x = work.mid_cos * constants.gravity_x + work.mid_sin * constants.gravity_y
+    gravity_y = work.mid_cos * constants.gravity_y - work.mid_sin * constants.gravity_x
+    return (
+        gravity_x - body.acceleration_x + turn * y + whirl * x,
+        gravity_y - body.acceleration_y - turn * x + whirl * y,
+    )
 
 
 @kernel

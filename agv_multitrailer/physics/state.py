@@ -44,6 +44,8 @@ class WheelState:
     friction: float
     lateral_friction: float
     rolling_resistance: float
+    dry_friction: float  # of its axle, as a torque
+    viscous_friction: float
     drive_force: float  # asked for
     brake: float  # 0 to 1
 
@@ -59,6 +61,37 @@ class WheelState:
     overspeed: float  # of a spinning wheel's rim
     rate: float
     angle: float
+
+
+class Part:
+    """A chassis or a package, at a place in its body's joint frame."""
+
+    body: int
+    mass: float
+    x: float
+    y: float
+    z: float
+    inertia_per_mass: float
+    is_loose: bool
+    deck_friction: float
+    steadiness_x: float  # the acceleration that topples it, in g
+    steadiness_y: float
+
+
+class Surface:
+    """The floor, or a zone on it: a rectangle widened by a radius."""
+
+    friction: float
+    lateral_friction: float
+    rolling_resistance: float
+    x: float
+    y: float
+    cos_yaw: float
+    sin_yaw: float
+    half_length: float
+    half_width: float
+    radius: float
+    blend: float
 
 
 class BodyWork:
@@ -103,6 +136,11 @@ class BodyWork:
     moment_x: float
     moment_y: float
 
+    # For the iterative model.
+    centrifugal_force: float
+    axle_force: float
+    slip: float
+
 
 class WheelWork:
     """Scratch space of one step."""
@@ -110,7 +148,7 @@ class WheelWork:
     grip_x: float  # limits of force over load
     grip_y: float
     compliance: float
-    drag: float  # dry friction of the axle: rolling resistance and brake
+    drag: float  # of the axle: rolling resistance, brake and friction
     least_pull: float  # what the wheel's axle lets through, over grip_x * load
     most_pull: float
     slope_xx: float  # minus the derivative of force by velocity
@@ -128,5 +166,7 @@ class WheelWork:
 class State(NamedTuple):
     bodies: Sequence[BodyState]
     wheels: Sequence[WheelState]
+    parts: Sequence[Part]
+    surfaces: Sequence[Surface]  # the floor, then its zones
     body_work: Sequence[BodyWork]
     wheel_work: Sequence[WheelWork]

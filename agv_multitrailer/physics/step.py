@@ -7,10 +7,12 @@ import math
 from ..kernels import clamp, kernel
 from .alarms import assess
 from .contact import solve_contacts
+from .floor import feel_floor
 from .joint import prepare_joints
 from .loads import adopt_loads, find_loads, loads_have_settled, relax_loads
 from .model import DRIVEN, Model
-from .motion import integrate, look_ahead, place_bodies, prediction_error
+from .motion import integrate, look_ahead, prediction_error
+from .payload import weigh
 from .state import State
 from .tyre import prepare_tyres, turn_wheels
 
@@ -33,8 +35,10 @@ def set_inputs(model: Model, state: State, left: float, right: float, brake: flo
 
 @kernel
 def stand(model: Model, state: State) -> None:
-    """Place a train at rest and give it its static loads."""
-    place_bodies(model, state)
+    """Give a train at rest its masses, its floor and its static loads."""
+    for index in range(len(model.bodies)):
+        weigh(model, state, index)
+    feel_floor(model, state)
     look_ahead(state, 0.0)
     find_loads(model, state)
     adopt_loads(state)

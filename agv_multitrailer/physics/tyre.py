@@ -14,11 +14,20 @@ from .model import CASTER, DRIVEN, Model
 from .state import State, WheelState, WheelWork
 
 RIGID_SLIP = 1e-6  # stands in for a slip coefficient of 0
-CASTER_SLIP = 1.0  # over a caster's tiny grip, this only rounds off its stop
+CASTER_SLIP = 0.3  # only rounds off a caster's stop
 LEAST_GRIP = 1e-9
 CREEP = 1e-7  # m/s²; times the step, the speed at which a standing wheel feels a force of its load
 SPIN_SPEED = 2.0  # m/s of overspeed when all of max_force goes unused
 SPIN_LAG = 0.1  # s
+
+
+@kernel
+def axle_drag(wheel: WheelState, brake_force: float, speed: float) -> float:
+    """All that resists a wheel's rolling, as a force at the floor."""
+    drag = wheel.rolling_resistance * wheel.load + wheel.brake * brake_force
+    if wheel.dry_friction > 0.0 or wheel.viscous_friction > 0.0:
+        drag += (wheel.dry_friction + wheel.viscous_friction * speed / wheel.radius) / wheel.radius
+    return drag
 
 
 @kernel
@@ -30,8 +39,10 @@ def prepare_tyres(model: Model, state: State, dt: float) -> None:
         body = state.bodies[fixed.body]
         forward = body.cos_yaw * body.velocity_x + body.sin_yaw * body.velocity_y
         speed = abs(forward - body.yaw_rate * fixed.y)
+        work.drag = axle_drag(wheel, fixed.brake_force, speed)
         if fixed.kind == CASTER:
-            grip_x = grip_y = max(min(wheel.rolling_resistance, wheel.friction), LEAST_GRIP)
+            drag = work.drag / max(wheel.load, LEAST_GRIP)
+            grip_x = grip_y = max(min(drag, wheel.friction), LEAST_GRIP)
             slip = CASTER_SLIP
             work.least_pull, work.most_pull = -1.0, 1.0
         else:
@@ -39,10 +50,8 @@ def prepare_tyres(model: Model, state: State, dt: float) -> None:
             grip_y = max(wheel.lateral_friction, LEAST_GRIP)
             slip = lateral_slip
             grip = grip_x * max(wheel.load, LEAST_GRIP)
-            drag = wheel.rolling_resistance * wheel.load + wheel.brake * fixed.brake_force
-            work.drag = drag
-            work.least_pull = clamp((wheel.drive_force - drag) / grip, -1.0, 1.0)
-            work.most_pull = clamp((wheel.drive_force + drag) / grip, -1.0, 1.0)
+            work.least_pull = clamp((wheel.drive_force - work.drag) / grip, -1.0, 1.0)
+            work.most_pull = clamp((wheel.drive_force + work.drag) / grip, -1.0, 1.0)
         work.grip_x, work.grip_y = grip_x, grip_y
         # The cap makes sure that a rolling wheel always feels all of its drag.
         softness = min(grip_y * grip_y * slip, 0.9 * grip_x)

@@ -10,11 +10,14 @@ GUIDE: Colour = (0.55, 0.55, 0.55)
 WHEEL: Colour = (0.1, 0.1, 0.1)
 PACKAGE: Colour = (0.72, 0.6, 0.44)
 LOAD: Colour = (0.9, 0.9, 0.9)
+SLIPPERY: Colour = (0.2, 0.7, 1.0)
+GRIPPY: Colour = (0.55, 0.45, 0.3)
 ALARMS: dict[str, Colour] = {
     "capsize": (1.0, 0.05, 0.05),
     "jackknife": (1.0, 0.1, 0.8),
     "skid": (1.0, 0.5, 0.0),
     "guide_lost": (0.65, 0.3, 1.0),
+    "load_shift": (0.95, 0.8, 0.0),
     "wheel_lift": (0.95, 0.8, 0.0),
     "wheel_spin": (0.95, 0.8, 0.0),
 }
@@ -24,3 +27,10 @@ def of_units(count: int) -> list[Colour]:
     """From blue at the front to green at the rear; warm colours are kept for alarms."""
     shares = (index / max(1, count - 1) for index in range(count))
     return [colorsys.hsv_to_rgb(0.64 - 0.34 * share, 0.75, 0.8 - 0.1 * share) for share in shares]
+
+
+def of_friction(friction: float) -> Colour:
+    """From icy blue at 0 to brown at 1."""
+    share = min(friction, 1.0)
+    red, green, blue = (a + (b - a) * share for a, b in zip(SLIPPERY, GRIPPY, strict=True))
+    return red, green, blue

@@ -6,7 +6,7 @@ import math
 from collections import deque
 
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Point, Vector3
+from geometry_msgs.msg import Point
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
@@ -14,9 +14,10 @@ from ..guidance.paths import Pose
 from ..kernels import column
 from ..physics.layout import Link
 from ..report import colours
-from ..scenario.vehicle_keys import Triple
 from ..simulation.engine import Engine
+from .floor_markers import FloorMarkers
 from .frames import Frames
+from .marker_sheet import MarkerSheet, rgba
 from .messages import set_rotation
 
 TRAIL_SPACING = 0.2  # m that the pivot runs between points
@@ -29,9 +30,10 @@ class Markers:
     """Every array is the whole picture, with the same ids, so a viewer can join at any time."""
 
     def __init__(self, engine: Engine, frames: Frames, guide_line: list[Pose]) -> None:
-        self._engine, self._frames, self._stamp = engine, frames, Time()
-        self._markers: list[Marker] = []
-        self._counts: dict[str, int] = {}
+        self._engine, self._frames, self._sheet = engine, frames, MarkerSheet(frames.floor)
+        self._add = self._sheet.add
+        self._floor = FloorMarkers(engine, self._sheet, guide_line)
+        self._packages: list[Marker | None] = []  # one for each part; a bare body has none
         self._alarms: dict[tuple[int, str], list[Marker]] = {}
         self._bodies = [self._draw_unit(index, link) for index, link in enumerate(engine.links)]
         self._bars = [
@@ -64,20 +66,25 @@ class Markers:
             self._history.append(self._places())
 
     def draw(self, stamp: Time, alarms: list[list[str]]) -> MarkerArray:
-        self._stamp.sec, self._stamp.nanosec = stamp.sec, stamp.nanosec
+        self._floor.update()
+        for package, mass in zip(
+            self._packages, column(self._engine.plant.state.parts, "mass"), strict=True
+        ):
+            if package:
+                package.action = Marker.ADD if mass > 0 else Marker.DELETE
         for trail, *points in zip(self._trails, *self._history, self._places(), strict=True):
             trail.points = points
         tips = (tip for bars in self._bars for tip in bars.points[1::2])
         for tip, load in zip(tips, column(self._engine.plant.state.wheels, "load"), strict=True):
             tip.z = load * self._bar_scale
         for index, ((body, colour), kinds) in enumerate(zip(self._bodies, alarms, strict=True)):
-            body.color = _rgba(colours.ALARMS[kinds[0]]) if kinds else colour
+            body.color = rgba(colours.ALARMS[kinds[0]]) if kinds else colour
             if kinds and (index, kinds[0]) not in self._alarms:
                 self._alarms[index, kinds[0]] = self._draw_alarm(index, kinds[0])
         for (index, kind), markers in self._alarms.items():
             for marker in markers:
                 marker.action = Marker.ADD if alarms[index][:1] == [kind] else Marker.DELETE
-        return MarkerArray(markers=self._markers)
+        return self._sheet.stamped(stamp)
 
     def _places(self) -> list[Point]:
         return [Point(x=unit.x, y=unit.y, z=0.01) for unit in self._engine.units()]
@@ -96,10 +103,11 @@ class Markers:
                 "wheels", frame, Marker.CYLINDER, colours.WHEEL, size, (axle.x, y, radius)
             )
             set_rotation(wheel.pose.orientation, 0.0, roll=math.pi / 2)
-        for package in link.packages:
-            self._add(
-                "packages", frame, Marker.CUBE, colours.PACKAGE, package.size, package.position
-            )
+        self._packages.append(None)
+        self._packages += [
+            self._add("packages", frame, Marker.CUBE, colours.PACKAGE, part.size, part.position)
+            for part in link.packages
+        ]
         if reach := link.length + link.hitch_offset:
             middle = (link.length - reach / 2, 0, link.joint_height)
             self._add("drawbars", frame, Marker.CUBE, colours.WHEEL, (reach, 0.05, 0.04), middle)
@@ -121,25 +129,3 @@ class Markers:
         label.text = f"{kind.upper()}\n{link.name}"
         disc.color.a = 0.6
         return [disc, beam, label]
-
-    def _add(
-        self,
-        group: str,
-        frame: str,
-        shape: int,
-        colour: Triple,
-        size: Triple,
-        at: Triple = (0, 0, 0),
-    ) -> Marker:
-        self._counts[group] = self._counts.get(group, 0) + 1
-        marker = Marker(ns=group, id=self._counts[group] - 1, type=shape, color=_rgba(colour))
-        marker.header.frame_id, marker.header.stamp = frame, self._stamp
-        marker.frame_locked = frame != self._frames.floor
-        marker.scale = Vector3(x=float(size[0]), y=float(size[1]), z=float(size[2]))
-        marker.pose.position = Point(x=float(at[0]), y=float(at[1]), z=float(at[2]))
-        self._markers.append(marker)
-        return marker
-
-
-def _rgba(colour: Triple) -> ColorRGBA:
-    return ColorRGBA(r=colour[0], g=colour[1], b=colour[2], a=1.0)

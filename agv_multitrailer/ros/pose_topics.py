@@ -33,6 +33,9 @@ class PoseTopics:
             message.header.frame_id = frames.odom
             publisher = node.create_publisher(Odometry, f"{name}/odom", RELIABLE)
             self._odometry.append((publisher, message))
+        reckoned = Odometry(child_frame_id=frames.of("tractor"))
+        reckoned.header.frame_id = frames.odom
+        self._odometry.append((node.create_publisher(Odometry, "encoder_odom", RELIABLE), reckoned))
         self._tf = node.create_publisher(TFMessage, "/tf", TF)
 
         offset = engine.scenario.sensors.guide_offset
@@ -62,6 +65,7 @@ class PoseTopics:
             set_rotation(stamped.transform.rotation, yaw)
         self._tf.publish(self._transforms)
 
+        units.append(self._engine.reckoned_tractor())
         for unit, (publisher, message) in zip(units, self._odometry, strict=True):
             if publisher.get_subscription_count():
                 pose, twist = message.pose.pose, message.twist.twist

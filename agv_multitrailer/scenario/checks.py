@@ -1,17 +1,20 @@
-"""Checks that involve several keys: what is refused, and what deserves a warning."""
+"""Checks that involve several keys."""
 
 from __future__ import annotations
 
-import math
+from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 
 from ..errors import InputError
 from . import train
 from .controller_keys import Controller, Sets
 from .fields import Choice, child, refuse
+from .floor_keys import Floor, GridField
 from .keys import MAX_STEPS, Scenario
-from .path_keys import Circle, SCurve, Square
-from .vehicle_keys import MAX_TRAILERS, Chassis
+from .path_keys import Square
+from .schedule_keys import highest, lowest
+from .vehicle_keys import MAX_TRAILERS, Chassis, Trailer
 
 
 def check_size(scenario: Scenario) -> None:
@@ -26,9 +29,12 @@ def check_size(scenario: Scenario) -> None:
 
 
 def check_consistency(scenario: Scenario) -> None:
-    _check_standing(scenario.tractor, "tractor", front_track=0.0)
+    _check_standing(scenario.tractor, "tractor", scenario.tractor.wheelbase, front_track=0.0)
     for index, trailer in enumerate(scenario.trailers):
-        _check_standing(trailer, f"trailers[{index}]", front_track=trailer.track)
+        _check_trailer(trailer, f"trailers[{index}]")
+    _check_floor(scenario.floor)
+    if scenario.model == "iterative" and any(scenario.floor.slope):
+        raise InputError("floor.slope is not in the paper's algorithm; use `model: multibody`")
     path = scenario.path
     if isinstance(path, Square) and path.corner_radius > path.side / 2:
         cure = f"must be at most half the side, {path.side / 2:g} m"
@@ -36,18 +42,58 @@ def check_consistency(scenario: Scenario) -> None:
     _check_controller(scenario.controller)
 
 
-def _check_standing(chassis: Chassis, where: str, front_track: float) -> None:
-    x, y, _ = train.laden_centre(chassis)
-    half_width = (chassis.track + (front_track - chassis.track) * x / chassis.wheelbase) / 2
-    if 0 < x < chassis.wheelbase and abs(y) < half_width:
+def _check_trailer(trailer: Trailer, where: str) -> None:
+    if trailer.steering == "fixed_axle":
+        _check_standing(trailer, where, trailer.wheelbase, trailer.track)
         return
-    what = f"{where}.cm with {where}.packages" if chassis.packages else f"{where}.cm"
-    cure = f"y must be within {half_width:g} m of the middle there"
-    if not 0 < x < chassis.wheelbase:
-        cure = f"x must be between 0 and the wheelbase, {chassis.wheelbase:g} m"
-    raise InputError(
-        f"{what} puts the centre of mass at x = {x:g}, y = {y:g} m, outside the wheels; {cure}"
-    )
+    # The hitch can hold its nose down, so it may be balanced right over its axle.
+    _check_standing(trailer, where, trailer.length, front_track=0.0, rearmost=-1e-9)
+    for name in trailer.wheels or ():
+        if name.startswith("front"):
+            raise InputError(f"{where}.wheels.{name} is given, but two_wheel has rear wheels only")
+
+
+def _check_standing(
+    chassis: Chassis, where: str, front: float, front_track: float, rearmost: float = 0.0
+) -> None:
+    """Each edge of the supports is tried with the packages at their worst for it."""
+
+    def half_width(x: float) -> float:
+        return (chassis.track + (front_track - chassis.track) * x / front) / 2
+
+    along = f"x must be between 0 and {front:g} m"
+    edges: list[tuple[Callable[[float, float], float], str]] = [
+        (lambda x, _: x - rearmost, along),
+        (lambda x, _: front - x, along),
+        (lambda x, y: half_width(x) - y, ""),
+        (lambda x, y: half_width(x) + y, ""),
+    ]
+    for inside, cure in edges:
+        packages = tuple(
+            replace(p, mass=(lowest if inside(*p.position[:2]) > 0 else highest)(p.mass))
+            for p in chassis.packages
+        )
+        x, y, _ = train.laden_centre(replace(chassis, packages=packages))
+        if inside(x, y) <= 0:
+            what = f"{where}.cm with {where}.packages" if packages else f"{where}.cm"
+            cure = cure or f"y must be within {half_width(x):g} m of the middle there"
+            place = f"x = {x:g}, y = {y:g} m"
+            raise InputError(
+                f"{what} puts the centre of mass at {place}, outside the wheels; {cure}"
+            )
+
+
+def _check_floor(floor: Floor) -> None:
+    for index, zone in enumerate(floor.zones):
+        where = f"floor.zones[{index}]"
+        if (zone.size is None) == (zone.radius is None):
+            raise InputError(f"{where} needs one of `size: [length, width]` and `radius`")
+        if zone.lateral_friction is None and zone.rolling_resistance is None:
+            raise InputError(f"{where} changes nothing; give it a friction or a rolling_resistance")
+    if isinstance(floor.friction_field, GridField):
+        rows = floor.friction_field.factors
+        if not rows or not rows[0] or len(set(map(len, rows))) > 1:
+            raise InputError("floor.friction_field.factors must be rows of one length, not empty")
 
 
 def _check_controller(controller: Controller) -> None:
@@ -79,50 +125,3 @@ def _check_sets(sets: Sets, where: str, must_cover: bool) -> None:
         covered = any(c[0] < value < c[-1] or c[1] <= value <= c[-2] for c in sets.values())
         if abs(value) <= 1 and not covered:
             raise InputError(f"{where} has no set at {value:g}; overlap them from -1 to 1")
-
-
-def warnings_for(scenario: Scenario) -> list[str]:
-    """What will probably go wrong in this run."""
-    warnings = [
-        f"trailers[{index}].length is less than its wheelbase: its eye is behind its front wheels"
-        for index, trailer in enumerate(scenario.trailers)
-        if trailer.length < trailer.wheelbase
-    ]
-    if scenario.controller.type != "forces":
-        warnings += filter(None, (_tight_curve(scenario), _weak_drive(scenario)))
-    return warnings
-
-
-def _tight_curve(scenario: Scenario) -> str | None:
-    path, offset = scenario.path, scenario.sensors.guide_offset
-    if isinstance(path, Circle | SCurve):
-        name, radius = "path.radius", path.radius
-    elif isinstance(path, Square):
-        name, radius = "path.corner_radius", path.corner_radius
-    else:
-        return None
-    unit = train.first_to_fold(scenario, math.sqrt(max(0.0, radius**2 - offset**2)))
-    if unit is None:
-        return None
-    fate = "the steering meets its stop" if unit == "tractor" else f"{unit} will jackknife"
-    needed = math.ceil(100 * math.hypot(train.tightest_radius(scenario), offset)) / 100
-    return (
-        f"{name} is {radius:g} m, too tight for this train: if the curve lasts, {fate}; "
-        f"it needs at least {needed:g} m"
-    )
-
-
-def _weak_drive(scenario: Scenario) -> str | None:
-    resistance, (descent, climb) = train.rolling_force(scenario), train.climbing_range(scenario)
-    force = 2 * scenario.tractor.drive_unit.max_force
-    for direction, needed, fate in (
-        (1, resistance + climb, "stall: pulling it"),
-        (-1, -descent - resistance, "run away downhill: holding it back"),
-    ):
-        grip = train.grip_limit(scenario, direction)
-        if needed > min(grip, force) and scenario.speed != 0:
-            return (
-                f"the train will {fate} takes {needed:.0f} N, but the drive has {force:.0f} N of "
-                f"force and {grip:.0f} N of grip"
-            )
-    return None

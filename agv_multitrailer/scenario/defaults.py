@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from . import train
 from .fields import fill
+from .floor_keys import Floor
 from .keys import Scenario
 from .path_keys import Circle, GuidePath, Line, Square
 from .tuning import tuned_controller
@@ -21,9 +22,14 @@ def with_defaults(scenario: Scenario) -> Scenario:
         scenario,
         tractor=_tractor(scenario.tractor),
         trailers=tuple(map(_trailer, scenario.trailers)),
-        floor=fill(scenario.floor, lateral_friction=scenario.floor.friction),
+        floor=_floor(scenario.floor),
     )
     return replace(scenario, path=_path(scenario), controller=tuned_controller(scenario))
+
+
+def _floor(floor: Floor) -> Floor:
+    zones = tuple(fill(zone, lateral_friction=zone.friction) for zone in floor.zones)
+    return replace(fill(floor, lateral_friction=floor.friction), zones=zones)
 
 
 def _chassis(chassis: ChassisT, cm_height: float) -> ChassisT:

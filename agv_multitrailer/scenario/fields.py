@@ -166,17 +166,18 @@ class Named:
 
     entry: Kind
     longest: int
+    names: Kind = dataclasses.field(default_factory=Name)
 
     def read(self, value: Any, where: str) -> dict[str, Any]:
         if not isinstance(value, Mapping) or not 1 <= len(value) <= self.longest:
             refuse(where, value, f"must be a mapping with 1 to {self.longest} names")
         return {
-            Name().read(name, f"a key of {where}"): self.entry.read(item, child(where, name))
+            self.names.read(name, f"a key of {where}"): self.entry.read(item, child(where, name))
             for name, item in value.items()
         }
 
     def describe(self) -> str:
-        return f"names, each with {self.entry.describe()}"
+        return f"{self.names.describe()}: {self.entry.describe()}"
 
 
 @dataclass(frozen=True)
@@ -221,8 +222,7 @@ class OneOf:
         return Group(self.schemas[name]).read(value, where)
 
     def describe(self) -> str:
-        types = f"`type`: {Choice(*self.schemas).describe()}"
-        return f"{self.constant.describe()}, or {types}" if self.constant else types
+        return f"`type`: {Choice(*self.schemas).describe()}"
 
 
 def type_key(name: str) -> Any:

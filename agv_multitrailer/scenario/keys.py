@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from .controller_keys import Controller
-from .fields import Choice, Group, ListOf, Number, Vector, key
+from .fields import Choice, Group, ListOf, Number, key
+from .floor_keys import Floor
 from .path_keys import COORDINATE, HEADING, PATH, Circle, GuidePath
 from .schedule_keys import OverTime, Schedule
 from .vehicle_keys import MAX_TRAILERS, Tractor, Trailer
@@ -14,9 +15,8 @@ FORMAT = 1
 MAX_STEPS = 1_000_000_000
 STOPPING_EVENTS = ("skid", "capsize", "jackknife", "guide_lost", "collision")
 
-FRICTION = Number("", 0, 3)
+MODEL = Choice("multibody", "iterative")
 SLIP = Number("", 0, 0.3)
-GRADIENT = Number("m/m", -2, 2)
 
 
 @dataclass(frozen=True)
@@ -30,16 +30,6 @@ class Start:
 class Tyre:
     longitudinal_slip: float = key(SLIP, "k1: slip = k1 force / load; 0 is rigid", 0.006)
     lateral_slip: float = key(SLIP, "k2: the same across the wheel", 0.075)
-
-
-@dataclass(frozen=True)
-class Floor:
-    friction: float = key(FRICTION, "Coefficient of friction along a wheel", 0.7)
-    lateral_friction: float = key(FRICTION, "The same across it", derived="friction")
-    rolling_resistance: float = key(Number("", 0, 1), "Resisting force over load", 0.015)
-    slope: tuple[float, float] = key(
-        Vector(x=GRADIENT, y=GRADIENT), "Rise per metre of the whole floor", (0.0, 0.0)
-    )
 
 
 @dataclass(frozen=True)
@@ -57,14 +47,22 @@ class Scenario:
     """One run, with every default filled in. Make one with `load_scenario`."""
 
     format: int = key(Number("", FORMAT, FORMAT, whole=True), "Version of this format", FORMAT)
-    model: str = key(Choice("multibody"), "The physics", "multibody")
+    model: str = key(
+        MODEL,
+        "The physics; `iterative` is the paper's algorithm",
+        "multibody",
+    )
     duration: float = key(Number("s", 0.0001, 1e8), "Rounded up to whole steps", 120.0)
     step: float = key(Number("s", 0.0001, 0.1), "Time step, and control period", 0.01)
-    seed: int = key(Number("", 0, 2**32 - 1, whole=True), "Seed of the noise", 0)
+    seed: int = key(
+        Number("", 0, 2**32 - 1, whole=True), "Of noise, random pulses and random fields", 0
+    )
     record: str = key(Choice("standard", "full"), "Which columns the trace has", "standard")
     record_every: int = key(Number("", 1, MAX_STEPS, whole=True), "Steps between its rows", 1)
     stop_on: tuple[str, ...] = key(
-        ListOf(Choice(*STOPPING_EVENTS), 20), "Events that end the run", STOPPING_EVENTS
+        ListOf(Choice(*STOPPING_EVENTS, "load_shift"), 20),
+        "Events that end the run",
+        STOPPING_EVENTS,
     )
     start: Start = key(Group(Start), "The train stands straight behind it, at rest", Start())
     tractor: Tractor = key(Group(Tractor), "The AGV", Tractor())

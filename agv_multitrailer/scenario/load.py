@@ -11,8 +11,9 @@ from typing import Any
 from ..errors import InputError
 from ..resources import bundled_scenarios
 from . import yaml_text
-from .checks import check_consistency, check_size, warnings_for
+from .checks import check_consistency, check_size
 from .defaults import with_defaults
+from .doubts import warnings_for
 from .fields import Group, suggest
 from .keys import FORMAT, Scenario
 from .overrides import Overrides, apply_overrides

@@ -1,11 +1,15 @@
-"""Closed-form facts about a train, for its defaults and checks."""
+"""Closed-form facts about a train, for its defaults and checks. They hold at t = 0."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 from .keys import Scenario
 from .path_keys import Line
+from .schedule_keys import Schedule, initial
 from .vehicle_keys import Chassis, Trailer
 
 GRAVITY = 9.81
@@ -24,12 +28,23 @@ def step_count(scenario: Scenario) -> int:
     return max(1, math.ceil(scenario.duration / scenario.step - 1e-6))
 
 
+def with_payload(scenario: Scenario, pick: Callable[[Schedule], float]) -> Scenario:
+    """The scenario with each package's mass held at, say, its `highest`."""
+
+    def held(chassis: Any) -> Any:
+        packages = tuple(replace(package, mass=pick(package.mass)) for package in chassis.packages)
+        return replace(chassis, packages=packages)
+
+    trailers = tuple(map(held, scenario.trailers))
+    return replace(scenario, tractor=held(scenario.tractor), trailers=trailers)
+
+
 def laden_mass(chassis: Chassis) -> float:
-    return chassis.mass + sum(package.mass for package in chassis.packages)
+    return chassis.mass + sum(initial(package.mass) for package in chassis.packages)
 
 
 def laden_centre(chassis: Chassis) -> list[float]:
-    parts = [(chassis.mass, chassis.cm), *((p.mass, p.position) for p in chassis.packages)]
+    parts = [(chassis.mass, chassis.cm), *((initial(p.mass), p.position) for p in chassis.packages)]
     mass = laden_mass(chassis)
     return [sum(m * position[axis] for m, position in parts) / mass for axis in range(3)]
 
@@ -47,9 +62,17 @@ def gravity_on_floor(scenario: Scenario) -> tuple[float, float, float]:
 
 
 def pivot_mass(scenario: Scenario) -> float:
-    """The part of the tractor's mass that rests on the pivot."""
-    tractor = scenario.tractor
-    return laden_mass(tractor) * laden_centre(tractor)[0] / tractor.wheelbase
+    """The mass that rests on the pivot. Two-wheel trailers lever some of it off."""
+    on_hitch = 0.0
+    for trailer in reversed(each_trailer(scenario)):
+        rests = trailer.steering == "two_wheel"
+        on_hitch = _nose_mass(trailer, trailer.length, on_hitch) if rests else 0.0
+    return _nose_mass(scenario.tractor, scenario.tractor.wheelbase, on_hitch)
+
+
+def _nose_mass(chassis: Chassis, length: float, on_hitch: float) -> float:
+    moment = laden_mass(chassis) * laden_centre(chassis)[0] - on_hitch * chassis.hitch_offset
+    return moment / length
 
 
 def drive_load(scenario: Scenario) -> float:
@@ -69,7 +92,7 @@ def pull_height(scenario: Scenario) -> float:
 
 def grip_limit(scenario: Scenario, direction: int = 1) -> float:
     """Most force that both drive wheels can put down: forward (1) unloads them, backward loads."""
-    friction = scenario.floor.friction
+    friction = initial(scenario.floor.friction)
     unloading = direction * pull_height(scenario) / scenario.tractor.wheelbase
     return friction * drive_load(scenario) / max(0.5, 1 + friction * unloading)
 
@@ -91,7 +114,7 @@ def climbing_range(scenario: Scenario) -> tuple[float, float]:
 
 def rolling_force(scenario: Scenario) -> float:
     weight = total_mass(scenario) * gravity_on_floor(scenario)[2]
-    return scenario.floor.rolling_resistance * weight
+    return initial(scenario.floor.rolling_resistance) * weight
 
 
 def first_to_fold(scenario: Scenario, radius: float) -> str | None:

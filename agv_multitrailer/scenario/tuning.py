@@ -8,7 +8,7 @@ from . import train
 from .controller_keys import Controller, Fuzzy, Pid, Sets
 from .fields import fill
 from .keys import Scenario
-from .schedule_keys import largest_size
+from .schedule_keys import highest, largest_size, lowest
 
 GRIP_SHARE = 0.85
 NOISE_SHARE = 0.05  # of the force
@@ -25,16 +25,22 @@ def tuned_controller(scenario: Scenario) -> Controller:
     )
     reverse = _usable_force(scenario, -1) / 2 if given.max_force is None else given.max_force
     controller = fill(controller, max_reverse_force=reverse)
-    mass, resistance = train.total_mass(scenario), train.rolling_force(scenario)
-    force, (descent, climb) = 2 * controller.max_force, train.climbing_range(scenario)
+    laden = train.with_payload(scenario, highest)
+    resistance, (descent, climb) = train.rolling_force(laden), train.climbing_range(laden)
+    force = 2 * controller.max_force
     braking = 2 * min(controller.max_force, controller.max_reverse_force) + resistance
     controller = fill(
         controller,
-        max_acceleration=_ramp(scenario, force - resistance, lost_to_slope=climb),
-        max_deceleration=_ramp(scenario, braking, lost_to_slope=-descent),
+        max_acceleration=_ramp(laden, force - resistance, lost_to_slope=climb),
+        max_deceleration=_ramp(laden, braking, lost_to_slope=-descent),
     )
-    # Critically damped, and slow enough that 5 cm/s of error does not saturate the drive.
-    bandwidth = max(0.01, min(4.0, force / (0.05 * mass), 0.2 / scenario.step))
+    # Critically damped, slow enough that 5 cm/s of error does not saturate the drive, and still
+    # stable when the train is at its lightest.
+    mass, lightest = (
+        train.total_mass(scenario),
+        train.total_mass(train.with_payload(scenario, lowest)),
+    )
+    bandwidth = max(0.01, min(4.0, force / (0.05 * mass), 0.2 / scenario.step * lightest / mass))
     kp, ki = mass * bandwidth / 2, mass * bandwidth**2 / 8
     return replace(
         controller,
@@ -46,8 +52,9 @@ def tuned_controller(scenario: Scenario) -> Controller:
 
 def _usable_force(scenario: Scenario, direction: int) -> float:
     """For both wheels, forward (1) or backward: short of spinning them or pitching the tractor."""
-    grip, (descent, climb) = train.grip_limit(scenario, direction), train.climbing_range(scenario)
-    needed = direction * (train.rolling_force(scenario) + (climb if direction > 0 else descent))
+    laden = train.with_payload(scenario, highest)
+    grip, (descent, climb) = train.grip_limit(scenario, direction), train.climbing_range(laden)
+    needed = direction * (train.rolling_force(laden) + (climb if direction > 0 else descent))
     force = max(GRIP_SHARE * grip, min(0.99 * grip, (grip + needed) / 2))
     tractor, on_pivot = scenario.tractor, train.pivot_mass(scenario)
     lightened = on_pivot if direction > 0 else train.laden_mass(tractor) - on_pivot
@@ -61,7 +68,8 @@ def _ramp(scenario: Scenario, spare_force: float, lost_to_slope: float) -> float
     ceiling = COMFORTABLE_ACCELERATION
     for chassis in (scenario.tractor, *scenario.trailers):
         x, _, z = train.laden_centre(chassis)
-        if z > 0:  # a quarter of what would pitch the unit over
+        is_held_by_hitch = getattr(chassis, "steering", "") == "two_wheel"
+        if z > 0 and not is_held_by_hitch:  # a quarter of what would pitch the unit over
             ceiling = min(ceiling, 0.25 * train.GRAVITY * min(x, chassis.wheelbase - x) / z)
     return max(LEAST_ACCELERATION, min(ceiling, force / train.total_mass(scenario)))
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
-from .fields import Choice, Group, ListOf, Number, Vector, key
+from .fields import Choice, Group, ListOf, Named, Number, Vector, key
+from .schedule_keys import OverTime, Schedule
 
 MAX_TRAILERS = 200
 
@@ -22,13 +24,38 @@ Triple = tuple[float, float, float]
 
 @dataclass(frozen=True)
 class Package:
-    mass: float = key(Number("kg", 0, 1e6), "Mass of the package")
+    mass: Schedule = key(OverTime(Number("kg", 0, 1e6)), "Mass of the package")
     position: Triple = key(
         POSITION, "Its centre, in the unit's frame", derived="on the middle of the deck"
     )
     size: Triple = key(
         Vector(x=SIZE, y=SIZE, z=SIZE), "It counts as a uniform box of this size", (0.4, 0.4, 0.4)
     )
+
+    deck_friction: float | None = key(
+        Number("", 0, 3), "Makes it unsecured: sliding or toppling raises `load_shift`", None
+    )
+
+
+@dataclass(frozen=True)
+class WheelCondition:
+    radius: Schedule | None = key(
+        OverTime(Number("m", 0.005, 2)), "As it wears; none is the nominal radius", None
+    )
+    dry_friction: Schedule = key(
+        OverTime(Number("N·m", 0, 1e7)), "Torque that resists its turning; much blocks it", 0.0
+    )
+    viscous_friction: Schedule = key(
+        OverTime(Number("N·m·s/rad", 0, 1e4)), "The same, in proportion to its rate", 0.0
+    )
+
+
+Wheels = dict[str, WheelCondition] | None
+
+
+def wheels_key(*names: str) -> Any:
+    kind = Named(Group(WheelCondition), len(names), Choice(*names))
+    return key(kind, "Wear and axle friction of single wheels", None)
 
 
 @dataclass(frozen=True)
@@ -56,7 +83,7 @@ class Chassis:
     track: float = key(SIZE, "Distance between the left and right wheels", 0.7)
     hitch_offset: float = key(DISTANCE, "Rear axle back to the towing pin", 0.3)
     body: Outline = key(Group(Outline), "Outline, for drawing and the default inertia", Outline())
-    packages: tuple[Package, ...] = key(ListOf(Group(Package), 100), "Secured loads", ())
+    packages: tuple[Package, ...] = key(ListOf(Group(Package), 100), "Its loads", ())
 
 
 @dataclass(frozen=True)
@@ -71,20 +98,30 @@ class DriveUnit:
     steering_damping: float = key(
         Number("N·m·s/rad", 0, 1e11), "Viscous friction of the pivot", derived="inertia / 0.1 s"
     )
+    wheels: Wheels = wheels_key("left", "right")
 
 
 @dataclass(frozen=True)
 class Tractor(Chassis):
     pivot_height: float = key(DISTANCE, "Height at which the drive unit pushes the tractor", 0.2)
     drive_unit: DriveUnit = key(Group(DriveUnit), "The steered, driven axle", DriveUnit())
+    wheels: Wheels = wheels_key("rear_left", "rear_right")
 
 
 @dataclass(frozen=True)
 class Trailer(Chassis):
-    wheelbase: float = key(SIZE, "Rear axle forward to the front wheels", derived="2/3 length")
+    wheelbase: float = key(
+        SIZE,
+        "Rear axle forward to the front wheels; with none, it only sizes the defaults",
+        derived="2/3 length",
+    )
     track: float = key(SIZE, "Distance between the left and right wheels", 0.6)
     count: int = key(Number("", 0, MAX_TRAILERS, whole=True), "Trailers of this kind in a row", 1)
-    steering: str = key(Choice("fixed_axle"), "Fixed rear wheels, casters in front", "fixed_axle")
+    steering: str = key(
+        Choice("fixed_axle", "two_wheel"),
+        "Fixed rear wheels, with casters in front or resting on the hitch",
+        "fixed_axle",
+    )
     length: float = key(
         Number("m", 0.01, 75),
         "Rear axle forward to the towing eye",
@@ -94,3 +131,4 @@ class Trailer(Chassis):
     max_hitch_angle: float = key(
         Number("rad", 0.01, 3.14), "A larger angle at its eye is a `jackknife`", math.pi / 2
     )
+    wheels: Wheels = wheels_key("front_left", "front_right", "rear_left", "rear_right")

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
+from ..guidance.odometer import reckoned_tractor
 from ..kernels import kernel
 from ..physics.layout import Link
 from ..physics.model import CASTER, DRIVEN, LEFT_DRIVE_WHEEL, RIGHT_DRIVE_WHEEL
@@ -12,10 +15,25 @@ from ..physics.motion import unit_motion
 from .plant import Plant
 
 STRAIGHT = 1e6  # m; the turn radius given for a unit that is not turning
+CRAWL = 1e-3  # m/s; slips and drift are taken over at least this speed
 UNIT_COLUMNS = ("x", "y", "yaw", "speed", "skid_margin", "capsize_margin")
-FULL_COLUMNS = ("yaw_rate", "lateral_speed", "turn_radius", "centrifugal_force")
+FULL_COLUMNS = (
+    "yaw_rate",
+    "lateral_speed",
+    "turn_radius",
+    "centrifugal_force",
+    "drift_angle",
+    "mass",
+)
 JOINT_COLUMNS = ("angle", "force_x", "force_y")
-WHEEL_COLUMNS = ("longitudinal_force", "lateral_force", "longitudinal_slip", "lateral_slip")
+WHEEL_COLUMNS = (
+    "longitudinal_force",
+    "lateral_force",
+    "longitudinal_slip",
+    "lateral_slip",
+    "friction",
+    "lateral_friction",
+)
 
 
 def column_names(links: list[Link], full: bool) -> list[str]:
@@ -25,7 +43,14 @@ def column_names(links: list[Link], full: bool) -> list[str]:
         names += [f"{link.name}.load_{wheel}" for wheel, _, _ in link.wheels()]
     if not full:
         return names
-    names += ["brake", "speed_reference", "steering_torque"]
+    names += [
+        "brake",
+        "speed_reference",
+        "steering_torque",
+        "encoder_x",
+        "encoder_y",
+        "encoder_yaw",
+    ]
     for link in links:
         names += [f"{link.name}.{column}" for column in FULL_COLUMNS]
         names += [f"{link.joint_name}.{column}" for column in JOINT_COLUMNS if link.joint_name]
@@ -65,14 +90,20 @@ def _record_the_rest(plant: Plant, row: int, cell: int) -> None:
     rows[row, cell] = left.brake
     rows[row, cell + 1] = plant.reading[0].speed_reference
     rows[row, cell + 2] = (right.drive_force - left.drive_force) * model.wheels[LEFT_DRIVE_WHEEL].y
-    cell += 3
+    x, y, yaw, _, _ = reckoned_tractor(plant.odometer[0], state.bodies[0].yaw - state.bodies[1].yaw)
+    rows[row, cell + 3], rows[row, cell + 4], rows[row, cell + 5] = x, y, yaw
+    cell += 6
     for index in range(len(model.bodies)):
         body = state.bodies[index]
         _, _, speed, leftward = unit_motion(model, state, index)
         radius = STRAIGHT
         if abs(speed) < STRAIGHT * abs(body.yaw_rate):
             radius = speed / body.yaw_rate
-        for value in (body.yaw_rate, leftward, radius, body.mass * speed * body.yaw_rate):
+        force, drift = (
+            body.mass * speed * body.yaw_rate,
+            math.atan2(-leftward, max(abs(speed), CRAWL)),
+        )
+        for value in (body.yaw_rate, leftward, radius, force, drift, body.mass):
             rows[row, cell] = value
             cell += 1
         if index > 0:
@@ -82,7 +113,7 @@ def _record_the_rest(plant: Plant, row: int, cell: int) -> None:
                 cell += 1
         for number in range(model.bodies[index].first_wheel, model.bodies[index].end_wheel):
             wheel = state.wheels[number]
-            rolling = max(abs(wheel.velocity_x), 1e-3)
+            rolling = max(abs(wheel.velocity_x), CRAWL)
             slip_x = slip_y = 0.0
             if model.wheels[number].kind != CASTER:
                 slip_y = -wheel.velocity_y / rolling
@@ -90,7 +121,14 @@ def _record_the_rest(plant: Plant, row: int, cell: int) -> None:
                 slip_x = (wheel.rate * wheel.radius - wheel.velocity_x) / rolling
             elif wheel.load > 0.0:
                 slip_x = model.constants[0].longitudinal_slip * wheel.force_x / wheel.load
-            for value in (wheel.force_x, wheel.force_y, slip_x, slip_y):
+            for value in (
+                wheel.force_x,
+                wheel.force_y,
+                slip_x,
+                slip_y,
+                wheel.friction,
+                wheel.lateral_friction,
+            ):
                 rows[row, cell] = value
                 cell += 1
 

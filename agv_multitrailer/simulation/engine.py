@@ -11,8 +11,10 @@ import numpy as np
 
 from ..guidance.build_controller import build_controller
 from ..guidance.exchange import Command, Reading
+from ..guidance.odometer import reckoned_tractor
 from ..kernels import COMPILED, announce, assign, column
 from ..physics.alarms import EVENT_KINDS
+from ..physics.floor import friction_factor
 from ..physics.layout import lay_out
 from ..physics.model import LEFT_DRIVE_WHEEL, RIGHT_DRIVE_WHEEL
 from ..scenario.keys import Scenario
@@ -90,6 +92,14 @@ class Engine:
     def units(self) -> list[Unit]:
         locate_units(self.plant, self._units)
         return [Unit(*row) for row in self._units.tolist()]
+
+    def reckoned_tractor(self) -> Unit:
+        """Where the encoders put the tractor."""
+        bodies = self.plant.state.bodies
+        x, y, yaw, speed, rate = reckoned_tractor(
+            self.plant.odometer[0], bodies[0].yaw - bodies[1].yaw
+        )
+        return Unit(x, y, yaw, speed, 0.0, rate)
 
     def safe_brake(self) -> float:
         """The brake that stops the train without locking a wheel, and full once it stands."""
@@ -185,4 +195,6 @@ def compile_kernels() -> None:
     engine = Engine(load_scenario({"duration": 0.02}))
     engine.step(Command(0.0, 0.0))
     engine.units()
+    engine.reckoned_tractor()
+    friction_factor(engine.plant.model, 0.0, 0.0)
     engine.drive_to_end(lambda: False)

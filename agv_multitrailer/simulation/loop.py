@@ -6,14 +6,17 @@ import math
 
 from ..guidance.control import Controller, control
 from ..guidance.guide_sensor import find_line, speed_to_stop_in_time
+from ..guidance.odometer import reckon
 from ..guidance.signals import value_at
 from ..kernels import kernel
 from ..physics.alarms import EVENT_KINDS, GUIDE_LOST
+from ..physics.iterative import advance_iterative, check_limits
 from ..physics.model import LEFT_DRIVE_WHEEL, RIGHT_DRIVE_WHEEL
-from ..physics.motion import unit_motion
+from ..physics.motion import place_bodies, unit_motion
 from ..physics.step import advance, set_inputs, stand
 from .columns import record
-from .plant import NOISE_BLOCK, SPEED_SIGNAL, Plant
+from .disturbances import disturb
+from .plant import NOISE_BLOCK, Plant
 
 KIND_COUNT = len(EVENT_KINDS)
 ALARM_HOLD = 1.0  # s; a condition that returns within this time is still the same event
@@ -21,7 +24,11 @@ ALARM_HOLD = 1.0  # s; a condition that returns within this time is still the sa
 
 @kernel
 def begin(plant: Plant) -> None:
+    place_bodies(plant.model, plant.state)
+    disturb(plant.disturbances, plant.model, plant.state, 0.0)
     stand(plant.model, plant.state)
+    if plant.run[0].is_iterative:
+        check_limits(plant.model, plant.state)
     _sense(plant)
     _detect(plant)
 
@@ -32,10 +39,14 @@ def take_step(plant: Plant, left: float, right: float, brake: float) -> None:
     set_inputs(plant.model, plant.state, left, right, brake)
     if run.step % run.record_every == 0:
         record(plant)
-    if not advance(plant.model, plant.state, run.dt):
+    if run.is_iterative:
+        advance_iterative(plant.model, plant.state, run.dt)
+    elif not advance(plant.model, plant.state, run.dt):
         run.unsettled_steps += 1
     run.step += 1
+    disturb(plant.disturbances, plant.model, plant.state, run.step * run.dt)
     _sense(plant)
+    reckon(plant.odometer[0], plant.reading[0], run.dt)
     _detect(plant)
     _add_up(plant)
 
@@ -64,7 +75,7 @@ def _sense(plant: Plant) -> None:
         drive_unit.alarms |= GUIDE_LOST
     else:
         run.guide_error = error
-    wanted = value_at(plant.signals, SPEED_SIGNAL, reading.time)
+    wanted = value_at(plant.speed, 0, reading.time)
     reading.speed_reference = speed_to_stop_in_time(plant.sensor, wanted)
     left, right = plant.state.wheels[LEFT_DRIVE_WHEEL], plant.state.wheels[RIGHT_DRIVE_WHEEL]
     reading.left_wheel_rate = left.rate + noise.left_speed / left.radius

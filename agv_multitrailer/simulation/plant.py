@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..guidance.exchange import ReadingRow
 from ..guidance.guide_sensor import GuideSensor, build_guide_sensor
+from ..guidance.odometer import Odometer, build_odometer
 from ..guidance.signals import Signals, build_signals
 from ..kernels import assign, table
 from ..physics.alarms import EVENT_KINDS
@@ -19,14 +20,15 @@ from ..physics.model import Model
 from ..physics.state import State
 from ..scenario import train
 from ..scenario.keys import Scenario
+from .disturbances import Disturbances, build_disturbances
 
 NOISE_BLOCK = 4096  # steps
 BUFFER_CELLS = 40_000
-SPEED_SIGNAL = 0
 
 
 class Run:
     dt: float
+    is_iterative: bool
     last_step: int
     record_every: int
     records_all: bool
@@ -67,7 +69,9 @@ class Plant(NamedTuple):
     model: Model
     state: State
     sensor: GuideSensor
-    signals: Signals
+    odometer: Sequence[Odometer]  # one row
+    speed: Signals  # one signal
+    disturbances: Disturbances
     run: Sequence[Run]  # one row
     reading: Sequence[ReadingRow]  # one row
     noise: Sequence[Noise]
@@ -79,6 +83,7 @@ def build_plant(scenario: Scenario, links: list[Link], trace_width: int) -> Plan
     stopping = [bit for bit, kind in enumerate(EVENT_KINDS) if kind in scenario.stop_on]
     run = {
         "dt": scenario.step,
+        "is_iterative": scenario.model == "iterative",
         "last_step": train.step_count(scenario),
         "record_every": scenario.record_every,
         "records_all": scenario.record == "full",
@@ -90,7 +95,9 @@ def build_plant(scenario: Scenario, links: list[Link], trace_width: int) -> Plan
         model=build_model(scenario, links),
         state=build_state(scenario, links),
         sensor=build_guide_sensor(scenario),
-        signals=build_signals([scenario.speed]),
+        odometer=build_odometer(scenario),
+        speed=build_signals([("speed", scenario.speed)], scenario),
+        disturbances=build_disturbances(scenario, links),
         run=table(Run, [run]),
         reading=table(ReadingRow),
         noise=table(Noise, [{}] * NOISE_BLOCK),

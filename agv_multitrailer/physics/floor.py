@@ -1,0 +1,72 @@
+"""What the floor is like under each wheel: its own values, zones on top, and a smooth factor."""
+
+from __future__ import annotations
+
+import math
+
+from ..kernels import clamp, kernel
+from .model import Model
+from .state import State, Surface
+
+UNCHANGED = -1.0  # in a zone's value
+
+
+@kernel
+def feel_floor(model: Model, state: State) -> None:
+    """Give each wheel the friction and rolling resistance of the place where it stands."""
+    for index in range(len(model.wheels)):
+        fixed, wheel = model.wheels[index], state.wheels[index]
+        body = state.bodies[fixed.body]
+        x = body.x + body.cos_yaw * fixed.x - body.sin_yaw * fixed.y
+        y = body.y + body.sin_yaw * fixed.x + body.cos_yaw * fixed.y
+        floor = state.surfaces[0]
+        along, across, rolling = floor.friction, floor.lateral_friction, floor.rolling_resistance
+        for number in range(1, len(state.surfaces)):
+            zone = state.surfaces[number]
+            cover = _cover(zone, x, y)
+            along = _mix(along, zone.friction, cover)
+            across = _mix(across, zone.lateral_friction, cover)
+            rolling = _mix(rolling, zone.rolling_resistance, cover)
+        factor = friction_factor(model, x, y)
+        wheel.friction, wheel.lateral_friction = factor * along, factor * across
+        wheel.rolling_resistance = rolling
+
+
+@kernel
+def _cover(zone: Surface, x: float, y: float) -> float:
+    """1 inside the zone, falling smoothly to 0 across its blend."""
+    east, north = x - zone.x, y - zone.y
+    beyond_x = max(0.0, abs(zone.cos_yaw * east + zone.sin_yaw * north) - zone.half_length)
+    beyond_y = max(0.0, abs(zone.cos_yaw * north - zone.sin_yaw * east) - zone.half_width)
+    distance = math.sqrt(beyond_x * beyond_x + beyond_y * beyond_y) - zone.radius
+    if distance <= 0.0:
+        return 1.0
+    if distance >= zone.blend:
+        return 0.0
+    nearness = 1.0 - distance / zone.blend
+    return nearness * nearness * (3.0 - 2.0 * nearness)
+
+
+@kernel
+def _mix(below: float, above: float, cover: float) -> float:
+    return below if above == UNCHANGED else (1.0 - cover) * below + cover * above
+
+
+@kernel
+def friction_factor(model: Model, x: float, y: float) -> float:
+    factor, constants = 1.0, model.constants[0]
+    for index in range(len(model.waves)):
+        wave = model.waves[index]
+        factor += wave.amplitude * math.cos(wave.rate_x * x + wave.rate_y * y + wave.phase)
+    if len(model.grid) == 0:
+        return factor
+    columns = constants.grid_columns
+    rows = len(model.grid) // columns
+    across = clamp((x - constants.grid_x) / constants.grid_spacing, 0.0, columns - 1.0)
+    up = clamp((y - constants.grid_y) / constants.grid_spacing, 0.0, rows - 1.0)
+    left, low = int(across), int(up)
+    right, high = min(left + 1, columns - 1), min(low + 1, rows - 1)
+    grid, across, up = model.grid, across - left, up - low
+    lower = _mix(grid[low * columns + left].factor, grid[low * columns + right].factor, across)
+    upper = _mix(grid[high * columns + left].factor, grid[high * columns + right].factor, across)
+    return _mix(lower, upper, up)

@@ -1,0 +1,61 @@
+"""Warnings about scenarios that are valid, but will probably not do what was meant."""
+
+from __future__ import annotations
+
+import math
+
+from . import train
+from .keys import Scenario
+from .path_keys import Circle, SCurve, Square
+from .schedule_keys import highest
+
+
+def warnings_for(scenario: Scenario) -> list[str]:
+    """What will probably go wrong in this run."""
+    warnings = [
+        f"trailers[{index}].length is less than its wheelbase: its eye is behind its front wheels"
+        for index, trailer in enumerate(scenario.trailers)
+        if trailer.length < trailer.wheelbase and trailer.steering == "fixed_axle"
+    ]
+    if scenario.controller.type != "forces":
+        warnings += filter(
+            None, (_tight_curve(scenario), _weak_drive(train.with_payload(scenario, highest)))
+        )
+    if scenario.model == "iterative" and "skid" not in scenario.stop_on:
+        warnings.append("model iterative reports a skid but cannot slide; multibody can")
+    return warnings
+
+
+def _tight_curve(scenario: Scenario) -> str | None:
+    path, offset = scenario.path, scenario.sensors.guide_offset
+    if isinstance(path, Circle | SCurve):
+        name, radius = "path.radius", path.radius
+    elif isinstance(path, Square):
+        name, radius = "path.corner_radius", path.corner_radius
+    else:
+        return None
+    unit = train.first_to_fold(scenario, math.sqrt(max(0.0, radius**2 - offset**2)))
+    if unit is None:
+        return None
+    fate = "the steering meets its stop" if unit == "tractor" else f"{unit} will jackknife"
+    needed = math.ceil(100 * math.hypot(train.tightest_radius(scenario), offset)) / 100
+    return (
+        f"{name} is {radius:g} m, too tight for this train: if the curve lasts, {fate}; "
+        f"it needs at least {needed:g} m"
+    )
+
+
+def _weak_drive(scenario: Scenario) -> str | None:
+    resistance, (descent, climb) = train.rolling_force(scenario), train.climbing_range(scenario)
+    force = 2 * scenario.tractor.drive_unit.max_force
+    for direction, needed, fate in (
+        (1, resistance + climb, "stall: pulling it"),
+        (-1, -descent - resistance, "run away downhill: holding it back"),
+    ):
+        grip = train.grip_limit(scenario, direction)
+        if needed > min(grip, force) and scenario.speed != 0:
+            return (
+                f"the train will {fate} takes {needed:.0f} N, but the drive has {force:.0f} N of "
+                f"force and {grip:.0f} N of grip"
+            )
+    return None

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from .errors import InputError
@@ -22,7 +24,9 @@ def writing(folder: Path) -> Iterator[None]:
         raise InputError(f"{folder}: cannot write the results there: {error.strerror}") from None
 
 
-def check_output_folder(folder: str | os.PathLike[str], force: bool) -> None:
+def check_output_folder(
+    folder: str | os.PathLike[str], force: bool, names: Iterable[str] = (TRACE, SUMMARY, PICTURE)
+) -> None:
     """Refuse a folder that cannot take results, or that would lose earlier ones."""
     if not os.fspath(folder):
         raise InputError("the output folder's name is empty; name one")
@@ -31,9 +35,16 @@ def check_output_folder(folder: str | os.PathLike[str], force: bool) -> None:
         existing = next(part for part in (path, *path.absolute().parents) if part.exists())
         if not existing.is_dir():
             raise InputError(f"{existing} is a file; the results need a folder")
-        earlier = [name for name in (TRACE, SUMMARY, PICTURE) if (path / name).exists()]
+        earlier = [name for name in names if (path / name).exists()]
     if earlier and not force:
         raise InputError(
             f"{path} holds an earlier result ({earlier[0]}); choose another folder, or replace it "
             "with --force (in ROS force:=true, in Python force=True)"
         )
+
+
+def new_folder(command: str) -> str:
+    """A name under runs/ that is not taken."""
+    stem = time.strftime(f"runs/{command}-%Y%m%d-%H%M%S")
+    names = (stem + (f"-{number}" if number else "") for number in count())
+    return next(name for name in names if not os.path.exists(name))

@@ -243,6 +243,7 @@ def test_the_bundled_fuzzy_scenario_spells_out_the_defaults():
     [
         ("lap", []),
         ("fuzzy", []),
+        ("disturbances", []),
         ("skid", [("skid", "tractor")]),
         ("capsize", [("wheel_lift", "trailer_2"), ("capsize", "trailer_2")]),
     ],

@@ -49,7 +49,7 @@ def imports_by_folder():
 
 
 def test_imports_point_one_way():
-    layers = ["scenario", "physics", "guidance", "simulation", "report", "ros", "cli"]
+    layers = ["scenario", "physics", "guidance", "simulation", "analysis", "report", "ros", "cli"]
     declared = (ROOT / "package.xml").read_text()
     for folder, module in imports_by_folder():
         if module in ROS_MODULES or module.endswith("_msgs"):

@@ -80,6 +80,7 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" fo
             "tractor: {packages: [{mass: {type: pulses, values: [400]}, position: [-0.2, 0, 1]}]}",
             "x = -0.06, y = 0 m, outside the wheels",
         ),
+        ("start: {turn_radius: -2}", "start.turn_radius is -2; this train needs more than 2.267"),
         ("format: 2", "format is 2; this release reads 1"),
         ("- 1", "the scenario is a list of 1; must be a mapping"),
         ("floor:\n\tfriction: 1", "indent with spaces, not tabs"),

@@ -5,15 +5,14 @@ from __future__ import annotations
 import json
 import logging
 import os
-import time
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
 from ..launch_plan import make_plan
-from ..output_folder import PICTURE, SUMMARY, writing
+from ..output_folder import PICTURE, SUMMARY, new_folder, writing
+from ..report import missing_matplotlib
 from ..ros.process import missing_ros
 from ..scenario.doubts import warnings_for
 from ..scenario.fields import show
@@ -26,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 def demo(arguments: Sequence[str]) -> int:
     given = _named(arguments)
-    out = given["out"] = os.path.expanduser(given.get("out") or _new_folder())
+    out = given["out"] = os.path.expanduser(given.get("out") or new_folder("demo"))
     plan = make_plan(given)
     if problem := missing_ros():
         if given.get("controller") == "none":
@@ -58,22 +57,16 @@ def _named(arguments: Sequence[str]) -> dict[str, str]:
     return given
 
 
-def _new_folder() -> str:
-    stem = time.strftime("runs/demo-%Y%m%d-%H%M%S")
-    names = (stem + (f"-{number}" if number else "") for number in count())
-    return next(name for name in names if not os.path.exists(name))
-
-
 def _identity(path: Path) -> int | None:
     return path.stat().st_mtime_ns if path.exists() else None
 
 
 def _plot(scenario: Scenario, summary: dict[str, Any], folder: Path) -> None:
-    try:
-        from ..report.paths_plot import plot_paths
-    except ImportError as error:
-        print(f"no plot ({error}); `pip install matplotlib` adds it")
+    if problem := missing_matplotlib():
+        print(f"no plot: {problem}")
         return
+    from ..report.paths_plot import plot_paths
+
     with writing(folder):
         plot_paths(scenario, summary, folder, folder / PICTURE)
     print(f"plot: {folder / PICTURE}")

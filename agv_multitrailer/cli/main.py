@@ -14,12 +14,34 @@ from ..launch_plan import ARGUMENTS
 from ..resources import bundled_scenarios
 from . import status
 from .demo import demo
+from .limits import limits
+from .paper import paper
 from .run import run
 
 EXIT_STATUSES = (
     "Exit status: 0 ran to its end, 1 stopped by an event, 2 bad input, 3 internal error, "
     "130 interrupted."
 )
+
+
+def _add_scenario(command: argparse.ArgumentParser) -> None:
+    bundled = ", ".join(bundled_scenarios())
+    command.add_argument(
+        "scenario", help=f"a YAML file, an earlier summary.json, or one of: {bundled}"
+    )
+    command.add_argument(
+        "--set",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change the scenario: floor.friction=0.3, trailers[0].mass=250, trailers.count=9",
+    )
+
+
+def _add_output(command: argparse.ArgumentParser, contents: str, required: bool = False) -> None:
+    command.add_argument("--out", required=required, metavar="DIR", help=f"a folder for {contents}")
+    command.add_argument("--force", action="store_true", help="replace an earlier result in DIR")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -31,23 +53,26 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     command = commands.add_parser("run", help="run a scenario without ROS", epilog=EXIT_STATUSES)
-    bundled = ", ".join(bundled_scenarios())
-    command.add_argument(
-        "scenario", help=f"a YAML file, an earlier summary.json, or one of: {bundled}"
-    )
-    command.add_argument(
-        "--out", required=True, metavar="DIR", help="for trace.csv and summary.json"
-    )
-    command.add_argument(
-        "--set",
-        action="extend",
-        nargs="+",
-        default=[],
-        metavar="KEY=VALUE",
-        help="change the scenario: floor.friction=0.3, trailers[0].mass=250, trailers.count=9",
-    )
-    command.add_argument("--force", action="store_true", help="replace an earlier result in DIR")
+    _add_scenario(command)
+    _add_output(command, "trace.csv and summary.json", required=True)
     command.set_defaults(start=lambda given: run(given.scenario, given.set, given.out, given.force))
+
+    command = commands.add_parser("limits", help="find how fast, tight and long a train can be")
+    _add_scenario(command)
+    _add_output(command, "limits.json and limits.png; by default a new one under runs/")
+    command.add_argument("--radii", nargs="+", type=float, metavar="M", help="curves to try")
+    command.add_argument(
+        "--deck-friction",
+        type=float,
+        default=0.3,
+        metavar="MU",
+        help="for packages that state none (default %(default)s)",
+    )
+    command.set_defaults(start=limits)
+
+    command = commands.add_parser("paper", help="repeat the paper's experiments and figures")
+    _add_output(command, "the figures, their data and index.html", required=True)
+    command.set_defaults(start=lambda given: paper(given.out, given.force))
 
     command = commands.add_parser(
         "demo",

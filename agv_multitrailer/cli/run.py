@@ -7,7 +7,7 @@ from typing import Any
 
 from ..interrupts import deferred_interrupts
 from ..output_folder import check_output_folder
-from ..report.text import summary_text
+from ..report.text import progress_line, summary_text
 from ..scenario.keys import Scenario
 from ..scenario.load import load_scenario
 from . import status
@@ -22,7 +22,7 @@ def run(source: str, overrides: Sequence[str], out: str, force: bool) -> int:
 
 def run_into_folder(scenario: Scenario, out: str, force: bool) -> dict[str, Any]:
     """The summary, also of a run that Ctrl-C ends."""
-    progress = Progress(scenario.duration)
+    progress = Progress(scenario.duration, progress_line)
     with deferred_interrupts() as interrupted:
         from ..simulation.engine import Engine  # slow, so only once the input has passed
 

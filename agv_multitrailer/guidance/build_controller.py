@@ -22,6 +22,7 @@ def build_controller(scenario: Scenario) -> Controller:
         "guide_offset": scenario.sensors.guide_offset,
         "half_mass": half_mass,
         "rolling_force": train.rolling_force(scenario) / 2,
+        "tyre_lag": scenario.tyre.lateral_slip / train.GRAVITY,
         "brake_force": drive.brake_force,
         "max_reverse_force": min(given.max_reverse_force, drive.max_force),
         "max_force": min(given.max_force, drive.max_force),

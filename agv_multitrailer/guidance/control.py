@@ -18,6 +18,7 @@ EASING_TIME = 0.5  # s; the ramp eases into a new speed rather than meeting it a
 PARKING_SPEED = 0.02  # m/s
 STEERING_SHARE = 0.6  # of the force; against the steering stop, the rest holds the speed
 STEERING_MEMORY = 0.1  # s
+TYRE_LAGS = 2.5  # of preview; with much less, a fast train weaves
 REVERSING_SPEED = 0.1  # m/s, by which the sensor counts as wholly mirrored
 
 
@@ -31,6 +32,7 @@ class Settings:
     max_reverse_force: float
     brake_force: float
     preview_time: float
+    tyre_lag: float  # s per m/s: how long slipping tyres take to follow their heading
     max_acceleration: float
     max_deceleration: float
     error_scale: float
@@ -150,7 +152,8 @@ def _steer(controller: Controller, reading: ReadingRow, dt: float) -> float:
     offset, slant = settings.guide_offset, math.sin(reading.guide_heading)
     mirrored = clamp(-speed / REVERSING_SPEED, 0.0, 1.0)
     error = (reading.guide_error - 2.0 * mirrored * offset * slant) * (1.0 - 2.0 * mirrored)
-    reach = max(offset, abs(speed) * settings.preview_time)
+    preview = max(settings.preview_time, TYRE_LAGS * settings.tyre_lag * abs(speed))
+    reach = max(offset, abs(speed) * preview)
     previewed = (error + (reach - offset) * slant) * offset / reach
 
     limit = STEERING_SHARE * min(settings.max_force, settings.max_reverse_force)

@@ -58,7 +58,9 @@ def build_state(scenario: Scenario, links: list[Link]) -> State:
     ]
     parts = [{"body": index, **part} for index, link in enumerate(links) for part in _parts(link)]
     return State(
-        table(BodyState, [vars(scenario.start)] * len(links)),
+        table(
+            BodyState, [{**vars(scenario.start), "yaw": yaw} for yaw in train.start_yaws(scenario)]
+        ),
         table(WheelState, wheels),
         table(Part, parts),
         table(Surface, build_floor.surfaces(scenario.floor)),

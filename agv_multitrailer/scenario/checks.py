@@ -33,6 +33,10 @@ def check_consistency(scenario: Scenario) -> None:
     for index, trailer in enumerate(scenario.trailers):
         _check_trailer(trailer, f"trailers[{index}]")
     _check_floor(scenario.floor)
+    radius = scenario.start.turn_radius
+    if radius is not None and train.first_to_fold(scenario, abs(radius)):
+        cure = f"this train needs more than {train.tightest_radius(scenario):.3f} m either way"
+        refuse("start.turn_radius", radius, cure)
     if scenario.model == "iterative" and any(scenario.floor.slope):
         raise InputError("floor.slope is not in the paper's algorithm; use `model: multibody`")
     path = scenario.path

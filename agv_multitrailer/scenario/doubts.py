@@ -38,7 +38,7 @@ def _tight_curve(scenario: Scenario) -> str | None:
     if unit is None:
         return None
     fate = "the steering meets its stop" if unit == "tractor" else f"{unit} will jackknife"
-    needed = math.ceil(100 * math.hypot(train.tightest_radius(scenario), offset)) / 100
+    needed = math.ceil(100 * train.tightest_line(scenario)) / 100
     return (
         f"{name} is {radius:g} m, too tight for this train: if the curve lasts, {fate}; "
         f"it needs at least {needed:g} m"

@@ -23,7 +23,12 @@ SLIP = Number("", 0, 0.3)
 class Start:
     x: float = key(COORDINATE, "Of the pivot", 0.0)
     y: float = key(COORDINATE, "Of the pivot", 0.0)
-    yaw: float = key(HEADING, "Heading of the whole train", 0.0)
+    yaw: float = key(HEADING, "Heading of the drive unit", 0.0)
+    turn_radius: float | None = key(
+        COORDINATE,
+        "It stands as in a turn of this radius, left if positive; none is straight",
+        None,
+    )
 
 
 @dataclass(frozen=True)
@@ -64,7 +69,7 @@ class Scenario:
         "Events that end the run",
         STOPPING_EVENTS,
     )
-    start: Start = key(Group(Start), "The train stands straight behind it, at rest", Start())
+    start: Start = key(Group(Start), "The train stands behind it, at rest", Start())
     tractor: Tractor = key(Group(Tractor), "The AGV", Tractor())
     trailers: tuple[Trailer, ...] = key(
         ListOf(Group(Trailer), MAX_TRAILERS), "From front to rear", (Trailer(count=3),)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 from .keys import Scenario
@@ -94,7 +95,15 @@ def grip_limit(scenario: Scenario, direction: int = 1) -> float:
     """Most force that both drive wheels can put down: forward (1) unloads them, backward loads."""
     friction = initial(scenario.floor.friction)
     unloading = direction * pull_height(scenario) / scenario.tractor.wheelbase
-    return friction * drive_load(scenario) / max(0.5, 1 + friction * unloading)
+    own_drag = direction * initial(scenario.floor.rolling_resistance)  # never reaches the floor
+    return max(0.0, friction + own_drag) * drive_load(scenario) / max(0.5, 1 + friction * unloading)
+
+
+def pitching_force(scenario: Scenario, direction: int) -> float:
+    """The drive force that lifts the tractor's nose (forward, 1) or its rear wheels (backward)."""
+    tractor, on_pivot = scenario.tractor, pivot_mass(scenario)
+    lightened = on_pivot if direction > 0 else laden_mass(tractor) - on_pivot
+    return lightened * GRAVITY * tractor.wheelbase / pull_height(scenario)
 
 
 def climbing_force(scenario: Scenario, yaw: float) -> float:
@@ -117,22 +126,40 @@ def rolling_force(scenario: Scenario) -> float:
     return initial(scenario.floor.rolling_resistance) * weight
 
 
+def steady_angles(scenario: Scenario, radius: float) -> list[float]:
+    """The steering angle, then each hitch angle, with the pivot circling slowly on this radius.
+
+    The list ends before the first joint that has no steady angle within its limit.
+    """
+    tractor, angles = scenario.tractor, []
+    joints = [(tractor.wheelbase, tractor.drive_unit.max_steering_angle, tractor.hitch_offset)]
+    joints += [(t.length, t.max_hitch_angle, t.hitch_offset) for t in each_trailer(scenario)]
+    axle_radius, offset = radius, 0.0
+    for length, limit, next_offset in joints:
+        pin_radius = math.hypot(axle_radius, offset)
+        if pin_radius <= length:
+            break
+        angle = math.atan2(offset, axle_radius) + math.asin(length / pin_radius)
+        if angle >= limit:
+            break
+        angles.append(angle)
+        axle_radius, offset = math.sqrt(pin_radius**2 - length**2), next_offset
+    return angles
+
+
 def first_to_fold(scenario: Scenario, radius: float) -> str | None:
     """The first unit that has no steady turn with the pivot on this radius, if any."""
-    tractor = scenario.tractor
-    steering_stop = min(tractor.drive_unit.max_steering_angle, math.pi / 2)
-    if radius * math.sin(steering_stop) <= tractor.wheelbase:
-        return "tractor"
-    axle_radius, offset = math.sqrt(radius**2 - tractor.wheelbase**2), tractor.hitch_offset
-    for number, trailer in enumerate(each_trailer(scenario), 1):
-        pin_radius = math.hypot(axle_radius, offset)
-        if pin_radius <= trailer.length:
-            return f"trailer_{number}"
-        angle = math.atan2(offset, axle_radius) + math.asin(trailer.length / pin_radius)
-        if angle >= trailer.max_hitch_angle:
-            return f"trailer_{number}"
-        axle_radius, offset = math.sqrt(pin_radius**2 - trailer.length**2), trailer.hitch_offset
-    return None
+    return next(iter(unit_names(scenario)[1 + len(steady_angles(scenario, radius)) :]), None)
+
+
+def start_yaws(scenario: Scenario) -> list[float]:
+    start, count = scenario.start, len(unit_names(scenario))
+    if start.turn_radius is None:
+        return [start.yaw] * count
+    angles = [
+        math.copysign(a, start.turn_radius) for a in steady_angles(scenario, abs(start.turn_radius))
+    ]
+    return [start.yaw - turned for turned in accumulate(angles, initial=0.0)]
 
 
 def tightest_radius(scenario: Scenario) -> float:
@@ -145,3 +172,8 @@ def tightest_radius(scenario: Scenario) -> float:
         else:
             wide_enough = middle
     return wide_enough
+
+
+def tightest_line(scenario: Scenario) -> float:
+    """The same for the guide line, which the sensor follows ahead of the pivot."""
+    return math.hypot(tightest_radius(scenario), scenario.sensors.guide_offset)

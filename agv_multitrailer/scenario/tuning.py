@@ -55,11 +55,9 @@ def _usable_force(scenario: Scenario, direction: int) -> float:
     laden = train.with_payload(scenario, highest)
     grip, (descent, climb) = train.grip_limit(scenario, direction), train.climbing_range(laden)
     needed = direction * (train.rolling_force(laden) + (climb if direction > 0 else descent))
-    force = max(GRIP_SHARE * grip, min(0.99 * grip, (grip + needed) / 2))
-    tractor, on_pivot = scenario.tractor, train.pivot_mass(scenario)
-    lightened = on_pivot if direction > 0 else train.laden_mass(tractor) - on_pivot
-    pitching = lightened * train.GRAVITY * tractor.wheelbase / train.pull_height(scenario)
-    return max(0.0, min(force, GRIP_SHARE * pitching, 2 * tractor.drive_unit.max_force))
+    force = max(GRIP_SHARE * grip, min(grip, (grip + needed) / 2))
+    pitching = GRIP_SHARE * train.pitching_force(scenario, direction)
+    return max(0.0, min(force, pitching, 2 * scenario.tractor.drive_unit.max_force))
 
 
 def _ramp(scenario: Scenario, spare_force: float, lost_to_slope: float) -> float:

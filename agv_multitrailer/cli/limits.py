@@ -1,0 +1,75 @@
+"""`agv-multitrailer limits`: how fast, how tight and how long a train can be."""
+
+from __future__ import annotations
+
+import json
+from argparse import Namespace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..output_folder import check_output_folder, new_folder, writing
+from ..report import missing_matplotlib
+from ..report.limits_text import limits_text
+from ..scenario import train
+from ..scenario.fields import Number, to_mapping
+from ..scenario.keys import FORMAT, Scenario
+from ..scenario.load import load_without_warnings
+from . import status
+from .progress import run_jobs
+
+DATA, PICTURE = "limits.json", "limits.png"
+
+
+def limits(given: Namespace) -> int:
+    scenario = load_without_warnings(given.scenario, given.set)
+    deck_friction = Number("", 0.001, 3).read(given.deck_friction, "--deck-friction")
+    radii = sorted({Number("m", 0.1, 1e4).read(radius, "--radii") for radius in given.radii or ()})
+    tightest = train.tightest_line(scenario)
+    if radii and radii[0] <= 1.001 * tightest:
+        raise InputError(f"--radii has {radii[0]:g} m; this train needs more than {tightest:.2f} m")
+    out = given.out or new_folder("limits")
+    check_output_folder(out, given.force, (DATA, PICTURE))
+    if scenario.model != "multibody":
+        print("using model multibody: the paper's point-mass limits are shown in brackets")
+
+    found = _find(scenario, radii, deck_friction)
+    print(limits_text(found))
+    folder = Path(out).expanduser()
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / PICTURE).unlink(missing_ok=True)
+        (folder / DATA).write_text(json.dumps(found, indent=2) + "\n")
+        print(f"\ndata: {folder / DATA}")
+        if problem := missing_matplotlib():
+            print(f"no plot: {problem}")
+        else:
+            from ..report.limits_plot import plot_limits
+
+            plot_limits(found, folder / PICTURE)
+            print(f"plot: {folder / PICTURE}")
+    return status.COMPLETED
+
+
+def _find(scenario: Scenario, radii: list[float], deck_friction: float) -> dict[str, Any]:
+    from ..analysis import limits as search  # slow, so only once the input has passed
+    from ..analysis.worst_case import load_cases
+
+    cases = load_cases(scenario)
+    tightest = search.tightest_curve(cases)
+    radii = radii or search.default_radii(tightest["radius"] or tightest["geometric"])
+    jobs = [
+        partial(search.curve_limit, cases, kind, radius, deck_friction)
+        for radius in radii
+        for kind in search.KINDS
+    ]
+    return {
+        "format": FORMAT,
+        "floor": cases[0]["floor"],
+        "deck_friction": deck_friction,
+        "curves": run_jobs(jobs, "limits found"),
+        "tightest_curve": tightest,
+        "most_trailers": search.most_trailers(cases),
+        "scenario": to_mapping(scenario),
+    }

@@ -1,0 +1,26 @@
+# Figure 28: a rising speed on the tightest curve, at the critical friction, until it skids.
+# The vehicle is that of the paper's Table 3; docs/paper.md lists what is assumed.
+format: 1
+duration: 60
+path: {type: circle, radius: 1}
+speed: {type: table, points: [[0, 0.5], [60, 1.5]]}
+floor: {friction: 0.1}
+tractor:
+  mass: 50
+  cm: [0.2, 0, 0.18]
+  wheelbase: 0.4
+  track: 1.1
+  hitch_offset: 0.15
+  pivot_height: 0.4
+  body: {front: 0.4, rear: 0, width: 1.1}
+  drive_unit: {mass: 50, track: 0.52}
+trailers:
+  - count: 0
+    steering: two_wheel
+    mass: 50
+    cm: [0.2, 0, 0.18]
+    length: 0.8
+    track: 1.1
+    hitch_offset: 0.15
+    hitch_height: 0.18
+    body: {front: 0.4, rear: 0, width: 1.1}

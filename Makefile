@@ -14,7 +14,7 @@ setup:
 	@$(PYTHON) tools/setup_env.py
 
 demo: setup
-	$(BIN)/agv-multitrailer demo $(ARGS)
+	$(BIN)/agv-multitrailer demo web:=true $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .
@@ -26,6 +26,7 @@ test: lint
 
 bench: setup
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/lockstep.py
 
 docs: setup
 	$(BIN)/python tools/scenario_reference.py

@@ -23,6 +23,8 @@ setup(
     install_requires=["numpy>=1.26", "PyYAML>=6", "transforms3d>=0.4.1"],
     extras_require={
         "fast": ["numba>=0.60", "orjson>=3.9"],
+        "mcap": ["rosbags>=0.11"],
+        "web": ["viser>=1.1"],
         "plot": ["matplotlib>=3.6"],
         "test": ["pytest"],
     },
@@ -31,6 +33,8 @@ setup(
         "console_scripts": [
             f"agv-multitrailer = {PACKAGE}.cli.main:main",
             f"simulator = {PACKAGE}.ros.simulator:main",
+            f"keyboard = {PACKAGE}.ros.keyboard:main",
+            f"web_view = {PACKAGE}.ros.web_view:main",
             f"controller = {PACKAGE}.ros.controller:main",
         ],
     },

@@ -124,6 +124,8 @@ def column(rows: Any, name: str) -> list[Any]:
     return rows[name].tolist() if COMPILED else [getattr(row, name) for row in rows]
 
 
-@kernel
-def clamp(value: float, low: float, high: float) -> float:
+def plain_clamp(value: float, low: float, high: float) -> float:
     return low if value < low else high if value > high else value
+
+
+clamp = kernel(plain_clamp)

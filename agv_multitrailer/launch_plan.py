@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .errors import InputError
+from .extras import missing_extra
 from .output_folder import check_output_folder
 from .resources import PACKAGE, share_folder
 from .scenario import yaml_text
@@ -23,18 +24,21 @@ ARGUMENTS = {
     "scenario": ("", "A scenario file or a bundled one's name; by default the paper's circle"),
     "model": ("", "multibody or iterative, in place of the scenario's"),
     "trailers": ("", "Number of trailers, in place of the scenario's"),
-    "controller": ("", "pid, fuzzy, or none to let your own node drive; by default the scenario's"),
+    "controller": ("", "pid, fuzzy, keyboard, or none to let your own node drive"),
     "rviz": ("true", "Start RViz, if it and a display are there"),
+    "web": ("false", "Serve a live view for the browser, on 127.0.0.1"),
+    "web_port": ("8080", "Its port, or the next free one"),
+    "enable_stamped_cmd_vel": ("false", "cmd_vel is TwistStamped, not Twist"),
     "lockstep": ("false", "Each step waits for the command that answers its reading"),
     "real_time_factor": ("1", "Simulated seconds per second; 0 is as fast as it can"),
     "namespace": ("", "Namespace of the nodes and their topics"),
     "frame_prefix": ("", "Starts every TF frame but map; by default the namespace and a slash"),
-    "publish_clock": ("true", "Only one simulator may publish /clock"),
+    "publish_clock": ("", "Only one simulator may; by default the one with no namespace"),
     "on_end": ("", "hold or exit; by default exit if there is an out, else hold"),
     "out": ("", "A folder for trace.csv and summary.json"),
     "force": ("false", "Replace an earlier result in out"),
 }
-RVIZ_TOPICS = ("markers", "path", "tractor/odom")
+RVIZ_TOPICS = ("markers", "path", "tractor/odom", "robot_description", "initialpose")
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,8 @@ class Pattern:
 
 
 REAL_TIME_FACTOR = Number("", 0, 1e6)
+PORT = Number("", 1, 65535, whole=True)
+CONTROLLER = Choice("pid", "fuzzy", "keyboard", "none")
 ON_END = Choice("hold", "exit")
 NAMESPACE = Pattern(
     r"/?([A-Za-z_]\w{0,60}/){0,2}([A-Za-z_]\w{0,60})?",
@@ -68,12 +74,13 @@ class PlannedNode:
     parameters: dict[str, Any]
     arguments: list[str] = field(default_factory=list)
     remappings: list[tuple[str, str]] = field(default_factory=list)
+    ends_the_run: bool = False  # its exit ends the others
 
 
 @dataclass(frozen=True)
 class Plan:
     scenario: Scenario
-    nodes: list[PlannedNode]  # the simulator is first, and its exit ends the others
+    nodes: list[PlannedNode]  # the simulator is first
     notes: list[str]
 
 
@@ -93,28 +100,44 @@ def make_plan(given: Mapping[str, str]) -> Plan:
     if text["trailers"]:
         overrides.append(f"trailers.count={number('trailers', TRAILER_COUNT)}")
     controller = text["controller"]
-    if controller and Choice("pid", "fuzzy", "none").read(controller, "controller") != "none":
+    if controller and CONTROLLER.read(controller, "controller") in ("pid", "fuzzy"):
         overrides.append(f"controller.type={controller}")
+    if controller == "keyboard":
+        text["scenario"] = text["scenario"] or "free"
     scenario = load_without_warnings(text["scenario"] or {}, overrides)
     # ROS cannot tell the type of an empty list.
     shared = {"scenario": text["scenario"]} | ({"overrides": overrides} if overrides else {})
 
     namespace = NAMESPACE.read(text["namespace"], "namespace").strip("/")
     prefix = text["frame_prefix"] or (f"{namespace}/" if namespace else "")
-    simulator = shared | {
-        "real_time_factor": number("real_time_factor", REAL_TIME_FACTOR),
-        "frame_prefix": FRAME_PREFIX.read(prefix, "frame_prefix"),
-        "out": text["out"],
-        **{name: flag(name) for name in ("lockstep", "publish_clock", "force")},
-    }
+    text["publish_clock"] = text["publish_clock"] or str(not namespace)
+    stamped = {"enable_stamped_cmd_vel": flag("enable_stamped_cmd_vel")}
+    simulator = (
+        shared
+        | stamped
+        | {
+            "real_time_factor": number("real_time_factor", REAL_TIME_FACTOR),
+            "frame_prefix": FRAME_PREFIX.read(prefix, "frame_prefix"),
+            "out": text["out"],
+            **{name: flag(name) for name in ("lockstep", "publish_clock", "force")},
+        }
+    )
     if text["on_end"]:
         simulator["on_end"] = ON_END.read(text["on_end"], "on_end")
     if text["out"]:
         check_output_folder(text["out"], flag("force"))
 
-    nodes, notes = [PlannedNode(PACKAGE, "simulator", namespace, simulator)], []
-    if controller != "none":
+    nodes, notes = [PlannedNode(PACKAGE, "simulator", namespace, simulator, ends_the_run=True)], []
+    if controller == "keyboard":
+        nodes.append(PlannedNode(PACKAGE, "keyboard", namespace, stamped, ends_the_run=True))
+    elif controller != "none":
         nodes.append(PlannedNode(PACKAGE, "controller", namespace, shared))
+    port = number("web_port", PORT)
+    if flag("web"):
+        if problem := missing_extra("viser", "the live view"):
+            notes.append(problem)
+        else:
+            nodes.append(PlannedNode(PACKAGE, "web_view", namespace, {"port": port}))
     if flag("rviz"):
         if obstacle := _why_no_rviz():
             notes.append(f"going on without RViz: {obstacle}")
@@ -122,7 +145,14 @@ def make_plan(given: Mapping[str, str]) -> Plan:
             config = ["-d", str(share_folder() / "rviz" / "sim.rviz")]
             relative = [(f"/{topic}", topic) for topic in RVIZ_TOPICS]
             nodes.append(
-                PlannedNode("rviz2", "rviz2", namespace, {"use_sim_time": True}, config, relative)
+                PlannedNode(
+                    "rviz2",
+                    "rviz2",
+                    namespace,
+                    {"use_sim_time": flag("publish_clock")},
+                    config,
+                    relative,
+                )
             )
     return Plan(scenario, nodes, notes)
 

@@ -14,6 +14,8 @@ from .errors import InputError
 TRACE = "trace.csv"
 SUMMARY = "summary.json"
 PICTURE = "paths.png"
+BAG_DRAFT, BAG_FILES = "recording", ("recording.mcap", "metadata.yaml")
+RUN_FILES = (TRACE, SUMMARY, PICTURE, *BAG_FILES)
 
 
 @contextmanager
@@ -25,7 +27,7 @@ def writing(folder: Path) -> Iterator[None]:
 
 
 def check_output_folder(
-    folder: str | os.PathLike[str], force: bool, names: Iterable[str] = (TRACE, SUMMARY, PICTURE)
+    folder: str | os.PathLike[str], force: bool, names: Iterable[str] = RUN_FILES
 ) -> None:
     """Refuse a folder that cannot take results, or that would lose earlier ones."""
     if not os.fspath(folder):
@@ -48,3 +50,15 @@ def new_folder(command: str) -> str:
     stem = time.strftime(f"runs/{command}-%Y%m%d-%H%M%S")
     names = (stem + (f"-{number}" if number else "") for number in count())
     return next(name for name in names if not os.path.exists(name))
+
+
+def set_aside(folder: Path) -> Path:
+    """Move a run's files to a new subfolder, to make room for the next run's."""
+    names = (folder / f"before_reset_{number}" for number in count(1))
+    with writing(folder):
+        aside = next(name for name in names if not name.exists())
+        aside.mkdir()
+        for name in RUN_FILES:
+            if (folder / name).exists():
+                (folder / name).rename(aside / name)
+    return aside

@@ -1,19 +1,25 @@
-"""Your own controller, stepping the simulation from Python with no ROS."""
+"""Your own controller in Python, with no ROS. Run this file, or score its class:
 
-from agv_multitrailer import Command, Simulation, load_scenario
+agv-multitrailer score examples/python_controller.py:LineFollower
+"""
 
-scenario = load_scenario("lap")
-radius = scenario.tractor.drive_unit.wheel_radius
-simulation = Simulation(scenario)
+from agv_multitrailer import Command, Reading, Simulation, load_scenario
 
-reading = simulation.reading
-while simulation.outcome == "running":
-    speed = radius * (reading.left_wheel_rate + reading.right_wheel_rate) / 2
-    push = max(-200, min(200, 2000 * (reading.speed_reference - speed)))  # N per wheel
-    turn = 1500 * reading.guide_error + 100 * reading.guide_heading
-    reading = simulation.step(Command(left=push - turn, right=push + turn))
+WHEEL_RADIUS = 0.1  # m
 
-result = simulation.finish()
-print(
-    f"{result.outcome}, at most {result.summary['metrics']['max_guide_error']:.3f} m off the line"
-)
+
+class LineFollower:
+    def __call__(self, reading: Reading) -> Command:
+        speed = WHEEL_RADIUS * (reading.left_wheel_rate + reading.right_wheel_rate) / 2
+        push = max(-200, min(200, 2000 * (reading.speed_reference - speed)))  # N per wheel
+        turn = 1500 * reading.guide_error + 100 * reading.guide_heading
+        return Command(left=push - turn, right=push + turn)
+
+
+if __name__ == "__main__":
+    simulation, controller = Simulation(load_scenario("lap")), LineFollower()
+    while simulation.outcome == "running":
+        simulation.step(controller(simulation.reading))
+    result = simulation.finish()
+    error = result.summary["metrics"]["max_guide_error"]
+    print(f"{result.outcome}, at most {error:.3f} m off the line")

@@ -26,7 +26,7 @@ def start_nodes(context: LaunchContext) -> list[Any]:
             arguments=node.arguments,
             remappings=node.remappings,
             output="screen",
-            on_exit=Shutdown(reason="the simulator has ended") if node is plan.nodes[0] else None,
+            on_exit=Shutdown(reason="the run has ended") if node.ends_the_run else None,
         )
         for node in plan.nodes
     ]

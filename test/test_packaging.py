@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-ROS_MODULES = {"rclpy", "rcl_interfaces", "builtin_interfaces"}
+ROS_MODULES = {"rclpy", "rcl_interfaces", "builtin_interfaces", "std_srvs"}
 
 
 def test_a_wheel_installed_elsewhere_finds_the_bundled_scenarios(tmp_path):
@@ -49,7 +49,18 @@ def imports_by_folder():
 
 
 def test_imports_point_one_way():
-    layers = ["scenario", "physics", "guidance", "simulation", "analysis", "report", "ros", "cli"]
+    layers = [
+        "scenario",
+        "physics",
+        "guidance",
+        "simulation",
+        "analysis",
+        "report",
+        "topics",
+        "web",
+        "ros",
+        "cli",
+    ]
     declared = (ROOT / "package.xml").read_text()
     for folder, module in imports_by_folder():
         if module in ROS_MODULES or module.endswith("_msgs"):

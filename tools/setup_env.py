@@ -86,7 +86,9 @@ def create_environment() -> None:
 
 
 def install_package(was_interrupted: bool) -> None:
-    pip_install(was_interrupted, "-r", TOOLS / "requirements-dev.txt", "-e", ".[fast,plot]")
+    pip_install(
+        was_interrupted, "-r", TOOLS / "requirements-dev.txt", "-e", ".[fast,plot,mcap,web]"
+    )
 
 
 def compile_kernels(_was_interrupted: bool) -> None:

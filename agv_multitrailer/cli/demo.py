@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import contextlib
+import io
 import json
 import logging
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..extras import missing_extra
 from ..launch_plan import make_plan
 from ..output_folder import PICTURE, SUMMARY, new_folder, writing
-from ..report import missing_matplotlib
 from ..ros.process import missing_ros
 from ..scenario.doubts import warnings_for
 from ..scenario.fields import show
 from ..scenario.keys import Scenario
+from . import status
 from .nodes import run_nodes
 from .run import conclude, run_into_folder
 
@@ -28,23 +32,49 @@ def demo(arguments: Sequence[str]) -> int:
     out = given["out"] = os.path.expanduser(given.get("out") or new_folder("demo"))
     plan = make_plan(given)
     if problem := missing_ros():
-        if given.get("controller") == "none":
-            raise InputError(f"controller:=none needs ROS, and {problem}")
+        if given.get("controller") in ("none", "keyboard"):
+            raise InputError(f"controller:={given['controller']} needs ROS, and {problem}")
         print(f"{problem}\nrunning the same scenario without ROS", flush=True)
         for warning in warnings_for(plan.scenario):
             logger.warning(warning)
         summary = run_into_folder(plan.scenario, out, plan.nodes[0].parameters["force"])
-    else:
-        for note in plan.notes:
-            print(note, flush=True)
-        earlier = _identity(Path(out, SUMMARY))
-        run_nodes(plan.nodes)
-        if _identity(Path(out, SUMMARY)) in (None, earlier):
-            raise KeyboardInterrupt  # the simulator was stopped before it began
-        summary = json.loads(Path(out, SUMMARY).read_text())
-    exit_status = conclude(summary, out)
-    _plot(plan.scenario, summary, Path(out))
-    return exit_status
+        return _conclude(plan.scenario, summary, out)
+
+    for note in plan.notes:
+        print(note, flush=True)
+    simulator, has_view = (
+        plan.nodes[0].parameters,
+        any(n.executable == "web_view" for n in plan.nodes),
+    )
+    if has_view and sys.stdout.isatty():
+        simulator.setdefault("on_end", "hold")
+    results = _Results(plan.scenario, out)
+
+    def watch() -> None:
+        if simulator.get("on_end") == "hold" and results.report_new():
+            print("The nodes stay up; Ctrl-C ends them.", flush=True)
+
+    run_nodes(plan.nodes, watch)
+    results.report_new()
+    return results.exit_status
+
+
+class _Results:
+    """Reports each run once, as its summary appears; after a reset there is another."""
+
+    def __init__(self, scenario: Scenario, out: str) -> None:
+        self._scenario, self._out, self._path = scenario, out, Path(out, SUMMARY)
+        self._seen = self._path.stat().st_mtime_ns if self._path.exists() else None
+        self.exit_status = status.INTERRUPTED  # if the simulator is stopped before it begins
+
+    def report_new(self) -> bool:
+        with contextlib.suppress(FileNotFoundError):  # not there yet, or just set aside
+            if (written := self._path.stat().st_mtime_ns) != self._seen:
+                self._seen, summary = written, json.loads(self._path.read_text())
+                self.exit_status = status.of_outcome(summary["outcome"])
+                _conclude(self._scenario, summary, self._out)
+                return True
+        return False
 
 
 def _named(arguments: Sequence[str]) -> dict[str, str]:
@@ -57,16 +87,16 @@ def _named(arguments: Sequence[str]) -> dict[str, str]:
     return given
 
 
-def _identity(path: Path) -> int | None:
-    return path.stat().st_mtime_ns if path.exists() else None
-
-
-def _plot(scenario: Scenario, summary: dict[str, Any], folder: Path) -> None:
-    if problem := missing_matplotlib():
-        print(f"no plot: {problem}")
-        return
+def _conclude(scenario: Scenario, summary: dict[str, Any], out: str) -> int:
+    exit_status, folder = conclude(summary, out), Path(out)
+    if problem := missing_extra("matplotlib", "the plot"):
+        print(problem, flush=True)
+        return exit_status
     from ..report.paths_plot import plot_paths
 
+    picture = io.BytesIO()
+    plot_paths(scenario, summary, folder, picture)
     with writing(folder):
-        plot_paths(scenario, summary, folder, folder / PICTURE)
-    print(f"plot: {folder / PICTURE}")
+        (folder / PICTURE).write_bytes(picture.getvalue())
+    print(f"plot: {folder / PICTURE}", flush=True)
+    return exit_status

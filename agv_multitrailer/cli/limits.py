@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..extras import missing_extra
 from ..output_folder import check_output_folder, new_folder, writing
-from ..report import missing_matplotlib
 from ..report.limits_text import limits_text
 from ..scenario import train
 from ..scenario.fields import Number, to_mapping
@@ -42,8 +42,8 @@ def limits(given: Namespace) -> int:
         (folder / PICTURE).unlink(missing_ok=True)
         (folder / DATA).write_text(json.dumps(found, indent=2) + "\n")
         print(f"\ndata: {folder / DATA}")
-        if problem := missing_matplotlib():
-            print(f"no plot: {problem}")
+        if problem := missing_extra("matplotlib", "the plot"):
+            print(problem)
         else:
             from ..report.limits_plot import plot_limits
 

@@ -17,6 +17,7 @@ from .demo import demo
 from .limits import limits
 from .paper import paper
 from .run import run
+from .score import CASES, score
 
 EXIT_STATUSES = (
     "Exit status: 0 ran to its end, 1 stopped by an event, 2 bad input, 3 internal error, "
@@ -25,9 +26,9 @@ EXIT_STATUSES = (
 
 
 def _add_scenario(command: argparse.ArgumentParser) -> None:
-    bundled = ", ".join(bundled_scenarios())
+    examples = ", ".join(name for name in bundled_scenarios() if "_" not in name)
     command.add_argument(
-        "scenario", help=f"a YAML file, an earlier summary.json, or one of: {bundled}"
+        "scenario", help=f"a YAML file, a summary.json, or bundled: {examples}, ..."
     )
     command.add_argument(
         "--set",
@@ -55,7 +56,8 @@ def _parser() -> argparse.ArgumentParser:
     command = commands.add_parser("run", help="run a scenario without ROS", epilog=EXIT_STATUSES)
     _add_scenario(command)
     _add_output(command, "trace.csv and summary.json", required=True)
-    command.set_defaults(start=lambda given: run(given.scenario, given.set, given.out, given.force))
+    command.add_argument("--mcap", action="store_true", help="also record the ROS topics, as a bag")
+    command.set_defaults(start=lambda g: run(g.scenario, g.set, g.out, g.force, g.mcap))
 
     command = commands.add_parser("limits", help="find how fast, tight and long a train can be")
     _add_scenario(command)
@@ -70,6 +72,27 @@ def _parser() -> argparse.ArgumentParser:
     )
     command.set_defaults(start=limits)
 
+    command = commands.add_parser(
+        "score",
+        help="put a controller through a fixed suite",
+        epilog="Exit status: 0 it passes, 1 it fails, 2 bad input.",
+    )
+    entrant = command.add_mutually_exclusive_group(required=True)
+    entrant.add_argument("controller", nargs="?", help="pid, fuzzy, FILE.py:CLASS or MODULE:CLASS")
+    entrant.add_argument(
+        "--command", help="a program that speaks the ROS topics, with its arguments"
+    )
+    command.add_argument("--cases", nargs="+", choices=CASES, default=CASES, help="by default all")
+    for flag, default, unit, meaning in (
+        ("--max-error", 0.05, "M", "a case fails farther from the line than this"),
+        ("--max-speed-error", 0.4, "M/S", "or with a larger rms speed error"),
+        ("--timeout", 10.0, "S", "or when the controller is silent for this long"),
+    ):
+        help_text = f"{meaning} (default %(default)s)"
+        command.add_argument(flag, type=float, default=default, metavar=unit, help=help_text)
+    _add_output(command, "score.json and each case's trace")
+    command.set_defaults(start=score)
+
     command = commands.add_parser("paper", help="repeat the paper's experiments and figures")
     _add_output(command, "the figures, their data and index.html", required=True)
     command.set_defaults(start=lambda given: paper(given.out, given.force))
@@ -81,7 +104,7 @@ def _parser() -> argparse.ArgumentParser:
         epilog="\n".join(
             [
                 "arguments, as for sim.launch.py:",
-                *(f"  {name:18}{meaning}" for name, (_, meaning) in ARGUMENTS.items()),
+                *(f"  {name:24}{meaning}" for name, (_, meaning) in ARGUMENTS.items()),
                 "\nWithout out, the results go to a new folder under runs/.",
             ]
         ),

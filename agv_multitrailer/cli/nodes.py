@@ -9,7 +9,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -20,32 +22,38 @@ from ..resources import PACKAGE
 from . import status
 
 PR_SET_PDEATHSIG = 1
+VIEWERS = ("rviz2", "web_view")
 TIME_TO_STOP = 10.0  # s
 
 
-def run_nodes(nodes: list[PlannedNode]) -> None:
-    """Return when one of our nodes has ended, or on Ctrl-C. Closing RViz ends nothing."""
-    environment = {
+def ros_environment() -> dict[str, str]:
+    return {
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
         "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{name}] {message}",
         **os.environ,
     }
-    ours: dict[str, subprocess.Popen[bytes]] = {}
-    started = []
+
+
+def start_node(node: PlannedNode, folder: Path, **options: Any) -> subprocess.Popen[bytes]:
+    """`folder` takes its parameter file, and `options` are Popen's."""
+    command = _command(node, folder / f"{node.executable}.yaml")
+    return subprocess.Popen(command, preexec_fn=end_with_parent, **options)
+
+
+def run_nodes(nodes: list[PlannedNode], watch: Callable[[], None]) -> None:
+    """Call `watch` now and then, until Ctrl-C or the end of a node that is more than a viewer."""
+    started: dict[str, subprocess.Popen[bytes]] = {}
     with tempfile.TemporaryDirectory() as folder, deferred_interrupts() as interrupted:
         try:
             for node in nodes:
-                command = _command(node, Path(folder, f"{node.executable}.yaml"))
-                started.append(
-                    subprocess.Popen(command, env=environment, preexec_fn=_end_with_parent)
-                )
-                if node.package == PACKAGE:
-                    ours[node.executable] = started[-1]
-            while not interrupted() and all(process.poll() is None for process in ours.values()):
+                started[node.executable] = start_node(node, Path(folder), env=ros_environment())
+            needed = {name: process for name, process in started.items() if name not in VIEWERS}
+            while not interrupted() and all(process.poll() is None for process in needed.values()):
+                watch()
                 time.sleep(0.05)
-            ended = {name: process.poll() for name, process in ours.items()}
+            ended = {name: process.poll() for name, process in needed.items()}
         finally:
-            _stop(started)
+            stop(list(started.values()))
     for name, code in ended.items():
         if code == status.BAD_INPUT:
             raise InputError(f"the {name} refused its input; its message is above")
@@ -82,13 +90,13 @@ _Dumper.add_representer(
 )
 
 
-def _end_with_parent() -> None:
+def end_with_parent() -> None:
     """Even a killed demo takes its nodes along."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
-def _stop(processes: list[subprocess.Popen[bytes]]) -> None:
+def stop(processes: list[subprocess.Popen[bytes]]) -> None:
     for process in processes:
         process.terminate()
     for process in processes:

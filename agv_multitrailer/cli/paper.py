@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
+from ..extras import missing_extra
 from ..output_folder import check_output_folder, writing
-from ..report import missing_matplotlib
 from . import status
 from .progress import run_jobs
 
@@ -20,7 +20,7 @@ PAGE = "index.html"
 
 
 def paper(out: str, force: bool) -> int:
-    if problem := missing_matplotlib():
+    if problem := missing_extra("matplotlib", "the paper command"):
         raise InputError(problem)
     from ..analysis.paper_claims import CLAIMS
     from ..analysis.paper_data import tables

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..kernels import table
+from ..kernels import assign, column, table
 from ..scenario import train
 from ..scenario.keys import Scenario
 from ..scenario.schedule_keys import Table
@@ -41,3 +41,11 @@ def build_controller(scenario: Scenario) -> Controller:
         build_rule_base(given.fuzzy),
         build_signals(zip(("left", "right", "brake"), columns, strict=True), scenario),
     )
+
+
+def retuned(controller: Controller, scenario: Scenario) -> Controller:
+    """One with the scenario's settings that carries on where `controller` is."""
+    new = build_controller(scenario)._replace(memory=controller.memory)
+    for name in ("integral", "filtered", "was_active"):
+        assign(new.loops, name, column(controller.loops, name))
+    return new

@@ -71,14 +71,23 @@ class Controller(NamedTuple):
 @kernel
 def control(controller: Controller, reading: ReadingRow, dt: float) -> tuple[float, float, float]:
     """Left force, right force and brake, for a reading taken `dt` > 0 after the last."""
-    settings, memory = controller.settings[0], controller.memory[0]
-    if settings.type == FORCES:
+    if controller.settings[0].type == FORCES:
         signals, time = controller.open_loop, reading.time
         return value_at(signals, 0, time), value_at(signals, 1, time), value_at(signals, 2, time)
+    if math.isnan(reading.guide_error):
+        controller.loops[1].was_active = False
+        return hold_speed(controller, reading, 0.0, 0.0, dt)
+    difference = 0.0 if controller.memory[0].time_parked > 0.0 else _steer(controller, reading, dt)
+    return hold_speed(controller, reading, reading.speed_reference, difference, dt)
 
+
+@kernel
+def hold_speed(
+    controller: Controller, reading: ReadingRow, reference: float, difference: float, dt: float
+) -> tuple[float, float, float]:
+    """The command that holds a speed, around the force difference that steering asks for."""
+    settings, memory = controller.settings[0], controller.memory[0]
     speed = 0.5 * settings.wheel_radius * (reading.left_wheel_rate + reading.right_wheel_rate)
-    is_lost = math.isnan(reading.guide_error)
-    reference = 0.0 if is_lost else reading.speed_reference
     if not memory.has_started:  # take over a moving train without a jolt
         memory.has_started, memory.ramp, memory.reference = True, speed, reference
     acceleration = _ramp_acceleration(settings, memory, reference, dt)
@@ -91,8 +100,6 @@ def control(controller: Controller, reading: ReadingRow, dt: float) -> tuple[flo
     memory.time_parked = 0.0
 
     # Steering comes first, and speed gets what it leaves on average: noise must not stall a train.
-    difference = 0.0 if is_lost else _steer(controller, reading, dt)
-    guide_loop.was_active = not is_lost
     memory.mean_difference += (difference - memory.mean_difference) * dt / (dt + STEERING_MEMORY)
     least, most = -settings.max_reverse_force, settings.max_force
     low, high = least + abs(memory.mean_difference), most - abs(memory.mean_difference)

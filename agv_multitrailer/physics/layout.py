@@ -50,8 +50,17 @@ class Link:
 
     @property
     def parts(self) -> tuple[Package, ...]:
-        """The bare body as a package, then its packages."""
-        return (Package(mass=self.mass, position=self.cm), *self.packages)
+        """The bare body as a package, its packages, and an empty one for a payload set live."""
+        deck = (self.outline.front - self.outline.rear) / 2, 0.0, self.outline.height + 0.2
+        spare = [Package(mass=0.0, position=deck)] if self.joint_name else []
+        return (Package(mass=self.mass, position=self.cm), *self.packages, *spare)
+
+    def box(self) -> tuple[Triple, Triple]:
+        """Size and middle of the body, drawn clear of its wheels."""
+        outline = self.outline
+        underside = min(2.1 * self.axles[-1].wheel_radius, outline.height / 2)
+        size = (outline.front + outline.rear, outline.width, outline.height - underside)
+        return size, ((outline.front - outline.rear) / 2, 0.0, (outline.height + underside) / 2)
 
     def condition(self, wheel: str) -> WheelCondition:
         return (self.conditions or {}).get(wheel, WheelCondition())

@@ -6,10 +6,10 @@ import colorsys
 
 Colour = tuple[float, float, float]
 
-GUIDE: Colour = (0.55, 0.55, 0.55)
+GUIDE: Colour = (0.45, 0.45, 0.45)
 WHEEL: Colour = (0.1, 0.1, 0.1)
 PACKAGE: Colour = (0.72, 0.6, 0.44)
-LOAD: Colour = (0.9, 0.9, 0.9)
+LOAD: Colour = (0.4, 0.2, 0.6)
 SLIPPERY: Colour = (0.2, 0.7, 1.0)
 GRIPPY: Colour = (0.55, 0.45, 0.3)
 ALARMS: dict[str, Colour] = {

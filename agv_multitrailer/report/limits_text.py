@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import Any
 
+from .text import aligned
+
 TITLES = {"skid": "skids", "capsize": "tips", "load_shift": "sheds a package"}
 
 Entry = Mapping[str, Any]
@@ -17,13 +19,12 @@ def limits_text(limits: Entry) -> str:
     for radius, group in groupby(limits["curves"], key=lambda entry: entry["radius"]):
         entries = list(group)
         rows.append([f"{radius:g} m", *map(_cell, entries), _first(entries)])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     floor = limits["floor"]
     return "\n".join(
         [
             "Pivot's speed in m/s on a steady curve, the unit concerned, and [the paper's formula]",
             "",
-            *("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
+            *aligned(rows),
             "",
             f"tightest curve: {_tightest(limits['tightest_curve'])}",
             f"most trailers it can start: {_most(limits['most_trailers'])}",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -22,7 +22,9 @@ MAX_LEGEND_UNITS = 8
 Trace = Mapping[str, Any]
 
 
-def plot_paths(scenario: Scenario, summary: Mapping[str, Any], folder: Path, picture: Path) -> None:
+def plot_paths(
+    scenario: Scenario, summary: Mapping[str, Any], folder: Path, picture: BinaryIO
+) -> None:
     links = lay_out(scenario)
     trace = _read_poses(folder / TRACE, summary["time"] / scenario.step / scenario.record_every)
     figure = Figure(figsize=(9, 6.5), layout="constrained")

@@ -34,3 +34,8 @@ def summary_text(summary: Mapping[str, Any]) -> str:
     if summary["outcome"] != "capsize" and any(event["kind"] == "capsize" for event in events):
         lines.append("motion after a capsize is not modelled: trust nothing past it")
     return "\n".join(lines)
+
+
+def aligned(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

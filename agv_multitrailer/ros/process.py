@@ -6,12 +6,14 @@ import logging
 import os
 import signal
 import sys
+import time
 from importlib import import_module
 from typing import Any
 
 from ..errors import InputError
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+SPIN_PERIOD = 0.025  # s between the executor's turns, for services and parameters
 NO_ROS = "ROS 2 is missing ({}); source a distribution, or run `make setup` in the checkout"
 
 
@@ -35,7 +37,7 @@ class _ToRosLog(logging.Handler):
 
 
 def run_node(module: str, class_name: str) -> int:
-    """Run a node that has `prepare`, `work` and `close`. It is imported here, as that is slow."""
+    """Run a `ServedNode`. It is imported here, as that is slow."""
     # Until `prepare` is done there is nothing to save, and numba would swallow an exception.
     for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: os._exit(0))
@@ -65,8 +67,12 @@ def run_node(module: str, class_name: str) -> int:
         for number in STOP_SIGNALS:
             signal.signal(number, lambda received, _: signals.append(received))
         try:
+            spin_due = 0.0
             while not signals and (patience := node.work()) is not None:
-                executor.spin_once(timeout_sec=patience)
+                if (now := time.monotonic()) >= spin_due:
+                    spin_due, patience = now + SPIN_PERIOD, 0.0  # a service may have made work
+                    executor.spin_once(timeout_sec=0)
+                node.inlets.serve(min(patience, spin_due - now))
         except ExternalShutdownException:
             pass
         finally:

@@ -16,6 +16,7 @@ MAX_STEPS = 1_000_000_000
 STOPPING_EVENTS = ("skid", "capsize", "jackknife", "guide_lost", "collision")
 
 MODEL = Choice("multibody", "iterative")
+SPEED = Number("m/s", -30, 30)
 SLIP = Number("", 0, 0.3)
 
 
@@ -78,5 +79,5 @@ class Scenario:
     floor: Floor = key(Group(Floor), "What the wheels run on", Floor())
     sensors: Sensors = key(Group(Sensors), "What the controller sees", Sensors())
     path: GuidePath = key(PATH, "The guide line, followed the way the train faces", Circle())
-    speed: Schedule = key(OverTime(Number("m/s", -30, 30)), "Wanted speed of the pivot", 0.5)
+    speed: Schedule = key(OverTime(SPEED), "Wanted speed of the pivot", 0.5)
     controller: Controller = key(Group(Controller), "Who sets the wheel forces", Controller())

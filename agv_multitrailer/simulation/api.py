@@ -49,6 +49,8 @@ class Simulation:
         """Hold a command for one step, within the drive's limits, and return the next reading."""
         if self.outcome != RUNNING:
             raise RuntimeError(f"the run has ended ({self.outcome}); step only while it is running")
+        if not isinstance(command, Command):
+            raise TypeError(f"a controller must give a Command, not {type(command).__name__}")
         if not all(map(math.isfinite, (command.left, command.right, command.brake))):
             raise InputError(f"{command} must hold finite numbers; is the guide line lost?")
         self._engine.step(command)

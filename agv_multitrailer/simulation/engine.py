@@ -12,11 +12,13 @@ import numpy as np
 from ..guidance.build_controller import build_controller
 from ..guidance.exchange import Command, Reading
 from ..guidance.odometer import reckoned_tractor
+from ..guidance.twist import TwistFollower
 from ..kernels import COMPILED, announce, assign, column
 from ..physics.alarms import EVENT_KINDS
 from ..physics.floor import friction_factor
 from ..physics.layout import lay_out
 from ..physics.model import LEFT_DRIVE_WHEEL, RIGHT_DRIVE_WHEEL
+from ..physics.payload import weigh
 from ..scenario.keys import Scenario
 from ..scenario.load import load_scenario
 from . import loop
@@ -53,6 +55,11 @@ class Engine:
     ) -> None:
         if not isinstance(scenario, Scenario):
             raise TypeError(f"expected what load_scenario returns, not {type(scenario).__name__}")
+        self._keep_trace = keep_trace
+        self.start(scenario, out, force)
+
+    def start(self, scenario: Scenario, out: Folder = None, force: bool = False) -> None:
+        """Begin a run; once one has finished, another with the same train may follow."""
         self.scenario, self.links = scenario, lay_out(scenario)
         self._names = column_names(self.links, scenario.record == "full")
         self.plant = build_plant(scenario, self.links, len(self._names))
@@ -62,7 +69,7 @@ class Engine:
         self.events: list[Event] = []
         self._result: Result | None = None
         self._output = (
-            MemoryOutput(len(self._names), keep_trace)
+            MemoryOutput(len(self._names), self._keep_trace)
             if out is None
             else FolderOutput(out, self._names, force)
         )
@@ -92,6 +99,15 @@ class Engine:
     def units(self) -> list[Unit]:
         locate_units(self.plant, self._units)
         return [Unit(*row) for row in self._units.tolist()]
+
+    def wheel_angles(self) -> list[float]:
+        """Of the left and the right drive wheel."""
+        return column(self.plant.state.wheels[: RIGHT_DRIVE_WHEEL + 1], "angle")
+
+    def set_payload(self, unit: int, mass: float) -> None:
+        """Put this many kg on the middle of a unit's deck, beside the scenario's packages."""
+        self.plant.state.parts[self.plant.model.bodies[unit].end_part - 1].mass = mass
+        weigh(self.plant.model, self.plant.state, unit)
 
     def reckoned_tractor(self) -> Unit:
         """Where the encoders put the tractor."""
@@ -195,6 +211,8 @@ def compile_kernels() -> None:
     engine = Engine(load_scenario({"duration": 0.02}))
     engine.step(Command(0.0, 0.0))
     engine.units()
+    TwistFollower(engine.scenario).command(engine.plant.reading[0], 0.0, 1.0, 0.0, False)
+    engine.set_payload(1, 0.0)
     engine.reckoned_tractor()
     friction_factor(engine.plant.model, 0.0, 0.0)
     engine.drive_to_end(lambda: False)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..output_folder import PICTURE, SUMMARY, TRACE, check_output_folder, writing
+from ..output_folder import RUN_FILES, SUMMARY, TRACE, check_output_folder, writing
 
 try:
     import orjson
@@ -44,7 +44,7 @@ class FolderOutput:
         check_output_folder(folder, force)
         with writing(self._folder):
             self._folder.mkdir(parents=True, exist_ok=True)
-            for name in (SUMMARY, PICTURE):  # old ones must never describe the new trace
+            for name in RUN_FILES[1:]:  # old ones must never describe the new trace
                 (self._folder / name).unlink(missing_ok=True)
             self._file = (self._folder / TRACE).open("wb" if force else "xb")
         # The disk takes one batch of rows while the next is being simulated.

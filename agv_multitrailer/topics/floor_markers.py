@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import math
 
-from geometry_msgs.msg import Point
-from visualization_msgs.msg import Marker
-
 from ..guidance.paths import Pose
 from ..physics.floor import UNCHANGED, friction_factor
 from ..report import colours
 from ..scenario.floor_keys import Zone
 from ..scenario.schedule_keys import initial
 from ..simulation.engine import Engine
-from .marker_sheet import MarkerSheet, rgba
-from .messages import set_rotation
+from .bus import Bus, Message
+from .conventions import set_rotation
+from .marker_sheet import MarkerSheet
 
 TILES = 600  # about, over the line's surroundings
 SURROUNDINGS = 3.0  # m
@@ -22,8 +20,10 @@ THICKNESS = 0.002  # m
 
 
 class FloorMarkers:
-    def __init__(self, engine: Engine, sheet: MarkerSheet, guide_line: list[Pose]) -> None:
-        self._engine, self._sheet = engine, sheet
+    def __init__(
+        self, bus: Bus, engine: Engine, sheet: MarkerSheet, guide_line: list[Pose]
+    ) -> None:
+        self._msg, self._engine, self._sheet = bus.msg, engine, sheet
         zones = engine.scenario.floor.zones
         self._zones = [
             self._draw_zone(zone, index / len(zones)) for index, zone in enumerate(zones)
@@ -49,19 +49,19 @@ class FloorMarkers:
                 if zone.lateral_friction == UNCHANGED
                 else zone.lateral_friction
             )
-            patch.color = rgba(colours.of_friction(float(across)), 0.8)
+            patch.color = self._sheet.rgba(colours.of_friction(float(across)), 0.8)
 
-    def _draw_zone(self, zone: Zone, layer: float) -> tuple[Marker, Marker]:
+    def _draw_zone(self, zone: Zone, layer: float) -> tuple[Message, Message]:
         frame, across = self._sheet.floor_frame, 2 * (zone.radius or 0.0)
-        shape = Marker.CUBE if zone.size else Marker.CYLINDER
+        shape = self._msg.Marker.CUBE if zone.size else self._msg.Marker.CYLINDER
         size, depth = (*(zone.size or (across, across)), THICKNESS), 0.01 * (layer - 1) - THICKNESS
         patch = self._sheet.add(
             "floor_zones", frame, shape, colours.SLIPPERY, size, (*zone.center, depth)
         )
         set_rotation(patch.pose.orientation, zone.yaw)
-        text = Marker.TEXT_VIEW_FACING
+        text = self._msg.Marker.TEXT_VIEW_FACING
         return patch, self._sheet.add(
-            "floor_zones", frame, text, colours.LOAD, (0, 0, 0.3), (*zone.center, 0.3)
+            "floor_zones", frame, text, colours.WHEEL, (0, 0, 0.3), (*zone.center, 0.3)
         )
 
     def _draw_field(self, guide_line: list[Pose]) -> None:
@@ -71,12 +71,12 @@ class FloorMarkers:
         tile = max(math.sqrt(width * height / TILES), max(width, height) / TILES)
         frame, size = self._sheet.floor_frame, (tile, tile, THICKNESS)
         tiles = self._sheet.add(
-            "floor_field", frame, Marker.CUBE_LIST, colours.GRIPPY, size, (0, 0, -0.02)
+            "floor_field", frame, self._msg.Marker.CUBE_LIST, colours.GRIPPY, size, (0, 0, -0.02)
         )
         friction = initial(self._engine.scenario.floor.friction)
         for row in range(math.ceil(height / tile)):
             for column in range(math.ceil(width / tile)):
                 x, y = left + (column + 0.5) * tile, bottom + (row + 0.5) * tile
                 factor = friction_factor(self._engine.plant.model, x, y)
-                tiles.points.append(Point(x=x, y=y))
-                tiles.colors.append(rgba(colours.of_friction(factor * friction)))
+                tiles.points.append(self._msg.Point(x=x, y=y))
+                tiles.colors.append(self._sheet.rgba(colours.of_friction(factor * friction)))

@@ -21,3 +21,7 @@ class Frames:
 
     def of(self, unit: str) -> str:
         return self.prefix + ("base_link" if unit == "tractor" else unit)
+
+    def eye_of(self, trailer: str) -> str:
+        """On the floor under its towing eye; URDF needs a link at every joint."""
+        return f"{self.of(trailer)}_eye"

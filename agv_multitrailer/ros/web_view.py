@@ -1,0 +1,13 @@
+"""The `web_view` executable."""
+
+import sys
+
+from .process import run_node
+
+
+def main() -> int:
+    return run_node("web_node", "WebNode")
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,31 @@
+"""Where messages go: to ROS, or into a recording."""
+
+from __future__ import annotations
+
+from typing import Any, Protocol
+
+MESSAGE_TYPES = {
+    "builtin_interfaces": ("Time",),
+    "diagnostic_msgs": ("DiagnosticArray", "DiagnosticStatus", "KeyValue"),
+    "geometry_msgs": ("Point", "PoseStamped", "TransformStamped", "TwistStamped", "Vector3"),
+    "nav_msgs": ("Odometry", "Path"),
+    "rosgraph_msgs": ("Clock",),
+    "sensor_msgs": ("JointState",),
+    "std_msgs": ("ColorRGBA", "String"),
+    "tf2_msgs": ("TFMessage",),
+    "visualization_msgs": ("Marker", "MarkerArray"),
+}
+
+Message = Any
+
+
+class Outlet(Protocol):
+    def publish(self, message: Message) -> None: ...
+
+    def get_subscription_count(self) -> int: ...
+
+
+class Bus(Protocol):
+    msg: Any  # has each class of MESSAGE_TYPES as an attribute
+
+    def outlet(self, kind: type, topic: str, latched: bool = False, depth: int = 10) -> Outlet: ...

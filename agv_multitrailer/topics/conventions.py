@@ -1,0 +1,28 @@
+"""Time stamps, rotations and names that all topics share."""
+
+from __future__ import annotations
+
+from transforms3d.euler import euler2quat, quat2euler
+
+from .bus import Bus, Message
+
+SECOND = 1_000_000_000  # ns
+START = SECOND  # the stamp of t = 0, since to ROS a stamp of zero means "no time yet"
+WHEELS = ("left_wheel", "right_wheel")
+
+
+def stamp_at(bus: Bus, time: float, start: int = START) -> Message:
+    seconds, rest = divmod(start + round(time * SECOND), SECOND)
+    return bus.msg.Time(sec=seconds, nanosec=rest)
+
+
+def nanoseconds(stamp: Message) -> int:
+    return stamp.sec * SECOND + stamp.nanosec
+
+
+def set_rotation(target: Message, yaw: float, roll: float = 0.0, pitch: float = 0.0) -> None:
+    target.w, target.x, target.y, target.z = euler2quat(roll, pitch, yaw).tolist()
+
+
+def yaw_of(rotation: Message) -> float:
+    return quat2euler((rotation.w, rotation.x, rotation.y, rotation.z))[2]

@@ -1,0 +1,68 @@
+"""Margins, alarms and the state of the command link, as `/diagnostics` statuses."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ..kernels import column
+from ..scenario.keys import STOPPING_EVENTS
+from ..simulation.engine import Engine
+from .bus import Bus, Message
+
+LOW_MARGIN = 0.1
+OK = "ok"
+
+
+class LinkState(NamedTuple):
+    """Of the commands that drive the train."""
+
+    status: str = OK
+    age: float = 0.0
+    is_paused: bool = False
+
+
+def unit_levels(engine: Engine, alarms: list[list[str]]) -> list[tuple[str, str]]:
+    """Each unit's level and message."""
+    bodies, levels = engine.plant.state.bodies, []
+    margins = map(min, column(bodies, "skid_margin"), column(bodies, "capsize_margin"))
+    for kinds, margin in zip(alarms, margins, strict=True):
+        if kinds:
+            levels.append(("ERROR" if kinds[0] in STOPPING_EVENTS else "WARN", ", ".join(kinds)))
+        else:
+            levels.append(("WARN", "low margin") if margin < LOW_MARGIN else ("OK", OK))
+    return levels
+
+
+def diagnostics(
+    bus: Bus, node_name: str, engine: Engine, alarms: list[list[str]], link: LinkState
+) -> Message:
+    msg, array = bus.msg, bus.msg.DiagnosticArray()
+
+    def add(name: str, level: str, message: str, **values: str) -> None:
+        status = msg.DiagnosticStatus(
+            name=f"{node_name}: {name}", hardware_id=name, message=message
+        )
+        status.level = getattr(msg.DiagnosticStatus, level)
+        status.values = [msg.KeyValue(key=key, value=value) for key, value in values.items()]
+        array.status.append(status)
+
+    for index, (level, message) in enumerate(unit_levels(engine, alarms)):
+        body = engine.plant.state.bodies[index]
+        add(
+            engine.links[index].name,
+            level,
+            message,
+            skid_margin=f"{body.skid_margin:.4f}",
+            capsize_margin=f"{body.capsize_margin:.4f}",
+            alarms=",".join(alarms[index]),
+        )
+    add(
+        "command",
+        "OK" if link.status == OK else "WARN",
+        link.status,
+        command_age=f"{link.age:.3f}",
+        outcome=engine.outcome,
+        run_time=f"{engine.time:.3f}",
+        paused=str(link.is_paused).lower(),
+    )
+    return array

@@ -1,0 +1,78 @@
+"""The train as URDF: links named as in TF, and moving joints as in `joint_states`."""
+
+from __future__ import annotations
+
+import math
+from itertools import pairwise
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from ..physics.layout import Link, lay_out
+from ..report import colours
+from ..scenario.keys import Scenario
+from ..scenario.vehicle_keys import Triple
+from .conventions import WHEELS
+from .frames import Frames
+
+
+def describe(scenario: Scenario, frames: Frames) -> str:
+    robot, links = Element("robot", name="agv_multitrailer"), lay_out(scenario)
+    for link, colour in zip(links, colours.of_units(len(links)), strict=True):
+        element = SubElement(robot, "link", name=frames.of(link.name))
+        size, middle = link.box()
+        _visual(element, link.name, colour, middle, "box", size=_text(size))
+        for _, axle, y in link.wheels() if link.joint_name else ():
+            _wheel(element, axle.wheel_radius, (axle.x, y, axle.wheel_radius))
+
+    drive_unit, sensor = frames.of("drive_unit"), frames.of("guide_sensor")
+    for name, (_, axle, y) in zip(WHEELS, links[0].wheels(), strict=True):
+        _wheel(SubElement(robot, "link", name=frames.of(name)), axle.wheel_radius, (0, 0, 0))
+        _joint(robot, name, drive_unit, frames.of(name), (0, y, axle.wheel_radius), axis=(0, 1, 0))
+    SubElement(robot, "link", name=sensor)
+    _joint(robot, "guide_sensor_mount", drive_unit, sensor, (scenario.sensors.guide_offset, 0, 0))
+    _steering(robot, links[1], frames)
+    for ahead, link in pairwise(links[1:]):
+        eye, pin = frames.eye_of(link.name), (-ahead.hitch_offset, 0, 0)
+        SubElement(robot, "link", name=eye)
+        # A hitch angle is the yaw ahead less the yaw behind, so its axis points down.
+        _joint(robot, link.joint_name, frames.of(ahead.name), eye, pin, axis=(0, 0, -1))
+        _joint(robot, f"{link.name}_mount", eye, frames.of(link.name), (-link.length, 0, 0))
+    return tostring(robot, encoding="unicode")
+
+
+def _steering(robot: Element, tractor: Link, frames: Frames) -> None:
+    parent, child = frames.of(tractor.name), frames.of("drive_unit")
+    joint = _joint(robot, tractor.joint_name, parent, child, (tractor.length, 0, 0), axis=(0, 0, 1))
+    joint.set("type", "revolute")
+    stop = tractor.joint_stop
+    SubElement(joint, "limit", lower=str(-stop), upper=str(stop), effort="0", velocity="100")
+
+
+def _joint(
+    robot: Element, name: str, parent: str, child: str, at: Triple, axis: Triple | None = None
+) -> Element:
+    joint = SubElement(robot, "joint", name=name, type="continuous" if axis else "fixed")
+    SubElement(joint, "parent", link=parent)
+    SubElement(joint, "child", link=child)
+    SubElement(joint, "origin", xyz=_text(at))
+    if axis:
+        SubElement(joint, "axis", xyz=_text(axis))
+    return joint
+
+
+def _wheel(link: Element, radius: float, at: Triple) -> None:
+    size = {"radius": str(radius), "length": str(0.6 * radius)}
+    _visual(link, "wheel", colours.WHEEL, at, "cylinder", **size).set("rpy", f"{math.pi / 2} 0 0")
+
+
+def _visual(
+    link: Element, material: str, colour: Triple, at: Triple, shape: str, **size: str
+) -> Element:
+    """Returns its origin."""
+    visual = SubElement(link, "visual")
+    SubElement(SubElement(visual, "geometry"), shape, size)
+    SubElement(SubElement(visual, "material", name=material), "color", rgba=f"{_text(colour)} 1")
+    return SubElement(visual, "origin", xyz=_text(at))
+
+
+def _text(values: Triple) -> str:
+    return " ".join(f"{value:.12g}" for value in values)

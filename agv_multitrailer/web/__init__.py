@@ -1,0 +1,1 @@
+"""The live view in the browser, on viser. It draws messages and knows no physics."""

@@ -1,0 +1,75 @@
+"""One marker as one viser shape. It knows the marker types that the simulator sends."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import viser
+from numpy.typing import NDArray
+
+from ..topics.bus import Message
+
+# As in visualization_msgs/Marker.
+DELETE = 2
+CUBE, CYLINDER, LINE_STRIP, LINE_LIST, CUBE_LIST, TEXT = 1, 3, 4, 5, 6, 9
+
+SQUARE = np.array([[-0.5, -0.5, 0], [0.5, -0.5, 0], [0.5, 0.5, 0], [-0.5, 0.5, 0]])
+
+
+def looks(marker: Message) -> object:
+    """Equal for markers that need no redrawing."""
+    colour = marker.color
+    return colour.r, colour.g, colour.b, colour.a, marker.text, _points(marker).tobytes()
+
+
+def draw(scene: viser.SceneApi, name: str, marker: Message, old: Any) -> Any:
+    """A shape under a name in use replaces the old one."""
+    size, place, turn = marker.scale, marker.pose.position, marker.pose.orientation
+    pose: dict[str, Any] = {
+        "position": (place.x, place.y, place.z),
+        "wxyz": (turn.w, turn.x, turn.y, turn.z),
+    }
+    solid: dict[str, Any] = {"color": _bytes(marker.color), **pose}
+    if marker.color.a < 1:
+        solid |= {"opacity": marker.color.a, "cast_shadow": False}
+    if marker.type == CUBE:
+        return scene.add_box(name, dimensions=(size.x, size.y, size.z), **solid)
+    if marker.type == CYLINDER:
+        return scene.add_cylinder(name, size.x / 2, size.z, **solid)
+    if marker.type == TEXT:
+        text = marker.text.replace("\n", "  ")
+        return scene.add_label(
+            name, text, anchor="bottom-center", font_screen_scale=0.7 + 1.6 * size.z, **pose
+        )
+    points = _points(marker)
+    if marker.type == CUBE_LIST:
+        return scene.add_batched_meshes_simple(
+            name,
+            SQUARE * size.x,
+            np.array([[0, 1, 2], [0, 2, 3]]),
+            np.tile([1.0, 0, 0, 0], (len(points), 1)),
+            points,
+            batched_colors=np.array([_bytes(colour) for colour in marker.colors], np.uint8),
+            cast_shadow=False,
+            **pose,
+        )
+    if marker.type not in (LINE_STRIP, LINE_LIST):
+        return None
+    pairs = (
+        points.reshape(-1, 2, 3)
+        if marker.type == LINE_LIST
+        else np.stack([points[:-1], points[1:]], 1)
+    )
+    if old is None:
+        return scene.add_line_segments(name, pairs, _bytes(marker.color), thickness=size.x, **pose)
+    old.points = pairs  # in place, so that it does not flicker
+    return old
+
+
+def _points(marker: Message) -> NDArray[np.float32]:
+    return np.array([(point.x, point.y, point.z) for point in marker.points], np.float32)
+
+
+def _bytes(colour: Message) -> tuple[int, int, int]:
+    return round(255 * colour.r), round(255 * colour.g), round(255 * colour.b)

@@ -129,3 +129,10 @@ def plain_clamp(value: float, low: float, high: float) -> float:
 
 
 clamp = kernel(plain_clamp)
+
+
+def fields_of(rows: Any) -> dict[str, Any]:
+    """The first row's fields at once; numpy is slow to hand out single ones."""
+    if COMPILED:
+        return dict(zip(rows.dtype.names, rows.item(0), strict=True))
+    return {name: getattr(rows[0], name) for name in rows[0].__slots__}

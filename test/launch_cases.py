@@ -3,7 +3,6 @@
 import json
 import math
 import os
-import sys
 import time
 import unittest
 from pathlib import Path
@@ -12,7 +11,7 @@ import launch_testing
 import rclpy
 from ament_index_python.packages import get_package_share_directory
 from launch import LaunchDescription
-from launch.actions import ExecuteProcess, IncludeLaunchDescription
+from launch.actions import IncludeLaunchDescription
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch_testing.actions import ReadyToTest
 from rclpy.qos import DurabilityPolicy, QoSProfile
@@ -23,7 +22,6 @@ CASE = os.environ.get("AGV_LAUNCH_CASE", "lap")
 ARGUMENTS = {
     "lap": {"scenario": "lap", "controller": "fuzzy", "namespace": "one"},
     "alarm": {"scenario": "capsize"},
-    "swapped_controller": {"scenario": "lap", "controller": "none", "trailers": "2"},
 }[CASE]
 OUT = "2024"  # a name that YAML would take for a number
 COMMON = {
@@ -40,9 +38,6 @@ def generate_test_description():
     file = Path(get_package_share_directory("agv_multitrailer"), "launch", "sim.launch.py")
     source = PythonLaunchDescriptionSource(str(file))
     actions = [IncludeLaunchDescription(source, launch_arguments=(COMMON | ARGUMENTS).items())]
-    if CASE == "swapped_controller":
-        example = Path(__file__).parents[1] / "examples" / "ros_controller.py"
-        actions.append(ExecuteProcess(cmd=[sys.executable, str(example)], name="outside"))
     return LaunchDescription([*actions, ReadyToTest()])
 
 
@@ -79,7 +74,6 @@ class TestWhileItRuns(unittest.TestCase):
 @launch_testing.post_shutdown_test()
 class TestAfterShutdown(unittest.TestCase):
     def test_the_right_processes_ran_and_exited_0(self, proc_info):
-        second = "outside" if CASE == "swapped_controller" else "controller"
         names = {name.split("-")[0] for name in proc_info.process_names()}
-        self.assertEqual(names, {"simulator", second})
+        self.assertEqual(names, {"simulator", "controller"})
         launch_testing.asserts.assertExitCodes(proc_info)

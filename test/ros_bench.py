@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -15,12 +16,15 @@ from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped, TwistStamped
 from nav_msgs.msg import Odometry
 from nav_msgs.msg import Path as PathMessage
+from rcl_interfaces.srv import GetParameters, SetParametersAtomically
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.parameter import Parameter, parameter_value_to_python
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
+from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 from waiting import LIMIT, wait_for
@@ -37,10 +41,11 @@ TYPES = {
     "clock": Clock,
     "path": PathMessage,
     "outcome": String,
+    "robot_description": String,
     "markers": MarkerArray,
     "diagnostics": DiagnosticArray,
 }
-LATCHED = ("tf_static", "path", "outcome")
+LATCHED = ("tf_static", "path", "outcome", "robot_description")
 DOMAINS = itertools.cycle(range(30, 100))
 
 
@@ -75,6 +80,7 @@ class Bench:
     def __init__(self, folder):
         self.folder, self.processes, self.heard = folder, [], defaultdict(list)
         self.domain, self._lock = claim_domain()
+        self._clients = {}
         self._context = rclpy.Context()
         rclpy.init(
             args=[],
@@ -90,22 +96,22 @@ class Bench:
         (self.folder / "scenario.yaml").write_text(json.dumps(keys))
         return str(self.folder / "scenario.yaml")
 
-    def python(self, *arguments):
+    def python(self, *arguments, **options):
         environment = os.environ | {
             "ROS_DOMAIN_ID": str(self.domain),
             "ROS_LOG_DIR": str(self.folder),
         }
         log = self.folder / f"process_{len(self.processes)}.txt"
         command = [sys.executable, *map(str, arguments)]
-        self.processes.append(Process(command, log, env=environment, cwd=self.folder))
+        self.processes.append(Process(command, log, env=environment, cwd=self.folder, **options))
         return self.processes[-1]
 
     def start(self, executable, **parameters):
         options = [part for item in parameters.items() for part in ("-p", "{}:={}".format(*item))]
         return self.python("-m", f"agv_multitrailer.ros.{executable}", "--ros-args", *options)
 
-    def demo(self, *arguments):
-        return self.python("-m", "agv_multitrailer", "demo", "rviz:=false", *arguments)
+    def demo(self, *arguments, **options):
+        return self.python("-m", "agv_multitrailer", "demo", "rviz:=false", *arguments, **options)
 
     def listen(self, *topics):
         for topic in topics:
@@ -122,6 +128,42 @@ class Bench:
 
     def until(self, condition):
         return wait_for(condition, lambda: self._executor.spin_once(timeout_sec=0.02))
+
+    def _ask(self, kind, service, **request):
+        if service not in self._clients:
+            self._clients[service] = self.node.create_client(kind, service)
+            self._await_discovery(service.split("/")[0])
+        self.until(self._clients[service].service_is_ready)
+        future = self._clients[service].call_async(kind.Request(**request))
+        self.until(future.done)
+        return future.result()
+
+    def _await_discovery(self, node):
+        """A server drops its reply to a client it has not yet found. Probe with a later client."""
+        probe, futures = self.node.create_client(GetParameters, f"{node}/get_parameters"), []
+
+        def is_answered():
+            if probe.service_is_ready() and time.monotonic() > is_answered.next_try:
+                is_answered.next_try = time.monotonic() + 0.5
+                futures.append(probe.call_async(GetParameters.Request()))
+            return any(future.done() for future in futures)
+
+        is_answered.next_try = 0
+        self.until(is_answered)
+
+    def call(self, name):
+        return self._ask(Trigger, f"simulator/{name}")
+
+    def parameters(self, node, *names):
+        values = self._ask(GetParameters, f"{node}/get_parameters", names=names).values
+        return [parameter_value_to_python(value) for value in values]
+
+    def set_parameters(self, node, values):
+        parameters = [
+            Parameter(name, value=value).to_parameter_msg() for name, value in values.items()
+        ]
+        service = f"{node}/set_parameters_atomically"
+        return self._ask(SetParametersAtomically, service, parameters=parameters).result
 
     def exit_status(self, process):
         self.until(lambda: process.poll() is not None)

@@ -158,7 +158,7 @@ def test_without_ros_the_demo_says_so_and_runs_the_scenario(tmp_path):
     [
         ("trailers:=many", "trailers is 'many'; must be a number"),
         ("controler:=pid", "did you mean controller?"),
-        ("controller:=lqr", "use one of pid, fuzzy, none"),
+        ("controller:=lqr", "use one of pid, fuzzy, keyboard, none"),
         ("lockstep:=maybe", "use one of true, false"),
         ("namespace:=2 trains", "letters, digits and underscores"),
         ("real_time_factor:=-1", "must be at least 0"),

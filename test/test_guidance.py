@@ -89,7 +89,9 @@ def test_the_train_stops_at_the_end_of_an_s_curve(controller):
     assert np.ptp(trace["drive_unit.x"][-200:]) == 0
 
 
-@pytest.mark.parametrize("trailers", [0, 1, 9, pytest.param(30, marks=pytest.mark.compiled)])
+@pytest.mark.parametrize(
+    "trailers", [0, 1, *(pytest.param(count, marks=pytest.mark.compiled) for count in (9, 30))]
+)
 def test_the_default_scenario_completes(trailers):
     result = run({"record_every": 100}, trailers__count=trailers)
     assert (result.outcome, events(result)) == ("completed", [])

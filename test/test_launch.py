@@ -27,7 +27,7 @@ def launch_environment(request, tmp_path):
     return os.environ | {"ROS_DOMAIN_ID": str(domain), "ROS_LOG_DIR": str(tmp_path)}
 
 
-@pytest.mark.parametrize("case", ["lap", "alarm", "swapped_controller"])
+@pytest.mark.parametrize("case", ["lap", "alarm"])
 def test_sim_launch_py(case, launch_environment, tmp_path):
     command = [sys.executable, "-m", "launch_testing.launch_test", CASES]
     environment = launch_environment | {"AGV_LAUNCH_CASE": case}
@@ -37,6 +37,16 @@ def test_sim_launch_py(case, launch_environment, tmp_path):
     assert result.returncode == 0, result.stdout + result.stderr
     summary = json.loads((tmp_path / "2024" / "summary.json").read_text())
     assert summary["outcome"] == ("capsize" if case == "alarm" else "completed")
+
+
+def test_the_example_launch_test_with_a_swapped_controller(launch_environment, tmp_path):
+    example = Path(__file__).parents[1] / "examples" / "controller_launch_test.py"
+    command = [sys.executable, "-m", "launch_testing.launch_test", example]
+    result = subprocess.run(
+        command, env=launch_environment, cwd=tmp_path, capture_output=True, text=True, timeout=280
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert "[controller-" not in result.stdout
 
 
 def test_ros2_launch_refuses_a_bad_argument(launch_environment, tmp_path):

@@ -47,6 +47,10 @@ def test_tf_odometry_and_readings_tell_one_story(ros):
         "guide_sensor": "drive_unit",
         "trailer_1": "base_link",
         "trailer_2": "trailer_1",
+        "trailer_1_eye": "trailer_1",
+        "trailer_2_eye": "trailer_2",
+        "left_wheel": "drive_unit",
+        "right_wheel": "drive_unit",
     }
 
     yaws, pivot_radius = [], math.sqrt(4**2 - 0.25**2)
@@ -117,23 +121,31 @@ def test_a_lost_line_reads_nan_and_reaches_no_marker(ros):
 def test_every_topic_of_the_rviz_config_is_published_to_match(ros):
     from agv_multitrailer.launch_plan import RVIZ_TOPICS
 
-    types = {"MarkerArray": "visualization_msgs", "Path": "nav_msgs", "Odometry": "nav_msgs"}
+    types = {
+        "MarkerArray": "visualization_msgs/msg/MarkerArray",
+        "Path": "nav_msgs/msg/Path",
+        "Odometry": "nav_msgs/msg/Odometry",
+        "RobotModel": "std_msgs/msg/String",
+    }
     config = yaml.safe_load((Path(__file__).parents[1] / "rviz" / "sim.rviz").read_text())
-    displays = [d for d in config["Visualization Manager"]["Displays"] if "Topic" in d]
-    assert {display["Topic"]["Value"][1:] for display in displays} == set(RVIZ_TOPICS)
+    topics = {
+        display["Class"].split("/")[1]: topic
+        for display in config["Visualization Manager"]["Displays"]
+        if (topic := display.get("Topic") or display.get("Description Topic"))
+    }
+    assert {topic["Value"][1:] for topic in topics.values()} == set(RVIZ_TOPICS) - {"initialpose"}
     ros.start("simulator")
-    for display in displays:
-        topic, kind = display["Topic"], display["Class"].split("/")[1]
+    for kind, topic in topics.items():
         (publisher,) = ros.until(lambda t=topic: ros.node.get_publishers_info_by_topic(t["Value"]))
         qos = publisher.qos_profile
-        assert publisher.topic_type == f"{types[kind]}/msg/{kind}"
+        assert publisher.topic_type == types[kind]
         assert qos.reliability.name == topic["Reliability Policy"].upper()
         assert qos.durability.name == topic["Durability Policy"].upper().replace(" ", "_")
 
 
 def test_a_namespace_gives_a_train_its_own_topics_and_frames(ros):
     ros.listen("/two/tractor/odom", "/tf_static")
-    ros.demo("namespace:=two", "publish_clock:=false", "trailers:=0", "controller:=fuzzy")
+    ros.demo("namespace:=two", "trailers:=0", "controller:=fuzzy")
     odometry = ros.latest("/two/tractor/odom", lambda message: message.twist.twist.linear.x > 0.1)
     assert (odometry.header.frame_id, odometry.child_frame_id) == ("two/odom", "two/base_link")
     assert ("map", "two/odom") in {
@@ -146,32 +158,20 @@ def test_a_namespace_gives_a_train_its_own_topics_and_frames(ros):
 
 def test_the_map_frame_can_be_left_to_others(ros):
     ros.listen("/tf_static", "path")
-    ros.start("simulator", publish_map_tf=False)
+    ros.start("simulator", publish_map_tf=False, overrides="[trailers.count=0]")
     assert [t.child_frame_id for t in ros.latest("/tf_static").transforms] == ["guide_sensor"]
     assert ros.latest("path").header.frame_id == "odom"
 
 
 def test_controllers_can_read_the_trains_figures_but_not_set_them(ros):
-    from rclpy.parameter import Parameter
-    from rclpy.parameter_client import AsyncParameterClient
-
-    def answer(future):
-        ros.until(future.done)
-        return future.result()
-
     ros.listen("guide")
     simulator = ros.start("simulator", max_force=5.0, lockstp=True)
     ros.latest("guide")
     assert "max_force is ignored" in simulator.log
     assert "'lockstp' is ignored; did you mean lockstep?" in simulator.log
-    client = AsyncParameterClient(ros.node, "simulator")
-    ros.until(client.services_are_ready)
     names = ["wheel_radius", "drive_track", "max_force", "total_mass", "step"]
-    values = answer(client.get_parameters(names)).values
-    assert [value.double_value for value in values] == [0.1, 0.52, 400, 450, 0.01]
-    assert (
-        not answer(client.set_parameters([Parameter("max_force", value=1.0)])).results[0].successful
-    )
+    assert ros.parameters("simulator", *names) == [0.1, 0.52, 400, 450, 0.01]
+    assert not ros.set_parameters("simulator", {"max_force": 1.0}).successful
 
 
 def test_disturbances_show_in_markers_and_in_the_encoders_odometry(ros):
@@ -211,4 +211,4 @@ def test_disturbances_show_in_markers_and_in_the_encoders_odometry(ros):
     assert "0.25" in label.text
     (field,) = (marker for marker in markers if marker.ns == "floor_field")
     assert len({colour.b for colour in field.colors}) > 100
-    assert [m.action == m.ADD for m in markers if m.ns == "packages"] == [False, True]
+    assert [m.action == m.ADD for m in markers if m.ns == "packages"] == [False, True] + 4 * [False]

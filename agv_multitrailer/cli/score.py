@@ -40,6 +40,7 @@ def score(given: Namespace) -> int:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(given.out or scratch).expanduser()
         with writing(folder):
+            folder.mkdir(parents=True, exist_ok=True)
             (folder / DATA).unlink(missing_ok=True)
         rows: list[dict[str, Any]] = []
         run_jobs(

@@ -17,7 +17,7 @@ from ..topics.conventions import SECOND, START, WHEELS, nanoseconds, yaw_of
 from .controller_parameters import ControllerParameters
 from .inlets import ServedNode
 from .parameters import declare_scenario
-from .transport import RELIABLE
+from .transport import FROM_ANYONE, RELIABLE
 
 EARLIER_PARTS = {"speed_reference": TwistStamped, "guide": PoseStamped}
 MAX_INCOMPLETE = 40
@@ -42,9 +42,12 @@ class ControllerNode(ServedNode):
         self._first_stamp = START
         self._publisher = self.create_publisher(JointState, "wheel_forces", RELIABLE)
         # joint_states is sent last, so one wake-up nearly always finds the whole reading.
+        # Best effort saves the acknowledgements; in lockstep a lost reading is repeated.
         for topic, kind in EARLIER_PARTS.items():
-            self.inlets.subscribe(kind, topic, partial(self._collect, topic), RELIABLE, wakes=False)
-        self.inlets.subscribe(JointState, "joint_states", self._on_joints, RELIABLE)
+            self.inlets.subscribe(
+                kind, topic, partial(self._collect, topic), FROM_ANYONE, wakes=False
+            )
+        self.inlets.subscribe(JointState, "joint_states", self._on_joints, FROM_ANYONE)
         self.get_logger().info(f"ready, type {self._scenario.controller.type}")
 
     def work(self) -> float:

@@ -13,7 +13,7 @@ from typing import Any
 from ..errors import InputError
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
-SPIN_PERIOD = 0.025  # s between the executor's turns, for services and parameters
+SPIN_PERIOD = 0.04  # s between the executor's turns, for services and parameters
 NO_ROS = "ROS 2 is missing ({}); source a distribution, or run `make setup` in the checkout"
 
 

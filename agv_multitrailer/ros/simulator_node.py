@@ -32,6 +32,7 @@ PATIENCE = 2.0  # before the log says what the simulator is waiting for
 LINGER = 0.5  # after the end, so that the last messages arrive
 PROGRESS_PERIOD = 5.0
 GRAPH_PERIOD = 1.0
+LAST_READING_PERIOD = 0.5
 
 
 class SimulatorNode(ServedNode):
@@ -40,6 +41,7 @@ class SimulatorNode(ServedNode):
         self._engine: Engine | None = None
         self._bus, self._warn, self._live = RosBus(self), Warnings(self), LiveParameters(self)
         self._progress, self._graph_timer = Every(PROGRESS_PERIOD), Every(GRAPH_PERIOD)
+        self._last_reading_timer = Every(LAST_READING_PERIOD)
         self._first_stamp, self._events_logged, self._exit_due = START, 0, math.inf
         self._stamp = stamp_at(self._bus, 0.0)
 
@@ -86,6 +88,8 @@ class SimulatorNode(ServedNode):
                 self._hold(engine, now)
             elif now >= self._step_due():
                 self._step(engine, now)
+        elif self._last_reading_timer.is_due(now):  # for listeners that come after the end
+            self._readings.publish(self._stamp)
         self._show(now)
         due = self._displays.next_due
         if engine.outcome == RUNNING:

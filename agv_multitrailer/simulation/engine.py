@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +14,13 @@ from ..guidance.build_controller import build_controller
 from ..guidance.exchange import Command, Reading
 from ..guidance.odometer import reckoned_tractor
 from ..guidance.twist import TwistFollower
-from ..kernels import COMPILED, announce, assign, column
+from ..kernels import COMPILED, announce, assign, column, fields_of
 from ..physics.alarms import EVENT_KINDS
 from ..physics.floor import friction_factor
 from ..physics.layout import lay_out
 from ..physics.model import LEFT_DRIVE_WHEEL, RIGHT_DRIVE_WHEEL
 from ..physics.payload import weigh
+from ..scenario import train
 from ..scenario.keys import Scenario
 from ..scenario.load import load_scenario
 from . import loop
@@ -65,7 +67,8 @@ class Engine:
         self.plant = build_plant(scenario, self.links, len(self._names))
         self._units = np.zeros((len(self.links), len(Unit._fields)))
         self.run = self.plant.run[0]
-        self.outcome = RUNNING
+        self.outcome, self.time, self._steps = RUNNING, 0.0, 0
+        self._last_step = train.step_count(scenario)
         self.events: list[Event] = []
         self._result: Result | None = None
         self._output = (
@@ -78,22 +81,11 @@ class Engine:
         loop.begin(self.plant)
         self._after_steps()
 
-    @property
-    def time(self) -> float:
-        return float(self.plant.reading[0].time)
-
     def reading(self) -> Reading:
-        row, yaws = self.plant.reading[0], column(self.plant.state.bodies, "yaw")
-        angles = [yaws[index - 1] - yaws[index] for index in range(1, len(yaws))]
+        yaws = column(self.plant.state.bodies, "yaw")
+        steering, *hitches = (ahead - behind for ahead, behind in pairwise(yaws))
         return Reading(
-            time=float(row.time),
-            guide_error=float(row.guide_error),
-            guide_heading=float(row.guide_heading),
-            speed_reference=float(row.speed_reference),
-            left_wheel_rate=float(row.left_wheel_rate),
-            right_wheel_rate=float(row.right_wheel_rate),
-            steering_angle=angles[0],
-            hitch_angles=tuple(angles[1:]),
+            **fields_of(self.plant.reading), steering_angle=steering, hitch_angles=tuple(hitches)
         )
 
     def units(self) -> list[Unit]:
@@ -136,8 +128,9 @@ class Engine:
             len(EVENT_KINDS),
         )
         showing: list[list[str]] = [[] for _ in self.links]
-        for index in (index for index, end in enumerate(until) if time <= end):
-            showing[index // kinds].append(EVENT_KINDS[index % kinds])
+        for index, end in enumerate(until if time <= max(until) else ()):
+            if time <= end:
+                showing[index // kinds].append(EVENT_KINDS[index % kinds])
         return showing
 
     def step(self, command: Command) -> None:
@@ -172,24 +165,24 @@ class Engine:
 
     def _prepare_steps(self) -> int:
         """Have noise ready for the next reading, and say for how many steps it lasts."""
-        step = int(self.run.step)
-        block, position = divmod(step + 1, NOISE_BLOCK)
+        block, position = divmod(self._steps + 1, NOISE_BLOCK)
         if position == 0:
             draw_noise(self.plant, self.scenario, block)
-        return min(NOISE_BLOCK - position, int(self.run.last_step) - step)
+        return min(NOISE_BLOCK - position, self._last_step - self._steps)
 
     def _after_steps(self) -> None:
-        run = self.run
-        if not math.isfinite(run.distance):
+        run = fields_of(self.plant.run)
+        self._steps, self.time = run["step"], run["step"] * run["dt"]
+        if not math.isfinite(run["distance"]):
             raise ArithmeticError(f"the solver diverged before t = {self.time:g} s")
-        if run.rows_used == len(self.plant.rows):
+        if run["rows_used"] == len(self.plant.rows):
             self._flush()
-        if run.has_news:
+        if run["has_news"]:
             self._collect_events()
-        if run.stopped_by:
+        if run["stopped_by"]:
             kinds = enumerate(EVENT_KINDS)
-            self.outcome = next(kind for bit, kind in kinds if run.stopped_by & (1 << bit))
-        elif run.step >= run.last_step:
+            self.outcome = next(kind for bit, kind in kinds if run["stopped_by"] & (1 << bit))
+        elif self._steps >= self._last_step:
             self.outcome = COMPLETED
 
     def _collect_events(self) -> None:

@@ -18,7 +18,6 @@ from ..physics.build import build_model, build_state
 from ..physics.layout import Link
 from ..physics.model import Model
 from ..physics.state import State
-from ..scenario import train
 from ..scenario.keys import Scenario
 from .disturbances import Disturbances, build_disturbances
 
@@ -29,7 +28,6 @@ BUFFER_CELLS = 40_000
 class Run:
     dt: float
     is_iterative: bool
-    last_step: int
     record_every: int
     records_all: bool
     stopping_alarms: int
@@ -84,7 +82,6 @@ def build_plant(scenario: Scenario, links: list[Link], trace_width: int) -> Plan
     run = {
         "dt": scenario.step,
         "is_iterative": scenario.model == "iterative",
-        "last_step": train.step_count(scenario),
         "record_every": scenario.record_every,
         "records_all": scenario.record == "full",
         "stopping_alarms": sum(1 << bit for bit in stopping),

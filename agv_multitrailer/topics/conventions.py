@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from transforms3d.euler import euler2quat, quat2euler
+import math
+
+from transforms3d.euler import euler2quat
 
 from .bus import Bus, Message
 
@@ -25,4 +27,6 @@ def set_rotation(target: Message, yaw: float, roll: float = 0.0, pitch: float = 
 
 
 def yaw_of(rotation: Message) -> float:
-    return quat2euler((rotation.w, rotation.x, rotation.y, rotation.z))[2]
+    """Written out, as it runs at every step and transforms3d goes by way of a matrix."""
+    w, x, y, z = rotation.w, rotation.x, rotation.y, rotation.z
+    return math.atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)

@@ -55,7 +55,7 @@ class Displays:
         """Publish what is due, and at once what a change of alarms or of the outcome calls for."""
         engine, has_stepped = self._engine, stamp is not self._stamp
         outcome_changed = engine.outcome != self._shown_outcome
-        alarms_changed = outcome_changed or (has_stepped and engine.run.step == 0)
+        alarms_changed = outcome_changed or (has_stepped and engine.time == 0)
         levels_changed = alarms_changed or (link.status, link.is_paused) != self._link_shown
         self._link_shown = (link.status, link.is_paused)
         if has_stepped:
@@ -71,8 +71,8 @@ class Displays:
             self._clock.publish(self._msg.Clock(clock=stamp))
         if poses_due:
             self._poses.publish(stamp)
-        is_wanted = alarms_changed or self._markers.get_subscription_count()
-        if self._marker_timer.is_due(now, alarms_changed) and is_wanted:
+        markers_due = self._marker_timer.is_due(now, alarms_changed)
+        if markers_due and (alarms_changed or self._markers.get_subscription_count()):
             self._markers.publish(self._picture.draw(stamp, self._alarms))
         if self._diagnostics_timer.is_due(now, levels_changed):
             array = diagnostics(self._bus, self._name, engine, self._alarms, link)

@@ -66,7 +66,7 @@ class Markers:
     def note_progress(self) -> None:
         """Call after each step, so that trails stay smooth however fast the run goes."""
         distance = self._engine.run.distance
-        has_restarted = self._engine.run.step == 0
+        has_restarted = self._engine.time == 0
         if has_restarted:
             self._history.clear()
         if has_restarted or distance - self._noted_distance >= TRAIL_SPACING:
@@ -127,7 +127,11 @@ class Markers:
         """A disc under the unit, a beam above it, and a label on top."""
         link, colour = self._engine.links[index], colours.ALARMS[kind]
         frame, outline, group = self._frames.of(link.name), link.outline, f"alarm_{kind}"
-        x, top = (outline.front - outline.rear) / 2, BEACON_HEIGHT + max(outline.height, *(p.position[2] + p.size[2] / 2 for p in link.parts))
+        x, top = (
+            (outline.front - outline.rear) / 2,
+            BEACON_HEIGHT
+            + max(outline.height, *(p.position[2] + p.size[2] / 2 for p in link.parts)),
+        )
         across = 1.6 * math.hypot(outline.front + outline.rear, outline.width)
         disc = self._add(
             group, frame, self._msg.Marker.CYLINDER, colour, (across, across, 0.02), (x, 0, 0.02)

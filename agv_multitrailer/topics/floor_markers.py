@@ -33,7 +33,7 @@ class FloorMarkers:
 
     def update(self) -> None:
         """Zones show the values they have now."""
-        floor, *zones = self._engine.plant.state.surfaces
+        zones = self._engine.plant.state.surfaces[1:]
         for zone, (patch, label) in zip(zones, self._zones, strict=True):
             values = {
                 "friction": zone.friction,
@@ -44,11 +44,7 @@ class FloorMarkers:
             }
             # RViz draws spaces far too wide.
             label.text = "\n".join(f"{k}={v:.3g}" for k, v in values.items() if v != UNCHANGED)
-            across = (
-                floor.lateral_friction
-                if zone.lateral_friction == UNCHANGED
-                else zone.lateral_friction
-            )
+            across = 1.0 if zone.lateral_friction == UNCHANGED else zone.lateral_friction
             patch.color = self._sheet.rgba(colours.of_friction(float(across)), 0.8)
 
     def _draw_zone(self, zone: Zone, layer: float) -> tuple[Message, Message]:

@@ -81,7 +81,7 @@ class Scene:
             self._floor.position = -np.mean(places, axis=0)
         if not self._has_aimed:
             self._has_aimed = True
-            self._aim(5 + 0.6 * float(np.linalg.norm(np.ptp(places, axis=0))))
+            self._aim(6 + 0.6 * float(np.linalg.norm(np.ptp(places, axis=0))))
 
     def _pose(self, frame: str, known: dict[str, NDArray[np.float64]]) -> NDArray[np.float64]:
         """In the root of its tree."""
@@ -97,4 +97,4 @@ class Scene:
     def _aim(self, distance: float) -> None:
         clients = [client.camera for client in self._server.get_clients().values()]
         for camera in (self._server.initial_camera, *clients):
-            camera.position, camera.look_at, camera.fov = distance * VIEW, (0, 0, 0.6), 0.8  # type: ignore[attr-defined]
+            camera.position, camera.look_at, camera.fov = distance * VIEW, (0, 0, 0.8), 0.8  # type: ignore[attr-defined]

@@ -14,6 +14,7 @@ from ..topics.bus import Message
 DELETE = 2
 CUBE, CYLINDER, LINE_STRIP, LINE_LIST, CUBE_LIST, TEXT = 1, 3, 4, 5, 6, 9
 
+GAMMA = 2.2  # viser takes the colours of a batch as linear light
 SQUARE = np.array([[-0.5, -0.5, 0], [0.5, -0.5, 0], [0.5, 0.5, 0], [-0.5, 0.5, 0]])
 
 
@@ -44,13 +45,14 @@ def draw(scene: viser.SceneApi, name: str, marker: Message, old: Any) -> Any:
         )
     points = _points(marker)
     if marker.type == CUBE_LIST:
+        tints = np.array([(colour.r, colour.g, colour.b) for colour in marker.colors])
         return scene.add_batched_meshes_simple(
             name,
             SQUARE * size.x,
             np.array([[0, 1, 2], [0, 2, 3]]),
             np.tile([1.0, 0, 0, 0], (len(points), 1)),
             points,
-            batched_colors=np.array([_bytes(colour) for colour in marker.colors], np.uint8),
+            batched_colors=(255 * tints**GAMMA).astype(np.uint8),
             cast_shadow=False,
             **pose,
         )

@@ -42,11 +42,8 @@ def demo(arguments: Sequence[str]) -> int:
 
     for note in plan.notes:
         print(note, flush=True)
-    simulator, has_view = (
-        plan.nodes[0].parameters,
-        any(n.executable == "web_view" for n in plan.nodes),
-    )
-    if has_view and sys.stdout.isatty():
+    simulator = plan.nodes[0].parameters
+    if sys.stdout.isatty() and any(node.executable == "web_view" for node in plan.nodes):
         simulator.setdefault("on_end", "hold")
     results = _Results(plan.scenario, out)
 

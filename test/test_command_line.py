@@ -76,6 +76,13 @@ def test_an_event_gives_status_1_and_is_named(tmp_path, capsys):
     assert "ALARM skid on tractor" in capsys.readouterr().out
 
 
+def test_a_stalled_train_is_pointed_out(tmp_path, capsys):
+    blocked = "trailers[0].wheels={rear_left: {dry_friction: 1000}}"
+    for changes, is_stalled in (([], False), ([blocked], True)):
+        run(tmp_path, "--force", "--set", "duration=6", *changes)
+        assert ("stalled" in capsys.readouterr().out) == is_stalled
+
+
 def test_an_earlier_result_survives_unless_forced_with_good_input(tmp_path, capsys):
     run(tmp_path, "--set", "duration=1")
     assert run(tmp_path, "--set", "duration=2") == 2

@@ -149,6 +149,15 @@ def test_bad_arguments_are_refused(arguments, message, capsys):
     assert message in capsys.readouterr().err
 
 
+@pytest.mark.compiled
+@pytest.mark.parametrize("floor", [{"slope": [0, 0.2]}, {"friction": 0}])
+def test_a_train_that_cannot_get_round_is_given_no_speed(floor, tmp_path, capsys):
+    limits = limits_of({"floor": floor}, tmp_path, "--radii", "12")
+    assert {(entry["speed"], entry["event"]) for entry in limits["curves"]} == {(0, "undrivable")}
+    assert limits["tightest_curve"]["radius"] is None
+    assert "cannot drive this curve" in capsys.readouterr().out
+
+
 def test_a_train_can_start_curled_up():
     trace = run({"start": {"turn_radius": -3}, "duration": 0.01, "stop_on": []}).trace
     assert np.hypot(trace["trailer_3.x"][0], trace["trailer_3.y"][0] + 3) == pytest.approx(

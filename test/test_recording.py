@@ -62,18 +62,15 @@ def test_it_has_the_simulators_topics_in_bytes_that_rclpy_reads(open_bag, ros, t
     run(tmp_path / "bag", "--set", "duration=0.1", "--mcap")
     messages = open_bag(tmp_path / "bag")
     ros.start("simulator")
-    ros.until(
-        lambda: (
-            ros.node.count_services("/simulator/reset") and ros.node.count_publishers("/outcome")
-        )
-    )
-    live = dict(ros.node.get_publisher_names_and_types_by_node("simulator", "/"))
-    recorded = {
-        topic: [entries[0][0]] for topic, entries in messages.items() if topic != "/wheel_forces"
-    }
-    assert recorded == {
-        t: kinds for t, kinds in live.items() if t not in ("/rosout", "/parameter_events")
-    }
+    ros.until(lambda: "simulator" in ros.node.get_node_names())
+    recorded = {t: [entries[0][0]] for t, entries in messages.items() if t != "/wheel_forces"}
+
+    def live():
+        topics = ros.node.get_publisher_names_and_types_by_node("simulator", "/")
+        return {t: kinds for t, kinds in topics if t not in ("/rosout", "/parameter_events")}
+
+    ros.until(lambda: "/outcome" in live() and len(live()) >= len(recorded))
+    assert live() == recorded
     decoded = {
         t: deserialize_message(entries[-1][2].data, TYPES[t.split("/")[-1]])
         for t, entries in messages.items()

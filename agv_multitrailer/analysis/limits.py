@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import Any
 
 from ..scenario import train
@@ -11,10 +12,11 @@ from ..scenario.load import load_without_warnings
 from ..scenario.vehicle_keys import MAX_TRAILERS
 from ..simulation.api import simulate
 from .formulas import least_stability, point_mass_speed
-from .trials import Data, boundary, holds, speed_limit
+from .trials import Data, Limit, boundary, holds, speed_limit
 from .worst_case import sides, unsecured
 
 KINDS = ("skid", "capsize", "load_shift")
+UNDRIVABLE = "undrivable"  # in place of an event: it cannot even crawl round
 AMPLE_FRICTION = 3.0
 CRAWL = 0.3  # m/s
 ROUND_RADII = (1, 1.5, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
@@ -31,12 +33,23 @@ def curve_limit(
 ) -> dict[str, Any]:
     """The lowest limit of one kind over the load cases and both ways round, and the formula's."""
     limits, formulas = [], []
+    can_drive = _crawls_round(cases, radius)
     for case in cases:
         data, ratio = _set_up(case, kind, deck_friction)
         formulas.append(point_mass_speed(radius, ratio))
-        limits += [speed_limit(data, radius, formulas[-1], side) for side in sides(case)]
+        limits += [
+            speed_limit(data, radius, formulas[-1], side)
+            if can_drive
+            else Limit(0.0, UNDRIVABLE, None)
+            for side in sides(case)
+        ]
     lowest = min(limits, key=lambda limit: (limit.event is None, limit.speed))
     return {"radius": radius, "kind": kind, **vars(lowest), "formula": min(formulas)}
+
+
+def _crawls_round(cases: list[Data], radius: float) -> bool:
+    speed = min(CRAWL, 0.2 * point_mass_speed(radius, cases[0]["floor"]["lateral_friction"]))
+    return speed > 0 and all(holds(c, radius, speed, side) for c in cases for side in sides(c))
 
 
 def _set_up(case: Data, kind: str, deck_friction: float) -> tuple[Data, float]:
@@ -57,13 +70,9 @@ def tightest_curve(cases: list[Data]) -> dict[str, Any]:
     """The least radius of the line that it holds at a crawl; None if there is none."""
     scenario = load_without_warnings(cases[0])
     geometric, pivot = train.tightest_line(scenario), train.tightest_radius(scenario)
-    speed = min(CRAWL, 0.3 * point_mass_speed(pivot, cases[0]["floor"]["lateral_friction"]))
-
-    def passes(radius: float) -> bool:
-        return all(holds(case, radius, speed, side) for case in cases for side in sides(case))
-
+    passes = partial(_crawls_round, cases)
     bad, radius = geometric, None
-    for factor in (1.005, 1.2, 2, 5, 20) if speed > 0 else ():
+    for factor in (1.005, 1.2, 2, 5, 20):
         if passes(factor * geometric):
             radius = boundary(passes, factor * geometric, bad, precision=0.006)
             break

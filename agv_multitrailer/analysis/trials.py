@@ -41,7 +41,13 @@ def on_circle(data: Data, radius: float, side: int = 1, **keys: Any) -> Scenario
 
 
 def _drive(
-    data: Data, radius: float, side: int, held: float, top: float, rate: float
+    data: Data,
+    radius: float,
+    side: int,
+    held: float,
+    top: float,
+    rate: float,
+    stay: float = SETTLING,
 ) -> tuple[Result, float]:
     """Reach `held`, settle, then gain speed at `rate` up to `top`. Also gives when that began."""
     acceleration = on_circle(data, radius, side).controller.max_acceleration
@@ -50,7 +56,11 @@ def _drive(
     ended = began + min((top - held) / min(rate, acceleration), LONGEST_RAMP)
     points = [[0, 0], [reached, held], [began, held], [ended, top]]
     speed = {"type": "table", "points": points}
-    return simulate(on_circle(data, radius, side, speed=speed, duration=ended + SETTLING)), began
+    return simulate(on_circle(data, radius, side, speed=speed, duration=ended + stay)), began
+
+
+def _is_sloped(data: Data) -> bool:
+    return any(data.get("floor", {}).get("slope", ()))
 
 
 def _limit_of(result: Result) -> Limit:
@@ -75,7 +85,7 @@ def speed_limit(data: Data, radius: float, expected: float, side: int = 1) -> Li
         if limit.event is None or limit.speed < 0.01:
             break
         rate = FINE_RATE * limit.speed
-        if any(data.get("floor", {}).get("slope", ())):
+        if _is_sloped(data):
             rate = min(rate, FINE_GAIN_PER_LAP * limit.speed**2 / (math.tau * radius))
         held = 0.93 * min(limit.speed, top)
         result, began = _drive(data, radius, side, held, min(top, held + rate * LONGEST_RAMP), rate)
@@ -90,7 +100,10 @@ def holds(data: Data, radius: float, speed: float, side: int = 1) -> bool:
     data = {"stop_on": STOPPING_EVENTS, **data}
     if radius <= train.tightest_line(load_without_warnings(data)):
         return False
-    result, _ = _drive(data, radius, side, 0.9 * speed, speed, 5 * FINE_RATE * speed)
+    lap = math.tau * radius / speed if _is_sloped(data) else 0.0  # to meet every heading
+    result, _ = _drive(
+        data, radius, side, 0.9 * speed, speed, 5 * FINE_RATE * speed, SETTLING + lap
+    )
     limit, error = _limit_of(result), abs(result.trace["guide_error"][-1])
     return limit.event is None and limit.speed > 0.95 * speed and error < LARGEST_ERROR
 

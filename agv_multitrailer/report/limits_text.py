@@ -44,6 +44,8 @@ def _speed(entry: Entry) -> str:
 def _cell(entry: Entry) -> str:
     if entry["event"] == entry["kind"]:
         found = f"{_speed(entry)} {entry['unit']}"
+    elif entry["event"] == "undrivable":
+        found = "-"
     elif entry["event"]:
         found = f"after {entry['event']}"
     else:
@@ -53,6 +55,8 @@ def _cell(entry: Entry) -> str:
 
 def _first(entries: list[Entry]) -> str:
     first = min(entries, key=lambda entry: entry["speed"])
+    if first["event"] == "undrivable":
+        return "it cannot drive this curve at all"
     return f"{_speed(first)} {first['event']}" if first["event"] else f"none up to {_speed(first)}"
 
 

@@ -29,6 +29,12 @@ def summary_text(summary: Mapping[str, Any]) -> str:
     ]
     if len(events) > MAX_EVENTS:
         lines.append(f"and {len(events) - MAX_EVENTS} more events, in summary.json")
+    is_guided = summary["scenario"]["controller"]["type"] != "forces"
+    if (
+        is_guided
+        and metrics["distance"] < 0.05 * metrics["speed_rms_error"] * summary["time"] - 0.1
+    ):
+        lines.append("the train has all but stalled: look at its load, slope and wheels")
     if any(event["kind"] == "guide_lost" and event["t"] == 0 for event in events):
         lines.append("the train does not start on the line: move `start` or the path")
     if summary["outcome"] != "capsize" and any(event["kind"] == "capsize" for event in events):

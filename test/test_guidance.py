@@ -195,6 +195,7 @@ def test_parking_gives_no_jolt(train):
     assert speed[-1] == 0
 
 
+@pytest.mark.compiled
 def test_guide_noise_does_not_stall_a_train_near_its_pulling_limit():
     scenario = {"sensors": {"guide_noise": 0.002}, "trailers": [{"count": 10, "mass": 300}]}
     assert run(scenario, duration=70).trace["drive_unit.speed"][-1] == pytest.approx(0.5, rel=0.02)
@@ -250,5 +251,6 @@ def test_the_bundled_fuzzy_scenario_spells_out_the_defaults():
         ("capsize", [("wheel_lift", "trailer_2"), ("capsize", "trailer_2")]),
     ],
 )
+@pytest.mark.compiled
 def test_bundled_scenarios_show_what_they_say(name, expected):
     assert events(run(name)) == expected

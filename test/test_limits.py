@@ -107,6 +107,7 @@ def test_the_most_trailers_start_and_one_more_does_not(max_force, rise, cause, t
         assert (moved > 0) == (extra == 0)
 
 
+@pytest.mark.compiled
 def test_the_table_gives_the_reference_skid_speed_beside_the_formula(tmp_path, capsys):
     scenario = REFERENCE | {"trailers": [{}], "floor": {"friction": 0.15, "rolling_resistance": 0}}
     limits_of(scenario, tmp_path, "--radii", "3")

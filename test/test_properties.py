@@ -81,6 +81,7 @@ def test_mirrored_input_gives_mirrored_motion(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS[:10])
+@pytest.mark.compiled
 def test_halving_the_step_converges(seed):
     train = random_train(np.random.default_rng(seed), most_trailers=3)
     force = train["tractor"]["mass"]

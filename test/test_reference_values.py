@@ -35,6 +35,7 @@ def test_the_ninth_trailer_runs_at_9_319_m_on_the_papers_circle():
     assert radius(trace, "trailer_9", (0, line)) == pytest.approx(9.319, abs=0.002)
 
 
+@pytest.mark.compiled
 def test_the_reference_circle_holds_five_trailers_and_the_sixth_jackknifes(load_warnings):
     assert run(REFERENCE, trailers__count=5, duration=120).outcome == "completed"
     assert not load_warnings.text.count("too tight")

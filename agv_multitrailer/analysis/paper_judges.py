@@ -138,7 +138,9 @@ def fuzzy_is_faster(evidence: Evidence) -> Verdict:
     times = []
     for name in CONTROLLERS:
         rows = evidence.figure(23).where(controller=name)
-        times.append(rows["t_s"][abs(rows["wanted_m_per_s"] - rows["speed_m_per_s"]) > 0.01].max())
+        times.append(
+            float(rows["t_s"][abs(rows["wanted_m_per_s"] - rows["speed_m_per_s"]) > 0.01].max())
+        )
     return times[1] < times[
         0
     ], f"within 1 cm/s after {times[0]:.1f} s (PID), {times[1]:.1f} s (fuzzy)"
@@ -155,9 +157,9 @@ def skids_at_the_drop(evidence: Evidence) -> Verdict:
     times = [
         e["t"] for e in evidence.finding("friction_drop").summary["events"] if e["kind"] == "skid"
     ]
-    return bool(times) and 15 <= times[
-        0
-    ] < 16, f"first skid at {times[0]:.2f} s" if times else "no skid"
+    if not times:
+        return False, "no skid"
+    return 15 <= times[0] < 16, f"first skid at {times[0]:.2f} s"
 
 
 def slides_off(evidence: Evidence) -> Verdict:
@@ -166,7 +168,7 @@ def slides_off(evidence: Evidence) -> Verdict:
         abs(rows["outside_line_m"][part]).max() for part in (rows["t_s"] < 15, rows["t_s"] >= 15)
     )
     return (
-        before < ON_THE_LINE < after,
+        bool(before < ON_THE_LINE < after),
         f"the tractor is {before:.3f} m off the line before, {after:.3f} m after",
     )
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 import io
 import json
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +37,9 @@ def demo(arguments: Sequence[str]) -> int:
         for warning in warnings_for(plan.scenario):
             logger.warning(warning)
         summary = run_into_folder(plan.scenario, out, plan.nodes[0].parameters["force"])
-        return _conclude(plan.scenario, summary, out)
+        exit_status = conclude(summary, out)
+        _plot(plan.scenario, summary, Path(out), is_current=lambda: True)
+        return exit_status
 
     for note in plan.notes:
         print(note, flush=True)
@@ -61,17 +62,26 @@ class _Results:
 
     def __init__(self, scenario: Scenario, out: str) -> None:
         self._scenario, self._out, self._path = scenario, out, Path(out, SUMMARY)
-        self._seen = self._path.stat().st_mtime_ns if self._path.exists() else None
+        self._seen = self._written_at()
         self.exit_status = status.INTERRUPTED  # if the simulator is stopped before it begins
 
     def report_new(self) -> bool:
-        with contextlib.suppress(FileNotFoundError):  # not there yet, or just set aside
-            if (written := self._path.stat().st_mtime_ns) != self._seen:
-                self._seen, summary = written, json.loads(self._path.read_text())
-                self.exit_status = status.of_outcome(summary["outcome"])
-                _conclude(self._scenario, summary, self._out)
-                return True
-        return False
+        written = self._written_at()
+        if written in (None, self._seen):
+            return False
+        try:
+            summary = json.loads(self._path.read_text())
+        except FileNotFoundError:  # a reset has just set it aside
+            return False
+        self._seen, self.exit_status = written, conclude(summary, self._out)
+        _plot(self._scenario, summary, Path(self._out), lambda: self._written_at() == written)
+        return True
+
+    def _written_at(self) -> int | None:
+        try:
+            return self._path.stat().st_mtime_ns
+        except FileNotFoundError:
+            return None
 
 
 def _named(arguments: Sequence[str]) -> dict[str, str]:
@@ -84,16 +94,23 @@ def _named(arguments: Sequence[str]) -> dict[str, str]:
     return given
 
 
-def _conclude(scenario: Scenario, summary: dict[str, Any], out: str) -> int:
-    exit_status, folder = conclude(summary, out), Path(out)
+def _plot(
+    scenario: Scenario, summary: dict[str, Any], folder: Path, is_current: Callable[[], bool]
+) -> None:
+    """A reset may replace the trace at any moment; that run then goes without a picture."""
     if problem := missing_extra("matplotlib", "the plot"):
         print(problem, flush=True)
-        return exit_status
+        return
     from ..report.paths_plot import plot_paths
 
     picture = io.BytesIO()
-    plot_paths(scenario, summary, folder, picture)
-    with writing(folder):
-        (folder / PICTURE).write_bytes(picture.getvalue())
-    print(f"plot: {folder / PICTURE}", flush=True)
-    return exit_status
+    try:
+        if is_current():
+            plot_paths(scenario, summary, folder, picture)
+    except Exception:
+        if is_current():
+            raise
+    if is_current():
+        with writing(folder):
+            (folder / PICTURE).write_bytes(picture.getvalue())
+        print(f"plot: {folder / PICTURE}", flush=True)

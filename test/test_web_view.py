@@ -1,45 +1,29 @@
 """The live view, in headless Chromium."""
 
-import io
 import re
-import shutil
 import socket
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
+from browser import chromium, screen_pixels
 
 from agv_multitrailer.launch_plan import make_plan
 
-OFFLINE = [
-    *("--disable-quic", "--no-first-run", "--disable-background-networking"),
-    *("--disable-component-update", "--disable-sync"),
-    *("--enable-unsafe-swiftshader", "--use-angle=swiftshader"),
-]
 SCENE_WIDTH = 450  # pixels left of the panel
 
 
 @pytest.fixture
 def page():
     pytest.importorskip("viser")
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not installed")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=program, args=OFFLINE)
+    with chromium(webgl=True) as browser:
         page = browser.new_page(viewport={"width": 800, "height": 600})
         page.set_default_timeout(120_000)
         yield page
-        browser.close()
 
 
 def red_pixels(page):
-    from PIL import Image
-
-    pixels = np.array(Image.open(io.BytesIO(page.screenshot())).convert("RGB"), int)[
-        200:, :SCENE_WIDTH
-    ]
+    pixels = screen_pixels(page)[200:, :SCENE_WIDTH]
     return int((pixels[..., 0] > pixels[..., 1:].max(axis=-1) + 100).sum())
 
 

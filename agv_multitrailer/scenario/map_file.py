@@ -1,0 +1,94 @@
+"""Reads the YAML file that describes a map to Nav2's map_server."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from .fields import Choice, Number, Vector, refuse, show
+from .yaml_text import parse, read_text
+
+RESOLUTION = Number("m", 1e-4, 100)
+THRESHOLD = Number("", 0, 1)
+COORDINATE = Number("m", -1e7, 1e7)
+ORIGIN = Vector(x=COORDINATE, y=COORDINATE, yaw=Number("rad", -7, 7))
+MODE = Choice("trinary", "scale", "raw")
+
+REQUIRED_KEYS = {
+    "image": "plant.pgm",
+    "resolution": "0.05",
+    "origin": "[0, 0, 0]",
+    "negate": "0",
+    "occupied_thresh": "0.65",
+    "free_thresh": "0.196",
+}
+TRUE_WORDS, FALSE_WORDS = ("y", "yes", "on", "true"), ("n", "no", "off", "false")
+
+
+@dataclass(frozen=True)
+class MapFile:
+    image: Path
+    resolution: float  # m per pixel
+    origin: tuple[float, float, float]  # x, y and yaw of the image's lower left corner
+    free_thresh: float
+    occupied_thresh: float
+    negate: bool
+    mode: str
+
+
+def read_map_file(path: Path) -> MapFile:
+    """Messages leave naming the file to the caller."""
+    if path.suffix.lower() in (".pgm", ".png", ".bmp"):
+        raise InputError("it is an image; give the map's YAML file, which names the image")
+    keys = parse(read_text(path))
+    if not isinstance(keys, dict):
+        refuse("it", keys, f"a map's YAML file has the keys {', '.join(REQUIRED_KEYS)}")
+    for name, example in REQUIRED_KEYS.items():
+        if name not in keys:
+            raise InputError(f"{name} is missing; add it, as in `{name}: {example}`")
+    mode = keys.get("mode", "trinary")
+    x, y, yaw = ORIGIN.read(_unquoted(keys["origin"]), "origin")
+    return MapFile(
+        resolution=RESOLUTION.read(_unquoted(keys["resolution"]), "resolution"),
+        origin=(x, y, yaw),
+        free_thresh=THRESHOLD.read(_unquoted(keys["free_thresh"]), "free_thresh"),
+        occupied_thresh=THRESHOLD.read(_unquoted(keys["occupied_thresh"]), "occupied_thresh"),
+        negate=_read_negate(keys["negate"]),
+        mode=MODE.read(mode.lower() if isinstance(mode, str) else mode, "mode"),
+        image=_find_image(keys["image"], path.parent),
+    )
+
+
+def _unquoted(value: Any) -> Any:
+    """Nav2 takes a number in quotes too."""
+    if isinstance(value, list):
+        return [_unquoted(entry) for entry in value]
+    if isinstance(value, str) and "_" not in value:
+        with suppress(ValueError):
+            return float(value)
+    return value
+
+
+def _read_negate(value: Any) -> bool:
+    if isinstance(value, str) and value.lower() in TRUE_WORDS + FALSE_WORDS:
+        return value.lower() in TRUE_WORDS
+    number = _unquoted(value)
+    if not isinstance(number, int) and number not in (0.0, 1.0):
+        refuse("negate", value, "must be 0 or 1, or false or true")
+    return bool(number)
+
+
+def _find_image(name: Any, folder: Path) -> Path:
+    if not isinstance(name, str) or not name:
+        refuse("image", name, "must be the name of a PGM or PNG file")
+    image = folder / name
+    if not os.path.isfile(image):  # unlike Path.is_file, it takes any text without raising
+        raise InputError(
+            f"image is {show(name)}, but there is no such file; "
+            "give its path from the YAML file's folder"
+        )
+    return image

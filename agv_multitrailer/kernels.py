@@ -6,6 +6,7 @@ Otherwise it is a list of small objects, which plain Python reads ten times fast
 
 from __future__ import annotations
 
+import copy
 import functools
 import hashlib
 import logging
@@ -108,6 +109,34 @@ def table(row_type: type[Row], rows: Iterable[Mapping[str, Any]] = ({},)) -> Seq
     for name, kind in fields.items():
         assign(result, name, [kind(row.get(name, 0)) for row in given])
     return result
+
+
+def table_of(row_type: type[Row], values: Any) -> Sequence[Row]:
+    """From a matrix with a column for each field; for long tables."""
+    storage = _storage(cast(type, row_type))
+    result: Any = np.zeros(len(values), storage) if COMPILED else [storage() for _ in values]
+    for (name, kind), column_ in zip(_fields(cast(type, row_type)).items(), values.T, strict=True):
+        assign(result, name, column_.astype(kind))
+    return result
+
+
+def remembered(*tables: Any) -> Callable[[], None]:
+    """A function that puts the tables back as they are now."""
+    if COMPILED:
+        views = [rows.view(np.uint8, np.ndarray) for rows in tables]
+        saved = [(view, view.copy()) for view in views]
+    else:
+        saved = [(row, copy.copy(row)) for rows in tables for row in rows]
+
+    def restore() -> None:
+        for now, then in saved:
+            if COMPILED:
+                now[:] = then
+            else:
+                for name in now.__slots__:
+                    setattr(now, name, getattr(then, name))
+
+    return restore
 
 
 def assign(rows: Any, name: str, values: Any) -> None:

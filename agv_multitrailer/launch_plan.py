@@ -22,7 +22,7 @@ from .scenario.overrides import TRAILER_COUNT
 # Name, default and meaning. An empty default leaves the choice to the scenario or the node.
 ARGUMENTS = {
     "scenario": ("", "A scenario file or a bundled one's name; by default the paper's circle"),
-    "model": ("", "multibody or iterative, in place of the scenario's"),
+    "model": ("", "multibody, iterative or kinematic, in place of the scenario's"),
     "trailers": ("", "Number of trailers, in place of the scenario's"),
     "controller": ("", "pid, fuzzy, keyboard, or none to let your own node drive"),
     "rviz": ("true", "Start RViz, if it and a display are there"),
@@ -38,7 +38,7 @@ ARGUMENTS = {
     "out": ("", "A folder for trace.csv and summary.json"),
     "force": ("false", "Replace an earlier result in out"),
 }
-RVIZ_TOPICS = ("markers", "path", "tractor/odom", "robot_description", "initialpose")
+RVIZ_TOPICS = ("markers", "path", "map", "tractor/odom", "robot_description", "initialpose")
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,9 @@ TRACE = "trace.csv"
 SUMMARY = "summary.json"
 PICTURE = "paths.png"
 BAG_DRAFT, BAG_FILES = "recording", ("recording.mcap", "metadata.yaml")
-RUN_FILES = (TRACE, SUMMARY, PICTURE, *BAG_FILES)
+REPORT = "report.html"
+GEOJSON, DXF, SAFE_SPEED = "envelope.geojson", "envelope.dxf", "safe_speed.csv"
+RUN_FILES = (TRACE, SUMMARY, PICTURE, REPORT, GEOJSON, DXF, SAFE_SPEED, *BAG_FILES)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import math
 from functools import partial
 from typing import Any
 
-from ..scenario import train
+from ..scenario import train, turning
 from ..scenario.keys import STOPPING_EVENTS
 from ..scenario.load import load_without_warnings
 from ..scenario.vehicle_keys import MAX_TRAILERS
@@ -69,7 +69,7 @@ def _set_up(case: Data, kind: str, deck_friction: float) -> tuple[Data, float]:
 def tightest_curve(cases: list[Data]) -> dict[str, Any]:
     """The least radius of the line that it holds at a crawl; None if there is none."""
     scenario = load_without_warnings(cases[0])
-    geometric, pivot = train.tightest_line(scenario), train.tightest_radius(scenario)
+    geometric, pivot = turning.tightest_line(scenario), turning.tightest_radius(scenario)
     passes = partial(_crawls_round, cases)
     bad, radius = geometric, None
     for factor in (1.005, 1.2, 2, 5, 20):
@@ -80,7 +80,7 @@ def tightest_curve(cases: list[Data]) -> dict[str, Any]:
     return {
         "radius": radius,
         "geometric": geometric,
-        "unit": train.first_to_fold(scenario, 0.9999 * pivot),
+        "unit": turning.first_to_fold(scenario, 0.9999 * pivot),
     }
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..scenario import train
+from ..scenario import turning
 from ..scenario.keys import MAX_STEPS, STOPPING_EVENTS, Scenario
 from ..scenario.load import load_without_warnings
 from ..simulation.api import simulate
@@ -98,7 +98,7 @@ def speed_limit(data: Data, radius: float, expected: float, side: int = 1) -> Li
 def holds(data: Data, radius: float, speed: float, side: int = 1) -> bool:
     """Whether the train reaches this speed on the curve, and keeps to the line with no event."""
     data = {"stop_on": STOPPING_EVENTS, **data}
-    if radius <= train.tightest_line(load_without_warnings(data)):
+    if radius <= turning.tightest_line(load_without_warnings(data)):
         return False
     lap = math.tau * radius / speed if _is_sloped(data) else 0.0  # to meet every heading
     result, _ = _drive(

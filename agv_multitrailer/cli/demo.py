@@ -21,7 +21,7 @@ from ..scenario.fields import show
 from ..scenario.keys import Scenario
 from . import status
 from .nodes import run_nodes
-from .run import conclude, run_into_folder
+from .run import conclude, drive_into_folder
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +36,11 @@ def demo(arguments: Sequence[str]) -> int:
         print(f"{problem}\nrunning the same scenario without ROS", flush=True)
         for warning in warnings_for(plan.scenario):
             logger.warning(warning)
-        summary = run_into_folder(plan.scenario, out, plan.nodes[0].parameters["force"])
+        summary = (
+            drive_into_folder(plan.scenario, out, plan.nodes[0].parameters["force"])
+            .finish()
+            .summary
+        )
         exit_status = conclude(summary, out)
         _plot(plan.scenario, summary, Path(out), is_current=lambda: True)
         return exit_status

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..extras import missing_extra
 from ..output_folder import check_output_folder, new_folder, writing
 from ..report.limits_text import limits_text
-from ..scenario import train
+from ..scenario import turning
 from ..scenario.fields import Number, to_mapping
 from ..scenario.keys import FORMAT, Scenario
 from ..scenario.load import load_without_warnings
@@ -26,7 +26,7 @@ def limits(given: Namespace) -> int:
     scenario = load_without_warnings(given.scenario, given.set)
     deck_friction = Number("", 0.001, 3).read(given.deck_friction, "--deck-friction")
     radii = sorted({Number("m", 0.1, 1e4).read(radius, "--radii") for radius in given.radii or ()})
-    tightest = train.tightest_line(scenario)
+    tightest = turning.tightest_line(scenario)
     if radii and radii[0] <= 1.001 * tightest:
         raise InputError(f"--radii has {radii[0]:g} m; this train needs more than {tightest:.2f} m")
     out = given.out or new_folder("limits")

@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..launch_plan import ARGUMENTS
 from ..resources import bundled_scenarios
 from . import status
+from .check import check
 from .demo import demo
 from .limits import limits
 from .paper import paper
@@ -55,9 +56,18 @@ def _parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser("run", help="run a scenario without ROS", epilog=EXIT_STATUSES)
     _add_scenario(command)
-    _add_output(command, "trace.csv and summary.json", required=True)
+    _add_output(command, "trace.csv, summary.json and report.html", required=True)
     command.add_argument("--mcap", action="store_true", help="also record the ROS topics, as a bag")
     command.set_defaults(start=lambda g: run(g.scenario, g.set, g.out, g.force, g.mcap))
+
+    command = commands.add_parser(
+        "check",
+        help="say whether the train gets round its route, with a report",
+        epilog="Exit status: 0 it passes, 1 it fails, 2 bad input.",
+    )
+    _add_scenario(command)
+    _add_output(command, "report.html, the envelope, the safe speeds and the run", required=True)
+    command.set_defaults(start=check)
 
     command = commands.add_parser("limits", help="find how fast, tight and long a train can be")
     _add_scenario(command)

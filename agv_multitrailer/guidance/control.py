@@ -152,6 +152,11 @@ def _integrate(loop: Loop, change: float, low: float, high: float) -> None:
 
 
 @kernel
+def steering_limit(settings: Settings) -> float:
+    return STEERING_SHARE * min(settings.max_force, settings.max_reverse_force)
+
+
+@kernel
 def _steer(controller: Controller, reading: ReadingRow, dt: float) -> float:
     settings, loop, speed = controller.settings[0], controller.loops[1], controller.memory[0].ramp
     # The loop is stable only with the sensor far enough ahead in the direction of travel. The
@@ -163,7 +168,7 @@ def _steer(controller: Controller, reading: ReadingRow, dt: float) -> float:
     reach = max(offset, abs(speed) * preview)
     previewed = (error + (reach - offset) * slant) * offset / reach
 
-    limit = STEERING_SHARE * min(settings.max_force, settings.max_reverse_force)
+    limit = steering_limit(settings)
     force = loop.kp * previewed + loop.kd * _filtered_rate(loop, previewed, dt)
     _integrate(loop, loop.ki * error * offset / reach * dt, -limit - force, limit - force)
     return clamp(force + loop.integral, -limit, limit)

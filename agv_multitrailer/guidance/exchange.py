@@ -23,7 +23,9 @@ class Reading:
     steering_angle: float
     """Drive unit's yaw less the tractor's, in rad."""
     hitch_angles: tuple[float, ...]
-    """For each trailer, the yaw of the unit ahead less its own, in rad."""
+    """For each trailer, the yaw of the unit ahead less its own or its drawbar's, in rad."""
+    drawbar_angles: tuple[float, ...] = ()
+    """For each trailer, its drawbar's yaw less its own; 0 where the drawbar is rigid."""
 
 
 @dataclass(frozen=True)

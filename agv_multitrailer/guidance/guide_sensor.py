@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from ..kernels import kernel, table
 from ..scenario.keys import Scenario
-from .paths import build_guide_line
+from .paths import GuideLine
 
-OVERLAP = 1e-9  # m, so that rounding opens no gap between segments
+OVERLAP = 2e-6  # m, so that rounding opens no gap between segments
+SEARCH_REACH = 3.0  # m along the line: more than the longest step at the highest speed
+CLEARLY_BETTER = 0.3  # rad
 STOPPING_SHARE = 0.7  # of the controller's deceleration, when stopping at the end of the line
 
 
@@ -30,11 +32,14 @@ class Segment:
 class Bar:
     offset: float
     half_width: float
-    line_length: float
+    perimeter: float  # of a closed line, else 0
+    lowest_station: float  # between which the pivot must stop
+    highest_station: float
     stopping_deceleration: float
     # Where it last saw the line.
+    sees_line: bool
     segment: int
-    pivot_station: float
+    pivot_station: float  # it goes on counting round a closed line
     direction: float  # 1 when facing along the line, -1 against it
 
 
@@ -43,12 +48,15 @@ class GuideSensor(NamedTuple):
     segments: Sequence[Segment]
 
 
-def build_guide_sensor(scenario: Scenario) -> GuideSensor:
-    line = build_guide_line(scenario)
-    bar = {
+def build_guide_sensor(scenario: Scenario, line: GuideLine) -> GuideSensor:
+    """Set on the part of the line where the train starts, if there is one."""
+    is_open = not line.is_closed and line.length < math.inf
+    settings = {
         "offset": scenario.sensors.guide_offset,
         "half_width": scenario.sensors.guide_width / 2,
-        "line_length": line.length,
+        "perimeter": line.length if line.is_closed else 0.0,
+        "lowest_station": 0.0 if is_open else -math.inf,
+        "highest_station": line.length if is_open else math.inf,
         "stopping_deceleration": STOPPING_SHARE * scenario.controller.max_deceleration,
         "direction": 1.0,
     }
@@ -56,7 +64,25 @@ def build_guide_sensor(scenario: Scenario) -> GuideSensor:
         {**vars(piece), "cos_yaw": math.cos(piece.yaw), "sin_yaw": math.sin(piece.yaw)}
         for piece in line.pieces
     ]
-    return GuideSensor(table(Bar, [bar]), table(Segment, segments))
+    sensor = GuideSensor(table(Bar, [settings]), table(Segment, segments))
+    start = scenario.start
+    _choose_branch(sensor, start.x, start.y, math.cos(start.yaw), math.sin(start.yaw))
+    if line.is_closed and scenario.stop_at_end:
+        bar = sensor.bar[0]
+        bar.lowest_station = bar.pivot_station - line.length
+        bar.highest_station = bar.pivot_station + line.length
+    return sensor
+
+
+@kernel
+def _choose_branch(sensor: GuideSensor, x: float, y: float, cos: float, sin: float) -> None:
+    """Of the parts of the line under the bar, the first that points about as well as any."""
+    bar, best = sensor.bar[0], math.inf
+    for index in range(len(sensor.segments)):
+        error, along, heading = _sighting(bar, sensor.segments[index], x, y, cos, sin)
+        if not math.isnan(error) and abs(heading) < best - CLEARLY_BETTER:
+            best = abs(heading)
+            _note_place(sensor, index, along, heading)
 
 
 @kernel
@@ -65,26 +91,64 @@ def find_line(
 ) -> tuple[float, float]:
     """The line's offset and heading for a pivot at (x, y); both NaN when it is lost.
 
-    The search spreads out from the last segment, so at a crossing it keeps to its branch.
+    The search spreads out from the last segment, and only a little way, so at a crossing it keeps
+    to its branch. Once the line is lost, any part of it will do.
     """
-    bar, count = sensor.bar[0], len(sensor.segments)
-    x, y = x + bar.offset * cos, y + bar.offset * sin
+    bar, count, far_in_a_row = sensor.bar[0], len(sensor.segments), 0
     for tried in range(count):
-        index = (bar.segment + ((tried + 1) // 2 if tried % 2 else -(tried // 2))) % count
-        segment = sensor.segments[index]
-        error, along, heading = _crossing(segment, x, y, cos, sin)
-        if (
-            abs(error) <= bar.half_width
-            and segment.start - OVERLAP <= along <= segment.end + OVERLAP
-        ):
+        index = bar.segment
+        if tried:
+            index = (index + ((tried + 1) // 2 if tried % 2 else -(tried // 2))) % count
+            if bar.sees_line and _is_far(bar, sensor.segments[index]):
+                far_in_a_row += 1
+                if far_in_a_row == 2:
+                    break
+                continue
+            far_in_a_row = 0
+        error, along, heading = _sighting(bar, sensor.segments[index], x, y, cos, sin)
+        if not math.isnan(error):
+            _note_place(sensor, index, along, heading)
             # A line on the floor has no direction: report the one nearest to the sensor's.
-            bar.direction = 1.0 if abs(heading) <= 0.5 * math.pi else -1.0
-            if bar.direction < 0.0:
-                heading -= math.copysign(math.pi, heading)
-            bar.segment = index
-            bar.pivot_station = segment.station + along - bar.direction * bar.offset
-            return error, heading
+            return error, heading if bar.direction > 0.0 else heading - math.copysign(
+                math.pi, heading
+            )
+    bar.sees_line = False
     return math.nan, math.nan
+
+
+@kernel
+def _is_far(bar: Bar, segment: Segment) -> bool:
+    middle = _nearest_lap(bar, segment.station + 0.5 * (segment.start + segment.end))
+    gap = abs(middle - bar.pivot_station) - 0.5 * (segment.end - segment.start)
+    return gap > bar.offset + 2.0 * bar.half_width + SEARCH_REACH
+
+
+@kernel
+def _nearest_lap(bar: Bar, station: float) -> float:
+    if bar.perimeter == 0.0:
+        return station
+    return station + bar.perimeter * math.floor((bar.pivot_station - station) / bar.perimeter + 0.5)
+
+
+@kernel
+def _note_place(sensor: GuideSensor, index: int, along: float, heading: float) -> None:
+    bar = sensor.bar[0]
+    bar.sees_line, bar.segment = True, index
+    bar.direction = 1.0 if abs(heading) <= 0.5 * math.pi else -1.0
+    station = sensor.segments[index].station + along - bar.direction * bar.offset
+    bar.pivot_station = _nearest_lap(bar, station)
+
+
+@kernel
+def _sighting(
+    bar: Bar, segment: Segment, x: float, y: float, cos: float, sin: float
+) -> tuple[float, float, float]:
+    """As `_crossing` for a pivot at (x, y), but NaN where the bar and the segment do not meet."""
+    error, along, heading = _crossing(segment, x + bar.offset * cos, y + bar.offset * sin, cos, sin)
+    meets = (
+        abs(error) <= bar.half_width and segment.start - OVERLAP <= along <= segment.end + OVERLAP
+    )
+    return error if meets else math.nan, along, heading
 
 
 @kernel
@@ -115,12 +179,17 @@ def _crossing(
 
 
 @kernel
-def speed_to_stop_in_time(sensor: GuideSensor, speed: float) -> float:
-    """The wanted speed, lowered so that the pivot stops at the end of an open line."""
-    bar = sensor.bar[0]
-    if bar.line_length == math.inf:
-        return speed
-    toward_end = speed * bar.direction > 0.0
-    remaining = bar.line_length - bar.pivot_station if toward_end else bar.pivot_station
-    limit = math.sqrt(2.0 * bar.stopping_deceleration * max(remaining, 0.0))
-    return math.copysign(min(abs(speed), limit), speed)
+def way_left(bar: Bar, speed: float) -> float:
+    """From the pivot to where it must stop, going forward or backward as `speed` does."""
+    if speed * bar.direction > 0.0:
+        return bar.highest_station - bar.pivot_station
+    return bar.pivot_station - bar.lowest_station
+
+
+@kernel
+def speed_to_stop_in_time(bar: Bar, speed: float) -> float:
+    """The wanted speed, lowered so that the pivot stops at the end."""
+    limit_squared = 2.0 * bar.stopping_deceleration * max(way_left(bar, speed), 0.0)
+    return (
+        speed if speed * speed <= limit_squared else math.copysign(math.sqrt(limit_squared), speed)
+    )

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from ..kernels import kernel, table
 from ..scenario.keys import Scenario
+from ..scenario.turning import pivot_lead
 from .exchange import ReadingRow
 
 
@@ -14,7 +15,7 @@ class Odometer:
     # What the AGV believes of itself.
     wheel_radius: float
     track: float
-    wheelbase: float
+    wheelbase: float  # 0 where the drive wheels are fixed to the tractor
     # The drive unit, as reckoned.
     x: float
     y: float
@@ -25,7 +26,7 @@ class Odometer:
 
 def build_odometer(scenario: Scenario) -> Sequence[Odometer]:
     tractor = scenario.tractor
-    known = {**vars(tractor.drive_unit), "wheelbase": tractor.wheelbase, **vars(scenario.start)}
+    known = {**vars(tractor.drive_unit), "wheelbase": pivot_lead(scenario), **vars(scenario.start)}
     return table(Odometer, [known])
 
 
@@ -49,5 +50,7 @@ def reckoned_tractor(
     yaw = odometer.yaw - steering
     x = odometer.x - odometer.wheelbase * math.cos(yaw)
     y = odometer.y - odometer.wheelbase * math.sin(yaw)
-    yaw_rate = odometer.speed * math.sin(steering) / odometer.wheelbase
+    yaw_rate = odometer.yaw_rate
+    if odometer.wheelbase > 0.0:
+        yaw_rate = odometer.speed * math.sin(steering) / odometer.wheelbase
     return x, y, yaw, odometer.speed * math.cos(steering), yaw_rate

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-from ..scenario.keys import Scenario
-from ..scenario.path_keys import Circle, GuidePath, Line, Square
+from ..scenario.files import route_of
+from ..scenario.keys import Scenario, wanted_speed
+from ..scenario.path_keys import Circle, Line, RoutePath, SCurve, Square
+from ..scenario.route import Stretch
 from ..scenario.schedule_keys import largest_size
 
 ENDLESS = 1e10  # m
@@ -27,6 +30,7 @@ class Piece:
     start: float
     end: float
     station: float  # of that pose, along the whole line
+    speed_limit: float = math.inf
 
     def pose_at(self, along: float) -> Pose:
         turn = self.curvature * along
@@ -39,32 +43,43 @@ class Piece:
 @dataclass(frozen=True)
 class GuideLine:
     pieces: list[Piece]
-    length: float  # inf where the train never has to stop
+    length: float  # inf for an endless line
+    is_closed: bool = False
 
 
 def build_guide_line(scenario: Scenario) -> GuideLine:
     path = scenario.path
     if isinstance(path, Line) and path.length is None:
         return GuideLine([Piece(*path.origin, path.yaw, 0.0, -ENDLESS, ENDLESS, 0.0)], math.inf)
-    pose, bends = _shape(path)
+    if isinstance(path, RoutePath):
+        stretches, is_closed, _ = route_of(path)
+    else:
+        stretches, is_closed = tuple(_chained(*_shape(path))), isinstance(path, Circle | Square)
     pieces, station = [], 0.0
-    for length, turn in bends:
+    for x, y, yaw, length, turn, speed_limit in stretches:
         # Short arcs, so that a place on one has an unambiguous angle.
-        parts = max(1, math.ceil(abs(turn) / QUARTER))
+        pose, parts = (x, y, yaw), max(1, math.ceil(abs(turn) / QUARTER))
+        for _ in range(parts):
+            pieces.append(Piece(*pose, turn / length, 0.0, length / parts, station, speed_limit))
+            pose, station = pieces[-1].pose_at(length / parts), station + length / parts
+    if is_closed:
+        return GuideLine(pieces, station, is_closed)
+    run_out = RUN_OUT + scenario.sensors.guide_offset
+    lead_in = replace(pieces[0], curvature=0.0, start=-run_out, end=0.0)
+    lead_out = Piece(*pose, 0.0, 0.0, run_out, station, pieces[-1].speed_limit)
+    return GuideLine([lead_in, *pieces, lead_out], station)
+
+
+def _chained(pose: Pose, bends: list[tuple[float, float]]) -> Iterator[Stretch]:
+    for length, turn in bends:
         if length == 0:
             pose = (pose[0], pose[1], pose[2] + turn)
-            continue
-        for _ in range(parts):
-            pieces.append(Piece(*pose, turn / length, 0.0, length / parts, station))
-            pose, station = pieces[-1].pose_at(length / parts), station + length / parts
-    if isinstance(path, Circle | Square):
-        return GuideLine(pieces, math.inf)
-    run_out = RUN_OUT + scenario.sensors.guide_offset
-    lead_in = Piece(*path.origin, path.yaw, 0.0, -run_out, 0.0, 0.0)
-    return GuideLine([lead_in, *pieces, Piece(*pose, 0.0, 0.0, run_out, station)], station)
+        else:
+            yield Stretch(*pose, length, turn)
+            pose = Piece(*pose, turn / length, 0.0, length, 0.0).pose_at(length)
 
 
-def _shape(path: GuidePath) -> tuple[Pose, list[tuple[float, float]]]:
+def _shape(path: Circle | Line | Square | SCurve) -> tuple[Pose, list[tuple[float, float]]]:
     """The first pose, then the length and the turn of each stretch."""
     if isinstance(path, Circle):
         x, y = path.center
@@ -77,7 +92,8 @@ def _shape(path: GuidePath) -> tuple[Pose, list[tuple[float, float]]]:
     if isinstance(path, Line):
         return (*path.origin, path.yaw), [(path.length or 0.0, 0.0)]
     straight, arc = (path.straight, 0.0), path.radius * abs(path.angle)
-    return (*path.origin, path.yaw), [straight, (arc, path.angle), (arc, -path.angle), straight]
+    bends = [straight, (arc, path.angle), (arc, -path.angle), straight]
+    return (*path.origin, path.yaw), bends if arc or path.straight else [(1e-6, 0.0)]
 
 
 def guide_line_poses(scenario: Scenario) -> list[Pose]:
@@ -85,7 +101,7 @@ def guide_line_poses(scenario: Scenario) -> list[Pose]:
 
     An endless line is cut where the train cannot get to.
     """
-    reach = 10 + scenario.duration * max(1.0, largest_size(scenario.speed))
+    reach = 10 + scenario.duration * max(1.0, largest_size(wanted_speed(scenario)))
     start, poses = scenario.start, []
     for piece in build_guide_line(scenario).pieces:
         first, last = piece.start, piece.end
@@ -98,6 +114,6 @@ def guide_line_poses(scenario: Scenario) -> list[Pose]:
         poses += [piece.pose_at(first + (last - first) * i / count) for i in range(count)]
     poses.append(piece.pose_at(last))
     nearest = min(poses, key=lambda pose: math.hypot(pose[0] - start.x, pose[1] - start.y))
-    if math.cos(nearest[2] - start.yaw) < 0:
+    if math.cos(nearest[2] - start.yaw) < 0 and not isinstance(scenario.path, RoutePath):
         return [(x, y, yaw + math.pi) for x, y, yaw in reversed(poses)]
     return poses

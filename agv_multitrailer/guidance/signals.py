@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import kernel, table
+from ..kernels import kernel, table, table_of
 from ..scenario.keys import Scenario
 from ..scenario.schedule_keys import MAX_PULSES, Pulses, Schedule, Sine, Table
 
@@ -56,8 +56,7 @@ def build_signals(schedules: Iterable[tuple[str, Schedule]], scenario: Scenario)
         else:
             points.append((0.0, schedule))
         signals.append({**signal, "end_point": len(points)})
-    rows = [{"time": time, "value": value} for time, value in points]
-    return Signals(table(Signal, signals), table(Point, rows))
+    return Signals(table(Signal, signals), table_of(Point, np.reshape(points, (-1, 2))))
 
 
 def _draw(pulses: Pulses, name: str, scenario: Scenario) -> list[float]:

@@ -6,8 +6,10 @@ import math
 
 from ..kernels import plain_clamp as clamp
 from ..scenario.keys import Scenario
+from ..scenario.tuning import steered_body, steering_bandwidths
+from ..scenario.turning import pivot_lead
 from .build_controller import build_controller
-from .control import STEERING_SHARE, hold_speed
+from .control import hold_speed, steering_limit
 from .exchange import Command, ReadingRow
 
 STANDING = 1e-3  # m/s; below it a yaw rate says nothing of the steering angle
@@ -19,50 +21,68 @@ class TwistFollower:
     """Shares the line follower's speed loop, and so its ramps, limits and parking."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self._tractor, self._dt = scenario.tractor, scenario.step
+        self._drive, self._dt = scenario.tractor.drive_unit, scenario.step
+        self._lead, (self._inertia, self._damping) = pivot_lead(scenario), steered_body(scenario)
         self._controller = build_controller(scenario)
-        self._sharpest = min(
-            SHARPEST_STEERING, 0.95 * scenario.tractor.drive_unit.max_steering_angle
-        )
-        self._angle_gain, self._rate_gain = min(5.0, 0.2 / self._dt), min(20.0, 0.4 / self._dt)
+        self._sharpest = min(SHARPEST_STEERING, 0.95 * self._drive.max_steering_angle)
+        self._rate_gain, self._angle_gain = steering_bandwidths(self._dt)
         self._wanted_angle: float | None = None
         self._integral = 0.0
 
     def command(
         self, reading: ReadingRow, steering: float, speed: float, yaw_rate: float, rolls_free: bool
     ) -> Command:
-        """`speed` and `yaw_rate` are the tractor's. At zero speed the steering stays as it was."""
-        if abs(speed) >= STANDING:
-            angle = math.atan(yaw_rate * self._tractor.wheelbase / speed)
-            self._wanted_angle = clamp(angle, -self._sharpest, self._sharpest)
-        elif self._wanted_angle is None:
-            self._wanted_angle = steering
-        memory = self._controller.memory[0]
-        is_parked = memory.time_parked > 0 and not rolls_free
-        difference = (
-            0.0 if is_parked else self._steer(reading, steering, self._wanted_angle - steering)
-        )
+        """`speed` and `yaw_rate` are the tractor's."""
+        memory, turns_on_the_spot = self._controller.memory[0], self._lead == 0 and yaw_rate != 0
+        if memory.time_parked > 0 and not rolls_free and not turns_on_the_spot:
+            difference = 0.0
+        elif self._lead == 0:
+            difference = self._turn(reading, yaw_rate)
+        else:
+            difference = self._steer(reading, steering, speed, yaw_rate)
         if rolls_free:
             memory.has_started = False  # so that it later takes over at the speed it finds
             return Command(-difference, difference)
-        pivot_speed = (
-            speed / math.cos(min(abs(steering), self._sharpest)) if abs(speed) >= STANDING else 0.0
-        )
+        if abs(speed) >= STANDING:
+            pivot_speed = speed / math.cos(min(abs(steering), self._sharpest))
+        else:  # a speed of exactly zero would park it
+            pivot_speed = 1e-12 if turns_on_the_spot else 0.0
         return Command(*hold_speed(self._controller, reading, pivot_speed, difference, self._dt))
 
-    def _steer(self, reading: ReadingRow, steering: float, error: float) -> float:
-        drive, settings = self._tractor.drive_unit, self._controller.settings[0]
-        left, right = (
-            drive.wheel_radius * reading.left_wheel_rate,
-            drive.wheel_radius * reading.right_wheel_rate,
+    def _turn(self, reading: ReadingRow, yaw_rate: float) -> float:
+        """For drive wheels that are fixed to the tractor."""
+        lag = yaw_rate - self._motion(reading)[1]
+        return self._difference(lag, self._angle_gain * lag, 0.0)
+
+    def _steer(self, reading: ReadingRow, steering: float, speed: float, yaw_rate: float) -> float:
+        """At zero speed the steering stays as it was."""
+        if abs(speed) >= STANDING:
+            angle = math.atan(yaw_rate * self._lead / speed)
+            self._wanted_angle = clamp(angle, -self._sharpest, self._sharpest)
+        elif self._wanted_angle is None:
+            self._wanted_angle = steering
+        rate = clamp(
+            self._angle_gain * (self._wanted_angle - steering), -STEERING_RATE, STEERING_RATE
         )
-        steering_rate = clamp(self._angle_gain * error, -STEERING_RATE, STEERING_RATE)
-        tractor_rate = (left + right) / 2 * math.sin(steering) / self._tractor.wheelbase
-        lag = tractor_rate + steering_rate - (right - left) / drive.track
-        stiffness = drive.inertia * self._rate_gain
-        limit = STEERING_SHARE * min(settings.max_force, settings.max_reverse_force)
-        if abs(steering_rate) < STEERING_RATE:  # only near the target, so that it cannot wind up
-            change = stiffness * steering_rate * self._dt / drive.track
-            self._integral = clamp(self._integral + change, -limit, limit)
-        torque = stiffness * lag + drive.steering_damping * steering_rate
-        return clamp(torque / drive.track + self._integral, -limit, limit)
+        pivot_speed, pivot_rate = self._motion(reading)
+        lag = pivot_speed * math.sin(steering) / self._lead + rate - pivot_rate
+        # It integrates only near the target, so that it cannot wind up.
+        return self._difference(
+            lag, rate if abs(rate) < STEERING_RATE else 0.0, self._damping * rate
+        )
+
+    def _motion(self, reading: ReadingRow) -> tuple[float, float]:
+        """The drive unit's speed and yaw rate, by its encoders."""
+        left, right, radius = (
+            reading.left_wheel_rate,
+            reading.right_wheel_rate,
+            self._drive.wheel_radius,
+        )
+        return radius * (left + right) / 2, radius * (right - left) / self._drive.track
+
+    def _difference(self, lag: float, integrand: float, torque: float) -> float:
+        """Half the force difference, for a yaw rate that lags by this much."""
+        limit, track = steering_limit(self._controller.settings[0]), self._drive.track
+        gain = self._inertia * self._rate_gain / track
+        self._integral = clamp(self._integral + gain * integrand * self._dt, -limit, limit)
+        return clamp(gain * lag + torque / track + self._integral, -limit, limit)

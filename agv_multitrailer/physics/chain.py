@@ -91,6 +91,17 @@ def _without_yaw(
 
 
 @kernel
+def turned_matrix(
+    xx: float, xy: float, yy: float, cos: float, sin: float
+) -> tuple[float, float, float]:
+    return (
+        cos * cos * xx - 2.0 * cos * sin * xy + sin * sin * yy,
+        cos * sin * (xx - yy) + (cos * cos - sin * sin) * xy,
+        sin * sin * xx + 2.0 * cos * sin * xy + cos * cos * yy,
+    )
+
+
+@kernel
 def _add_follower(work: BodyWork, follower: BodyWork, hitch: float, dt: float) -> None:
     """Add the chain behind a body, as felt through its hitch."""
     coupling = dt * follower.torque_slope
@@ -102,11 +113,7 @@ def _add_follower(work: BodyWork, follower: BodyWork, hitch: float, dt: float) -
     bias_w = dragged * follower.bias_w - follower.torque * follower.inertia_ww / follower_ww
 
     cos, sin = follower.turn_cos, follower.turn_sin
-    xx, xy, yy = (
-        cos * cos * xx - 2.0 * cos * sin * xy + sin * sin * yy,
-        cos * sin * (xx - yy) + (cos * cos - sin * sin) * xy,
-        sin * sin * xx + 2.0 * cos * sin * xy + cos * cos * yy,
-    )
+    xx, xy, yy = turned_matrix(xx, xy, yy, cos, sin)
     xw, yw = cos * xw - sin * yw, sin * xw + cos * yw
     inward = hitch * work.mid_rate * work.mid_rate  # the hitch's centripetal acceleration
     bias_x, bias_y = (

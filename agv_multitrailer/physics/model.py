@@ -20,8 +20,13 @@ class Body:
     joint_damping: float
     joint_stop: float  # a hard limit on the joint's angle; inf for none
     jackknife_angle: float
+    trail: float  # joint back to the point that rolling wheels keep from moving sideways
+    steer_base: float  # with a linkage from its joint to its wheels: see `Wheel.steer_arm`
     rests_on_joint: bool  # the body ahead carries part of its weight
     leans_on_next: bool  # it has one axle, so the next body holds it level in pitch
+    is_part_of_next: bool  # in heave, roll and pitch, so that its wheels carry that body
+    supports_swivel: bool  # the body ahead is its front axle
+    first_support: int  # of the wheels that carry it, which end where its own do
     first_wheel: int
     end_wheel: int
     first_part: int
@@ -41,18 +46,14 @@ class Wheel:
     y: float
     max_force: float
     brake_force: float
+    # A steered wheel is this far ahead of its body's turning centre; `Body.steer_base` ahead of it,
+    # a wheel on the middle would point as the body ahead does.
+    steer_arm: float
+    stiffness: float  # against the other supports of its unit
     # With all wheels down: load = share * weight + share_x * moment_x + share_y * moment_y.
     share: float
     share_x: float
     share_y: float
-
-
-class Edge:
-    """A side of a support polygon; a point lies offset - normal · point inside it."""
-
-    normal_x: float
-    normal_y: float
-    offset: float
 
 
 class Constants:
@@ -83,7 +84,6 @@ class GridPoint:
 class Model(NamedTuple):
     bodies: Sequence[Body]
     wheels: Sequence[Wheel]
-    edges: Sequence[Edge]
     waves: Sequence[Wave]
     grid: Sequence[GridPoint]
     constants: Sequence[Constants]  # one row

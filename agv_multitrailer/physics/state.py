@@ -78,6 +78,14 @@ class Part:
     steadiness_y: float
 
 
+class Edge:
+    """A side of a support polygon; a point lies offset - normal · point inside it."""
+
+    normal_x: float
+    normal_y: float
+    offset: float
+
+
 class Surface:
     """The floor, or a zone on it: a rectangle widened by a radius."""
 
@@ -145,6 +153,10 @@ class BodyWork:
 class WheelWork:
     """Scratch space of one step."""
 
+    steer_cos: float  # from the body's axes to the wheel's
+    steer_sin: float
+    support_x: float  # in the joint frame of the body that it carries
+    support_y: float
     grip_x: float  # limits of force over load
     grip_y: float
     compliance: float
@@ -167,6 +179,7 @@ class State(NamedTuple):
     bodies: Sequence[BodyState]
     wheels: Sequence[WheelState]
     parts: Sequence[Part]
+    edges: Sequence[Edge]
     surfaces: Sequence[Surface]  # the floor, then its zones
     body_work: Sequence[BodyWork]
     wheel_work: Sequence[WheelWork]

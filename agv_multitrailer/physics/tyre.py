@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 
 from ..kernels import clamp, kernel
+from .chain import turned_matrix
 from .model import CASTER, DRIVEN, Model
 from .state import State, WheelState, WheelWork
 
@@ -38,7 +39,12 @@ def prepare_tyres(model: Model, state: State, dt: float) -> None:
         fixed, wheel, work = model.wheels[index], state.wheels[index], state.wheel_work[index]
         body = state.bodies[fixed.body]
         forward = body.cos_yaw * body.velocity_x + body.sin_yaw * body.velocity_y
-        speed = abs(forward - body.yaw_rate * fixed.y)
+        speed = forward - body.yaw_rate * fixed.y
+        if fixed.steer_arm != 0.0:
+            steer_wheel(model, state, index, dt)
+            leftward = body.cos_yaw * body.velocity_y - body.sin_yaw * body.velocity_x
+            speed, _ = in_wheel_axes(work, speed, leftward + body.yaw_rate * fixed.x)
+        speed = abs(speed)
         work.drag = axle_drag(wheel, fixed.brake_force, speed)
         if fixed.kind == CASTER:
             drag = work.drag / max(wheel.load, LEAST_GRIP)
@@ -60,10 +66,41 @@ def prepare_tyres(model: Model, state: State, dt: float) -> None:
 
 
 @kernel
+def steer_wheel(model: Model, state: State, index: int, dt: float) -> None:
+    """Point a wheel as an ideal linkage would at the end of the step."""
+    fixed, work = model.wheels[index], state.wheel_work[index]
+    joint = state.body_work[fixed.body]
+    turn = 0.5 * dt * (state.body_work[fixed.body - 1].mid_rate - joint.mid_rate)
+    cos, sin = joint.turn_cos + turn * joint.turn_sin, turn * joint.turn_cos - joint.turn_sin
+    x, y = model.bodies[fixed.body].steer_base * cos - fixed.y * sin, fixed.steer_arm * sin
+    size = math.sqrt(x * x + y * y)
+    work.steer_cos, work.steer_sin = x / size, y / size
+
+
+@kernel
+def in_wheel_axes(work: WheelWork, x: float, y: float) -> tuple[float, float]:
+    return work.steer_cos * x + work.steer_sin * y, work.steer_cos * y - work.steer_sin * x
+
+
+@kernel
 def tyre_force(
     work: WheelWork, load: float, velocity_x: float, velocity_y: float
 ) -> tuple[float, float, float, float, float, float]:
     """Force x and y, friction usage, and minus the force's derivatives xx, xy and yy."""
+    cos, sin = work.steer_cos, work.steer_sin
+    if sin != 0.0:
+        velocity_x, velocity_y = in_wheel_axes(work, velocity_x, velocity_y)
+    x, y, usage, xx, xy, yy = _force_in_wheel_axes(work, load, velocity_x, velocity_y)
+    if sin != 0.0:
+        x, y = cos * x - sin * y, sin * x + cos * y
+        xx, xy, yy = turned_matrix(xx, xy, yy, cos, sin)
+    return x, y, usage, xx, xy, yy
+
+
+@kernel
+def _force_in_wheel_axes(
+    work: WheelWork, load: float, velocity_x: float, velocity_y: float
+) -> tuple[float, float, float, float, float, float]:
     grip_x, grip_y, stiffness = work.grip_x, work.grip_y, 1.0 / work.compliance
     # In units of the friction ellipse, the force is the allowed point nearest to this one.
     wanted_x, wanted_y = -grip_x * velocity_x * stiffness, -grip_y * velocity_y * stiffness

@@ -12,8 +12,10 @@ from matplotlib.figure import Figure
 
 from ..guidance.paths import guide_line_poses
 from ..output_folder import TRACE
-from ..physics.layout import Link, lay_out
+from ..physics.layout import lay_out
+from ..physics.links import Link
 from ..scenario.keys import Scenario
+from ..scenario.train import each_trailer
 from . import colours
 
 MAX_ROWS = 20_000
@@ -40,7 +42,8 @@ def plot_paths(
     axes.plot(x, y, c=colours.GUIDE, lw=5, alpha=0.4, zorder=1, label="guide line")
     axes.dataLim.set(seen.padded(1.0))
     _mark_events(axes, summary["events"], trace)
-    trailers = f"{len(links) - 2} trailer{'' if len(links) == 3 else 's'}"
+    count = len(each_trailer(scenario))
+    trailers = f"{count} trailer{'' if count == 1 else 's'}"
     axes.set_title(f"{trailers}: {summary['outcome']} at t = {summary['time']:.1f} s")
     axes.set(xlabel="x [m]", ylabel="y [m]")
     axes.set_aspect("equal", adjustable="datalim")

@@ -25,8 +25,12 @@ def summary_text(summary: Mapping[str, Any]) -> str:
         f"{1000 * metrics['max_guide_error']:.1f} mm at most",
         f"least margins (0 is the limit): skid {metrics['min_skid_margin']:.2f}, "
         f"capsize {metrics['min_capsize_margin']:.2f}",
-        *map(event_line, events[:MAX_EVENTS]),
     ]
+    if summary["scenario"]["model"] == "kinematic":  # it has neither errors nor forces
+        del lines[1:]
+    if metrics["min_clearance"] is not None:
+        lines.append(f"least clearance: {metrics['min_clearance']:.2f} m")
+    lines += map(event_line, events[:MAX_EVENTS])
     if len(events) > MAX_EVENTS:
         lines.append(f"and {len(events) - MAX_EVENTS} more events, in summary.json")
     is_guided = summary["scenario"]["controller"]["type"] != "forces"

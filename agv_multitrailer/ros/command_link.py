@@ -10,13 +10,13 @@ from sensor_msgs.msg import JointState
 from ..guidance.exchange import Command
 from ..guidance.twist import TwistFollower
 from ..kernels import column
-from ..scenario.fields import Number
+from ..scenario.fields import Flag, Number
 from ..simulation.engine import Engine
 from ..topics.conventions import SECOND, nanoseconds
 from ..topics.diagnostics import OK
 from .command_messages import Velocity, Warn, read_efforts, read_twist
 from .inlets import ServedNode
-from .parameters import Flag, LiveParameters, declare
+from .parameters import LiveParameters, declare
 from .throttle import Warnings
 from .transport import FROM_ANYONE
 

@@ -9,10 +9,10 @@ from typing import Any
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 
-from ..scenario.fields import Choice, Group, Number
-from ..scenario.keys import SPEED, Scenario
+from ..scenario.fields import Choice, Flag, Group, Number
+from ..scenario.keys import SPEED, Scenario, wanted_speed
 from ..scenario.schedule_keys import initial
-from .parameters import Flag, LiveParameters
+from .parameters import LiveParameters
 
 FOLLOWS = "use_speed_reference"
 
@@ -24,8 +24,10 @@ class ControllerParameters:
         self._live.declare("type", types, given.type, "Of the speed loop")
         for name, field, value in _numbers(given):
             self._live.declare(name, field.metadata["kind"], value, field.metadata["meaning"])
-        self._live.declare("speed", SPEED, initial(scenario.speed), f"Setting it clears {FOLLOWS}")
-        follows = self._live["speed"] == initial(scenario.speed)
+        self._live.declare(
+            "speed", SPEED, initial(wanted_speed(scenario)), f"Setting it clears {FOLLOWS}"
+        )
+        follows = self._live["speed"] == initial(wanted_speed(scenario))
         self._live.declare(FOLLOWS, Flag(), follows, "Follow speed_reference, not `speed`")
 
     def speed(self, reference: float) -> float:

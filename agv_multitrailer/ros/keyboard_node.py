@@ -15,8 +15,9 @@ from rclpy.parameter import Parameter
 from rclpy.parameter_client import AsyncParameterClient
 
 from ..errors import InputError
+from ..scenario.fields import Flag
 from .inlets import ServedNode
-from .parameters import Flag, declare
+from .parameters import declare
 from .transport import RELIABLE
 
 HELP = "up/down or w/s: speed   left/right or a/d: curve   c: straight\n"

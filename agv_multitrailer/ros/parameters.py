@@ -9,19 +9,9 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 
 from ..errors import InputError
-from ..scenario.fields import Kind, ListOf, Name, refuse, show, suggest
+from ..scenario.fields import Kind, ListOf, Name, show, suggest
 from ..scenario.keys import Scenario
 from ..scenario.load import load_scenario, load_without_warnings
-
-
-class Flag:
-    def read(self, value: Any, where: str) -> bool:
-        if not isinstance(value, bool):
-            refuse(where, value, "must be true or false")
-        return value
-
-    def describe(self) -> str:
-        return "true or false"
 
 
 def declare(

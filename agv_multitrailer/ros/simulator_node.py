@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import math
 import time
-from dataclasses import replace
 from pathlib import Path
 
 from ..launch_plan import FRAME_PREFIX, ON_END, REAL_TIME_FACTOR
 from ..output_folder import check_output_folder, set_aside
 from ..report.text import event_line, progress_line
 from ..scenario import train
-from ..scenario.fields import Name, Number
-from ..scenario.keys import Start
+from ..scenario.fields import Flag, Name, Number
+from ..scenario.keys import Scenario
 from ..simulation.engine import RUNNING, Engine, compile_kernels
 from ..topics.conventions import SECOND, START, nanoseconds, stamp_at
 from ..topics.diagnostics import OK, LinkState
@@ -22,7 +21,7 @@ from ..topics.reading_topics import ReadingTopics
 from .command_link import WAITING, CommandLink
 from .inlets import ServedNode
 from .pacing import Pace
-from .parameters import Flag, LiveParameters, declare, declare_fact, declare_scenario
+from .parameters import LiveParameters, declare, declare_fact, declare_scenario
 from .run_control import RunControl
 from .throttle import Warnings
 from .transport import RosBus
@@ -62,9 +61,10 @@ class SimulatorNode(ServedNode):
         self._has_clock = declare(self, "publish_clock", Flag(), True, "Publish /clock")
         self._link = CommandLink(self, self._live, self._lockstep)
         self._live.declare("real_time_factor", REAL_TIME_FACTOR, 1.0, "0: as fast as it can")
-        self._payloads = [f"payload.{name}" for name in train.unit_names(scenario)[1:]]
-        for name in self._payloads:
-            self._live.declare(name, Number("kg", 0, 1e6), 0.0, "Added on the middle of its deck")
+        for unit in train.unit_names(scenario)[1:]:
+            self._live.declare(
+                f"payload.{unit}", Number("kg", 0, 1e6), 0.0, "Added on the middle of its deck"
+            )
         drive = scenario.tractor.drive_unit
         declare_fact(self, "wheel_radius", drive.wheel_radius, "Of the drive wheels, in m")
         declare_fact(self, "drive_track", drive.track, "Between the drive wheels, in m")
@@ -109,19 +109,25 @@ class SimulatorNode(ServedNode):
         self._readings = ReadingTopics(self._bus, engine, self._frames)
         self._displays = Displays(self._bus, name, engine, self._frames, self._has_clock)
         self._control = RunControl(
-            self, engine, self._frames, lambda start: self._restart(engine, start)
+            self,
+            engine,
+            self._frames,
+            lambda scenario: self._restart(engine, scenario),
+            self._displays.show_path,
         )
         self._link.connect(engine)
         self._begin(engine)
         return engine
 
-    def _restart(self, engine: Engine, start: Start) -> None:
+    def _restart(self, engine: Engine, scenario: Scenario) -> None:
         engine.finish()
         if self._out and engine.time > 0:
             self.get_logger().info(
                 f"the run so far is in {set_aside(Path(self._out).expanduser())}"
             )
-        engine.start(replace(self._scenario, start=start), self._out or None, force=True)
+        self._scenario = scenario
+        engine.start(scenario, self._out or None, force=True)
+        self._displays.show_path(scenario)
         # Forward, as a clock that jumps back wipes TF; by a gap that makes controllers forget.
         self._first_stamp = (self._stamp.sec + 2) * SECOND
         self._events_logged, self._exit_due = 0, math.inf
@@ -132,17 +138,19 @@ class SimulatorNode(ServedNode):
         self._pace = Pace(time.monotonic())
         self._apply_parameters(engine)
         mass, duration = train.total_mass(self._scenario), self._scenario.duration
-        self.get_logger().info(
-            f"trailers: {len(engine.links) - 2}, {mass:g} kg, {duration:g} s to run"
+        count, at_most = (
+            len(train.each_trailer(self._scenario)),
+            "up to " * self._scenario.stop_at_end,
         )
+        self.get_logger().info(f"trailers: {count}, {mass:g} kg, {at_most}{duration:g} s to run")
         self._announce_state(engine)
 
     def _apply_parameters(self, engine: Engine) -> None:
         factor = self._live["real_time_factor"]
         self._pace.period = self._scenario.step / factor if factor else 0.0
         self._pace.held(time.monotonic())
-        for unit, name in enumerate(self._payloads, 1):
-            engine.set_payload(unit, self._live[name])
+        for unit in train.unit_names(self._scenario)[1:]:
+            engine.set_payload(unit, self._live[f"payload.{unit}"])
 
     def _check_graph(self) -> None:
         self._link.check_cmd_vel_type()

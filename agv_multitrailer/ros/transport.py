@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from array import array
 from importlib import import_module
 from types import SimpleNamespace
+from typing import Any
 
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
@@ -30,3 +32,6 @@ class RosBus:
 
     def outlet(self, kind: type, topic: str, latched: bool = False, depth: int = 10) -> Outlet:
         return self._node.create_publisher(kind, topic, LATCHED if latched else depth)
+
+    def int8s(self, values: Any) -> Any:
+        return array("b", values.tobytes())

@@ -8,7 +8,7 @@ import time
 
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped, TwistStamped
-from nav_msgs.msg import Odometry
+from nav_msgs.msg import OccupancyGrid, Odometry
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
@@ -17,6 +17,7 @@ from visualization_msgs.msg import MarkerArray
 from ..errors import InputError
 from ..extras import missing_extra
 from ..launch_plan import PORT
+from ..report import colours
 from ..topics.bus import Message
 from ..topics.displays import Every
 from .inlets import ServedNode
@@ -28,6 +29,8 @@ TOPICS = {
     "/tf_static": (TFMessage, QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)),
     "/tf": (TFMessage, FROM_ANYONE),
     "markers": (MarkerArray, LATCHED),
+    "map": (OccupancyGrid, LATCHED),
+    "keep_out_mask": (OccupancyGrid, LATCHED),
     "/diagnostics": (DiagnosticArray, FROM_ANYONE),
     "guide": (PoseStamped, NEWEST),
     "speed_reference": (TwistStamped, NEWEST),
@@ -79,6 +82,9 @@ class WebNode(ServedNode):
         for array in heard["/diagnostics"]:
             if ours := [status for status in array.status if status.name.startswith(self._prefix)]:
                 self._panel.show(ours, self._error, self._speed, self._wanted)
+        for topic, colour in (("map", colours.OBSTACLE), ("keep_out_mask", colours.KEEP_OUT)):
+            for message in heard[topic]:
+                self._scene.show_grid(topic, message, colour)
         transforms = [
             t for message in heard["/tf_static"] + heard["/tf"] for t in message.transforms
         ]

@@ -2,89 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import replace
 from itertools import pairwise
 
 from ..errors import InputError
-from . import train
+from . import train, turning
 from .controller_keys import Controller, Sets
 from .fields import Choice, child, refuse
 from .floor_keys import Floor, GridField
 from .keys import MAX_STEPS, Scenario
 from .path_keys import Square
-from .schedule_keys import highest, lowest
-from .vehicle_keys import MAX_TRAILERS, Chassis, Trailer
+from .vehicle_checks import check_tractor, check_trailer
+from .vehicle_keys import MAX_TRAILERS, WITH_DRAWBAR
 
 
 def check_size(scenario: Scenario) -> None:
     trailers = sum(trailer.count for trailer in scenario.trailers)
     if trailers > MAX_TRAILERS:
         raise InputError(f"trailers has a count of {trailers} in all; the limit is {MAX_TRAILERS}")
+
+
+def check_consistency(scenario: Scenario) -> None:
     steps = train.step_count(scenario)
     if steps > MAX_STEPS:
         raise InputError(
             f"duration / step is {steps} steps; the limit is {MAX_STEPS}, so shorten the duration"
         )
-
-
-def check_consistency(scenario: Scenario) -> None:
-    _check_standing(scenario.tractor, "tractor", scenario.tractor.wheelbase, front_track=0.0)
+    check_tractor(scenario.tractor)
     for index, trailer in enumerate(scenario.trailers):
-        _check_trailer(trailer, f"trailers[{index}]")
+        check_trailer(trailer, f"trailers[{index}]")
     _check_floor(scenario.floor)
     radius = scenario.start.turn_radius
-    if radius is not None and train.first_to_fold(scenario, abs(radius)):
-        cure = f"this train needs more than {train.tightest_radius(scenario):.3f} m either way"
+    if radius is not None and turning.first_to_fold(scenario, abs(radius)):
+        cure = f"this train needs more than {turning.tightest_radius(scenario):.3f} m either way"
         refuse("start.turn_radius", radius, cure)
-    if scenario.model == "iterative" and any(scenario.floor.slope):
-        raise InputError("floor.slope is not in the paper's algorithm; use `model: multibody`")
+    if scenario.model == "iterative":
+        _check_iterative(scenario)
     path = scenario.path
     if isinstance(path, Square) and path.corner_radius > path.side / 2:
         cure = f"must be at most half the side, {path.side / 2:g} m"
         refuse("path.corner_radius", path.corner_radius, cure)
+    if scenario.safety.crawl_clearance > scenario.safety.clearance:
+        cure = f"must be at most safety.clearance, {scenario.safety.clearance:g} m"
+        refuse("safety.crawl_clearance", scenario.safety.crawl_clearance, cure)
     _check_controller(scenario.controller)
 
 
-def _check_trailer(trailer: Trailer, where: str) -> None:
-    if trailer.steering == "fixed_axle":
-        _check_standing(trailer, where, trailer.wheelbase, trailer.track)
-        return
-    # The hitch can hold its nose down, so it may be balanced right over its axle.
-    _check_standing(trailer, where, trailer.length, front_track=0.0, rearmost=-1e-9)
-    for name in trailer.wheels or ():
-        if name.startswith("front"):
-            raise InputError(f"{where}.wheels.{name} is given, but two_wheel has rear wheels only")
-
-
-def _check_standing(
-    chassis: Chassis, where: str, front: float, front_track: float, rearmost: float = 0.0
-) -> None:
-    """Each edge of the supports is tried with the packages at their worst for it."""
-
-    def half_width(x: float) -> float:
-        return (chassis.track + (front_track - chassis.track) * x / front) / 2
-
-    along = f"x must be between 0 and {front:g} m"
-    edges: list[tuple[Callable[[float, float], float], str]] = [
-        (lambda x, _: x - rearmost, along),
-        (lambda x, _: front - x, along),
-        (lambda x, y: half_width(x) - y, ""),
-        (lambda x, y: half_width(x) + y, ""),
-    ]
-    for inside, cure in edges:
-        packages = tuple(
-            replace(p, mass=(lowest if inside(*p.position[:2]) > 0 else highest)(p.mass))
-            for p in chassis.packages
-        )
-        x, y, _ = train.laden_centre(replace(chassis, packages=packages))
-        if inside(x, y) <= 0:
-            what = f"{where}.cm with {where}.packages" if packages else f"{where}.cm"
-            cure = cure or f"y must be within {half_width(x):g} m of the middle there"
-            place = f"x = {x:g}, y = {y:g} m"
-            raise InputError(
-                f"{what} puts the centre of mass at {place}, outside the wheels; {cure}"
-            )
+def _check_iterative(scenario: Scenario) -> None:
+    lacking = [f"tractor.type {scenario.tractor.type}"] * (scenario.tractor.type != "hybrid")
+    lacking += [f"steering {t.steering}" for t in scenario.trailers if t.steering in WITH_DRAWBAR]
+    lacking += ["floor.slope"] * any(scenario.floor.slope)
+    if lacking:
+        raise InputError(f"{lacking[0]} is not in the paper's algorithm; use `model: multibody`")
 
 
 def _check_floor(floor: Floor) -> None:

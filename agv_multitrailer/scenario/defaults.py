@@ -3,28 +3,67 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import TypeVar
 
-from . import train
+from . import turning
 from .fields import fill
+from .files import route_of
 from .floor_keys import Floor
-from .keys import Scenario
-from .path_keys import Circle, GuidePath, Line, Square
+from .keys import Scenario, Start, wanted_speed
+from .path_keys import Circle, GuidePath, Line, RoutePath, SCurve, Square
+from .route import Route
+from .schedule_keys import Safe, Table, highest, largest_size, lowest
 from .tuning import tuned_controller
-from .vehicle_keys import Chassis, Tractor, Trailer
+from .vehicle_defaults import filled_tractor, filled_trailer
 
-ChassisT = TypeVar("ChassisT", bound=Chassis)
+USUAL_DURATION = 120.0  # s
 
 
 def with_defaults(scenario: Scenario) -> Scenario:
     scenario = replace(
         scenario,
-        tractor=_tractor(scenario.tractor),
-        trailers=tuple(map(_trailer, scenario.trailers)),
+        tractor=filled_tractor(scenario.tractor),
+        trailers=tuple(map(filled_trailer, scenario.trailers)),
         floor=_floor(scenario.floor),
+        safety=fill(scenario.safety, crawl_clearance=scenario.safety.clearance),
     )
-    return replace(scenario, path=_path(scenario), controller=tuned_controller(scenario))
+    if not isinstance(scenario.path, RoutePath):
+        scenario = fill(scenario, start=Start(), duration=USUAL_DURATION, stop_at_end=False)
+        return replace(
+            scenario, path=_path(scenario, scenario.path), controller=tuned_controller(scenario)
+        )
+    path = fill(scenario.path, corner_radius=_easy_radius(scenario, 1.0))
+    route = route_of(path)
+    scenario = fill(
+        scenario, start=_beginning(scenario, route), stop_at_end=scenario.duration is None
+    )
+    scenario = replace(scenario, path=path, controller=tuned_controller(scenario))
+    stretches = [(stretch.length, stretch.speed_limit) for stretch in route.stretches]
+    return fill(scenario, duration=ample_time(scenario, stretches))
+
+
+def _beginning(scenario: Scenario, route: Route) -> Start:
+    """A train that only reverses stands the other way round, so that it too follows the route."""
+    first, speed = route.stretches[0], wanted_speed(scenario)
+    yaw = first.yaw + (math.pi if lowest(speed) < 0 >= highest(speed) else 0.0)
+    return Start(first.x, first.y, math.remainder(yaw, math.tau))
+
+
+def ample_time(scenario: Scenario, stretches: Iterable[tuple[float, float]]) -> float:
+    """Time to drive these lengths under these speed limits, unless the train stalls."""
+    schedule, controller = wanted_speed(scenario), scenario.controller
+    if isinstance(scenario.speed, Safe):
+        waiting, speed = 0.0, min(scenario.safety.crawl_speed, scenario.safety.top_speed)
+    elif isinstance(schedule, Table):
+        waiting, speed = schedule.points[-1][0], abs(schedule.points[-1][1])
+    else:
+        waiting, speed = 0.0, largest_size(schedule) / (1 if isinstance(schedule, float) else 5)
+    if speed == 0:
+        return min(waiting + USUAL_DURATION, 1e8)
+    driving = sum(length / min(speed, limit) for length, limit in stretches)
+    ramps = largest_size(schedule) / min(controller.max_acceleration, controller.max_deceleration)
+    return min(float(math.ceil(waiting + 1.5 * driving + 3 * ramps + 20)), 1e8)
 
 
 def _floor(floor: Floor) -> Floor:
@@ -32,43 +71,12 @@ def _floor(floor: Floor) -> Floor:
     return replace(fill(floor, lateral_friction=floor.friction), zones=zones)
 
 
-def _chassis(chassis: ChassisT, cm_height: float) -> ChassisT:
-    chassis = fill(chassis, cm=(chassis.wheelbase / 2, 0.0, cm_height))
-    body = fill(
-        chassis.body,
-        front=1.125 * chassis.wheelbase,
-        rear=0.125 * chassis.wheelbase,
-        width=round(chassis.track + 0.1, 9),
-        height=max(0.3, round(1.2 * chassis.cm[2], 9)),
-    )
-    packages = tuple(
-        fill(package, position=(chassis.wheelbase / 2, 0.0, body.height + package.size[2] / 2))
-        for package in chassis.packages
-    )
-    inertia = chassis.mass * ((body.front + body.rear) ** 2 + body.width**2) / 12
-    return replace(fill(chassis, inertia=inertia), body=body, packages=packages)
-
-
-def _tractor(tractor: Tractor) -> Tractor:
-    drive = tractor.drive_unit
-    inertia = drive.mass * (drive.track**2 + (4 * drive.wheel_radius) ** 2) / 12
-    drive = fill(drive, inertia=inertia, brake_force=drive.max_force)
-    drive = fill(drive, steering_damping=drive.inertia / 0.1)
-    return replace(_chassis(tractor, cm_height=0.3), drive_unit=drive)
-
-
-def _trailer(trailer: Trailer) -> Trailer:
-    trailer = fill(trailer, length=round(1.5 * (trailer.wheelbase or 0.8), 9))
-    trailer = fill(trailer, wheelbase=max(0.01, round(trailer.length * 2 / 3, 9)))
-    return _chassis(trailer, cm_height=0.5)
-
-
 def _easy_radius(scenario: Scenario, least: float) -> float:
-    return max(least, math.ceil(12.5 * train.tightest_radius(scenario)) / 10)
+    return max(least, math.ceil(12.5 * turning.tightest_radius(scenario)) / 10)
 
 
-def _path(scenario: Scenario) -> GuidePath:
-    path, start = scenario.path, scenario.start
+def _path(scenario: Scenario, path: Circle | Line | Square | SCurve) -> GuidePath:
+    start = scenario.start
 
     def left_of_start(distance: float, yaw: float) -> tuple[float, float]:
         return start.x - distance * math.sin(yaw), start.y + distance * math.cos(yaw)

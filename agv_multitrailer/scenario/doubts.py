@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 
-from . import train
+from . import train, turning
+from .files import route_of
 from .keys import Scenario
-from .path_keys import Circle, SCurve, Square
+from .path_keys import Circle, RoutePath, SCurve, Square
 from .schedule_keys import highest
 
 
@@ -18,8 +19,14 @@ def warnings_for(scenario: Scenario) -> list[str]:
         if trailer.length < trailer.wheelbase and trailer.steering == "fixed_axle"
     ]
     if scenario.controller.type != "forces":
-        warnings += filter(
-            None, (_tight_curve(scenario), _weak_drive(train.with_payload(scenario, highest)))
+        warnings += filter(None, [_tight_curve(scenario)])
+    if scenario.controller.type != "forces" and scenario.model != "kinematic":
+        warnings += filter(None, [_weak_drive(train.with_payload(scenario, highest))])
+    if isinstance(scenario.path, RoutePath) and (corners := route_of(scenario.path).tight_corners):
+        x, y, radius = min(corners, key=lambda corner: corner.radius)
+        warnings.append(
+            f"path.corner_radius ({scenario.path.corner_radius:g} m) does not fit at "
+            f"{len(corners)} of the corners; at ({x:.2f}, {y:.2f}) it is only {radius:.2f} m"
         )
     if scenario.model == "iterative" and "skid" not in scenario.stop_on:
         warnings.append("model iterative reports a skid but cannot slide; multibody can")
@@ -30,15 +37,17 @@ def _tight_curve(scenario: Scenario) -> str | None:
     path, offset = scenario.path, scenario.sensors.guide_offset
     if isinstance(path, Circle | SCurve):
         name, radius = "path.radius", path.radius
-    elif isinstance(path, Square):
+    elif isinstance(path, Square) or (
+        isinstance(path, RoutePath) and any(s.turn for s in route_of(path).stretches)
+    ):
         name, radius = "path.corner_radius", path.corner_radius
     else:
         return None
-    unit = train.first_to_fold(scenario, math.sqrt(max(0.0, radius**2 - offset**2)))
+    unit = turning.first_to_fold(scenario, math.sqrt(max(0.0, radius**2 - offset**2)))
     if unit is None:
         return None
     fate = "the steering meets its stop" if unit == "tractor" else f"{unit} will jackknife"
-    needed = math.ceil(100 * train.tightest_line(scenario)) / 100
+    needed = math.ceil(100 * turning.tightest_line(scenario)) / 100
     return (
         f"{name} is {radius:g} m, too tight for this train: if the curve lasts, {fate}; "
         f"it needs at least {needed:g} m"

@@ -112,6 +112,26 @@ class Name:
         return "name"
 
 
+class Flag:
+    def read(self, value: Any, where: str) -> bool:
+        if not isinstance(value, bool):
+            refuse(where, value, "must be true or false")
+        return value
+
+    def describe(self) -> str:
+        return "true or false"
+
+
+class FileName:
+    def read(self, value: Any, where: str) -> str:
+        if not isinstance(value, str) or not value or "\0" in value:
+            refuse(where, value, "must be a file's name")
+        return value
+
+    def describe(self) -> str:
+        return "file, relative to the scenario"
+
+
 class Vector:
     """A short list with a meaning per position. The last `optional` entries may be left out."""
 

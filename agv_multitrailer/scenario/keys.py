@@ -5,18 +5,20 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from .controller_keys import Controller
-from .fields import Choice, Group, ListOf, Number, key
+from .fields import Choice, FileName, Flag, Group, ListOf, Number, key
 from .floor_keys import Floor
 from .path_keys import COORDINATE, HEADING, PATH, Circle, GuidePath
-from .schedule_keys import OverTime, Schedule
+from .schedule_keys import OverTime, Safe, Schedule
 from .vehicle_keys import MAX_TRAILERS, Tractor, Trailer
 
 FORMAT = 1
 MAX_STEPS = 1_000_000_000
 STOPPING_EVENTS = ("skid", "capsize", "jackknife", "guide_lost", "collision")
 
-MODEL = Choice("multibody", "iterative")
+MODEL = Choice("multibody", "iterative", "kinematic")
 SPEED = Number("m/s", -30, 30)
+PACE = Number("m/s", 0.01, 30)
+CLEARANCE = Number("m", 0, 100)
 SLIP = Number("", 0, 0.3)
 
 
@@ -49,16 +51,34 @@ class Sensors:
 
 
 @dataclass(frozen=True)
+class Safety:
+    clearance: float = key(CLEARANCE, "Required between the train and any obstacle", 0.5)
+    crawl_clearance: float = key(
+        CLEARANCE, "A smaller one that will do at `crawl_speed`", derived="clearance"
+    )
+    crawl_speed: float = key(PACE, "The safe speed where there is less than `clearance`", 0.3)
+    top_speed: float = key(PACE, "The safe speed never exceeds it", 2.0)
+    margin: float = key(Number("", 0.01, 0.9), "Skid and capsize margin to keep in curves", 0.2)
+
+
+@dataclass(frozen=True)
 class Scenario:
     """One run, with every default filled in. Make one with `load_scenario`."""
 
     format: int = key(Number("", FORMAT, FORMAT, whole=True), "Version of this format", FORMAT)
     model: str = key(
         MODEL,
-        "The physics; `iterative` is the paper's algorithm",
+        "The physics; `iterative` is the paper's algorithm, and `kinematic` has no forces",
         "multibody",
     )
-    duration: float = key(Number("s", 0.0001, 1e8), "Rounded up to whole steps", 120.0)
+    duration: float = key(
+        Number("s", 0.0001, 1e8), "Rounded up to whole steps", derived="120, or ample for a route"
+    )
+    stop_at_end: bool = key(
+        Flag(),
+        "The run ends early once the train stands at the end of its path, or after one lap",
+        derived="true for a route with no `duration`",
+    )
     step: float = key(Number("s", 0.0001, 0.1), "Time step, and control period", 0.01)
     seed: int = key(
         Number("", 0, 2**32 - 1, whole=True), "Of noise, random pulses and random fields", 0
@@ -70,7 +90,11 @@ class Scenario:
         "Events that end the run",
         STOPPING_EVENTS,
     )
-    start: Start = key(Group(Start), "The train stands behind it, at rest", Start())
+    start: Start = key(
+        Group(Start),
+        "The train stands behind it, at rest",
+        derived="the origin, or a route's beginning",
+    )
     tractor: Tractor = key(Group(Tractor), "The AGV", Tractor())
     trailers: tuple[Trailer, ...] = key(
         ListOf(Group(Trailer), MAX_TRAILERS), "From front to rear", (Trailer(count=3),)
@@ -79,5 +103,19 @@ class Scenario:
     floor: Floor = key(Group(Floor), "What the wheels run on", Floor())
     sensors: Sensors = key(Group(Sensors), "What the controller sees", Sensors())
     path: GuidePath = key(PATH, "The guide line, followed the way the train faces", Circle())
-    speed: Schedule = key(OverTime(SPEED), "Wanted speed of the pivot", 0.5)
+    speed: Schedule | Safe = key(
+        OverTime(SPEED, Safe),
+        "Wanted speed of the pivot, or [`type: safe`](check.md#safe-speed)",
+        0.5,
+    )
     controller: Controller = key(Group(Controller), "Who sets the wheel forces", Controller())
+    map: str | None = key(FileName(), "The [obstacles](routes.md#maps), as map_server's YAML", None)
+    keep_out: str | None = key(
+        FileName(), "A mask in the same format; it counts as obstacles", None
+    )
+    safety: Safety = key(Group(Safety), "What `check` and `speed: {type: safe}` ask for", Safety())
+
+
+def wanted_speed(scenario: Scenario) -> Schedule:
+    """Over time; limits that belong to places lower it further."""
+    return scenario.safety.top_speed if isinstance(scenario.speed, Safe) else scenario.speed

@@ -14,7 +14,8 @@ from . import yaml_text
 from .checks import check_consistency, check_size
 from .defaults import with_defaults
 from .doubts import warnings_for
-from .fields import Group, suggest
+from .fields import Group, suggest, to_mapping
+from .files import with_files_found
 from .keys import FORMAT, Scenario
 from .overrides import Overrides, apply_overrides
 
@@ -39,12 +40,24 @@ def load_scenario(source: Source, overrides: Overrides = ()) -> Scenario:
 def load_without_warnings(source: Source, overrides: Overrides = ()) -> Scenario:
     is_data = isinstance(source, Mapping)
     try:
-        data = source if is_data else yaml_text.parse(yaml_text.read_text(_find(str(source))))
+        file = None if is_data else _find(str(source))
+        data = yaml_text.parse(yaml_text.read_text(file)) if file else source
         if data is None:
             logger.warning("%s is empty, so every key has its default", source)
-        return _validated(data, overrides)
+        return _validated(data, overrides, file.parent if file else Path())
     except InputError as error:
         raise InputError(str(error) if is_data else f"{source}: {error}") from None
+
+
+def on_route(scenario: Scenario, points: list[tuple[float, float]]) -> Scenario:
+    """The same train at the beginning of another route, with the corner radius it had."""
+    data = to_mapping(scenario)
+    path = {"type": "waypoints", "points": points}
+    path |= {name: value for name, value in data["path"].items() if name == "corner_radius"}
+    dropped = ("start", "duration") if scenario.stop_at_end else ("start",)
+    return load_without_warnings(
+        {k: v for k, v in data.items() if k not in dropped} | {"path": path}
+    )
 
 
 def _find(source: str) -> Path:
@@ -61,7 +74,8 @@ def _find(source: str) -> Path:
     raise InputError(f"no such file; for a bundled scenario, {suggest(source, bundled)}")
 
 
-def _validated(data: Any, overrides: Overrides) -> Scenario:
+def _validated(data: Any, overrides: Overrides, folder: Path) -> Scenario:
+    overrides = overrides if isinstance(overrides, Mapping) else [*overrides]
     if isinstance(data, Mapping) and {"outcome", "scenario"} <= data.keys():
         data = data["scenario"]
     if data is None or isinstance(data, Mapping):
@@ -71,6 +85,10 @@ def _validated(data: Any, overrides: Overrides) -> Scenario:
             raise InputError(f"format is {version}; this release reads {FORMAT}, so upgrade it")
     scenario = Group(Scenario).read(data, "")
     check_size(scenario)
+    # A name given in an override may also be relative to where the user is.
+    scenario = with_files_found(
+        scenario, lambda name: [folder, *[Path()] * (name in str(overrides))]
+    )
     scenario = with_defaults(scenario)
     check_consistency(scenario)
     return scenario

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
-from .fields import Number, OneOf, Vector, key, type_key
+from .fields import FileName, Flag, ListOf, Name, Number, OneOf, Vector, key, type_key
+from .route import MAX_WAYPOINTS
 
 COORDINATE = Number("m", -1e7, 1e7)
 HEADING = Number("rad", -7, 7)
@@ -59,5 +61,47 @@ class SCurve:
     straight: float = key(Number("m", 0, 1e6), "Straight run before and after the bends", 2.0)
 
 
-GuidePath = Circle | Line | Square | SCurve
-PATH = OneOf(Circle, Line, Square, SCurve)
+class NodeName(Name):
+    def read(self, value: Any, where: str) -> str:
+        is_number = isinstance(value, int) and not isinstance(value, bool) and abs(value) < 10**30
+        return super().read(str(value) if is_number else value, where)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RouteKeys:
+    """What all routes have in common."""
+
+    type: str
+    corner_radius: float = key(
+        Number("m", 0, 1e6),
+        "Rounding of the corners; 0 keeps the points as given",
+        derived="1.25 times the train's tightest curve, at least 1",
+    )
+    closed: bool = key(Flag(), "Join the end to the beginning, as when they are one point", False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Waypoints(RouteKeys):
+    type: str = type_key("waypoints")
+    points: tuple[Pair, ...] = key(ListOf(PLACE, MAX_WAYPOINTS), "In the order driven")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RouteFile(RouteKeys):
+    type: str = type_key("file")
+    file: str = key(FileName(), "A [CSV file](routes.md#csv) of x and y")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Graph(RouteKeys):
+    type: str = type_key("graph")
+    file: str = key(FileName(), "A [Nav2 route graph or a LIF layout](routes.md#graphs)")
+    nodes: tuple[str, ...] = key(
+        ListOf(NodeName(), 10_000), "Visited in order, by the shortest way"
+    )
+    vehicle_type: str | None = key(NodeName(), "LIF: whose edges and limits count", None)
+
+
+RoutePath = Waypoints | RouteFile | Graph
+GuidePath = Circle | Line | Square | SCurve | RoutePath
+PATH = OneOf(Circle, Line, Square, SCurve, Waypoints, RouteFile, Graph)

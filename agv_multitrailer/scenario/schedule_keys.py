@@ -75,6 +75,16 @@ class Pulses:
         return self.values[0] if self.values else sum(self.between or ()) / 2
 
 
+@dataclass(frozen=True)
+class Safe:
+    """For the speed alone: the fastest that the `safety` keys allow, place by place."""
+
+    type: str = type_key("safe")
+
+    def extremes(self) -> dict[str, float]:
+        return {}
+
+
 Schedule = float | Table | Sine | Pulses
 
 
@@ -97,8 +107,8 @@ def largest_size(schedule: Schedule) -> float:
 class OverTime(OneOf):
     """A schedule that stays within the range of `quantity`."""
 
-    def __init__(self, quantity: Number) -> None:
-        super().__init__(Table, Sine, Pulses, constant=quantity)
+    def __init__(self, quantity: Number, *further_forms: type) -> None:
+        super().__init__(Table, Sine, Pulses, *further_forms, constant=quantity)
         self.quantity = quantity
 
     def read(self, value: Any, where: str) -> Schedule:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any
 
 from .keys import Scenario
@@ -62,13 +61,14 @@ def gravity_on_floor(scenario: Scenario) -> tuple[float, float, float]:
     return -GRAVITY * rise_x / along_x, -GRAVITY * rise_y / (along_x * overall), GRAVITY / overall
 
 
-def pivot_mass(scenario: Scenario) -> float:
-    """The mass that rests on the pivot. Two-wheel trailers lever some of it off."""
-    on_hitch = 0.0
+def _tractor_axle_masses(scenario: Scenario) -> tuple[float, float]:
+    """What rests on its front and rear supports. Two-wheel trailers lever some off the front."""
+    tractor, on_hitch = scenario.tractor, 0.0
     for trailer in reversed(each_trailer(scenario)):
         rests = trailer.steering == "two_wheel"
         on_hitch = _nose_mass(trailer, trailer.length, on_hitch) if rests else 0.0
-    return _nose_mass(scenario.tractor, scenario.tractor.wheelbase, on_hitch)
+    front = _nose_mass(tractor, tractor.wheelbase, on_hitch)
+    return front, laden_mass(tractor) + on_hitch - front
 
 
 def _nose_mass(chassis: Chassis, length: float, on_hitch: float) -> float:
@@ -76,9 +76,17 @@ def _nose_mass(chassis: Chassis, length: float, on_hitch: float) -> float:
     return moment / length
 
 
-def drive_load(scenario: Scenario) -> float:
-    """Static load on both drive wheels together, in N."""
-    return (scenario.tractor.drive_unit.mass + pivot_mass(scenario)) * gravity_on_floor(scenario)[2]
+def _drive_load(scenario: Scenario) -> tuple[float, float]:
+    """Static load on the drive wheels in N, and the part of the pitch transfer that they lose."""
+    tractor, (front, rear) = scenario.tractor, _tractor_axle_masses(scenario)
+    own = tractor.drive_unit.mass
+    if tractor.type == "hybrid":
+        mass, loss = own + front, 1.0
+    elif tractor.rear_casters is None:
+        mass, loss = own + rear, -1.0
+    else:
+        mass, loss = tractor.axle_load_share * (own + front + rear), 0.0
+    return mass * gravity_on_floor(scenario)[2], loss
 
 
 def pull_height(scenario: Scenario) -> float:
@@ -92,18 +100,21 @@ def pull_height(scenario: Scenario) -> float:
 
 
 def grip_limit(scenario: Scenario, direction: int = 1) -> float:
-    """Most force that both drive wheels can put down: forward (1) unloads them, backward loads."""
-    friction = initial(scenario.floor.friction)
-    unloading = direction * pull_height(scenario) / scenario.tractor.wheelbase
+    """Most force that the drive wheels can put down, forward (1) or backward (-1)."""
+    friction, (load, loss) = initial(scenario.floor.friction), _drive_load(scenario)
+    unloading = loss * direction * pull_height(scenario) / scenario.tractor.wheelbase
     own_drag = direction * initial(scenario.floor.rolling_resistance)  # never reaches the floor
-    return max(0.0, friction + own_drag) * drive_load(scenario) / max(0.5, 1 + friction * unloading)
+    return max(0.0, friction + own_drag) * load / max(0.5, 1 + friction * unloading)
 
 
 def pitching_force(scenario: Scenario, direction: int) -> float:
     """The drive force that lifts the tractor's nose (forward, 1) or its rear wheels (backward)."""
-    tractor, on_pivot = scenario.tractor, pivot_mass(scenario)
-    lightened = on_pivot if direction > 0 else laden_mass(tractor) - on_pivot
-    return lightened * GRAVITY * tractor.wheelbase / pull_height(scenario)
+    tractor, (front, rear) = scenario.tractor, _tractor_axle_masses(scenario)
+    if tractor.type != "hybrid":
+        rear += tractor.drive_unit.mass
+    forward = front * tractor.wheelbase + (front + rear) * (tractor.rear_casters or 0.0)
+    moment = forward if direction > 0 else rear * tractor.wheelbase
+    return moment * GRAVITY / pull_height(scenario)
 
 
 def climbing_force(scenario: Scenario, yaw: float) -> float:
@@ -124,56 +135,3 @@ def climbing_range(scenario: Scenario) -> tuple[float, float]:
 def rolling_force(scenario: Scenario) -> float:
     weight = total_mass(scenario) * gravity_on_floor(scenario)[2]
     return initial(scenario.floor.rolling_resistance) * weight
-
-
-def steady_angles(scenario: Scenario, radius: float) -> list[float]:
-    """The steering angle, then each hitch angle, with the pivot circling slowly on this radius.
-
-    The list ends before the first joint that has no steady angle within its limit.
-    """
-    tractor, angles = scenario.tractor, []
-    joints = [(tractor.wheelbase, tractor.drive_unit.max_steering_angle, tractor.hitch_offset)]
-    joints += [(t.length, t.max_hitch_angle, t.hitch_offset) for t in each_trailer(scenario)]
-    axle_radius, offset = radius, 0.0
-    for length, limit, next_offset in joints:
-        pin_radius = math.hypot(axle_radius, offset)
-        if pin_radius <= length:
-            break
-        angle = math.atan2(offset, axle_radius) + math.asin(length / pin_radius)
-        if angle >= limit:
-            break
-        angles.append(angle)
-        axle_radius, offset = math.sqrt(pin_radius**2 - length**2), next_offset
-    return angles
-
-
-def first_to_fold(scenario: Scenario, radius: float) -> str | None:
-    """The first unit that has no steady turn with the pivot on this radius, if any."""
-    return next(iter(unit_names(scenario)[1 + len(steady_angles(scenario, radius)) :]), None)
-
-
-def start_yaws(scenario: Scenario) -> list[float]:
-    start, count = scenario.start, len(unit_names(scenario))
-    if start.turn_radius is None:
-        return [start.yaw] * count
-    angles = [
-        math.copysign(a, start.turn_radius) for a in steady_angles(scenario, abs(start.turn_radius))
-    ]
-    return [start.yaw - turned for turned in accumulate(angles, initial=0.0)]
-
-
-def tightest_radius(scenario: Scenario) -> float:
-    """Smallest radius of the pivot on which the whole train can circle slowly."""
-    too_tight, wide_enough = 0.0, 1e5
-    while wide_enough - too_tight > 1e-6:
-        middle = (too_tight + wide_enough) / 2
-        if first_to_fold(scenario, middle):
-            too_tight = middle
-        else:
-            wide_enough = middle
-    return wide_enough
-
-
-def tightest_line(scenario: Scenario) -> float:
-    """The same for the guide line, which the sensor follows ahead of the pivot."""
-    return math.hypot(tightest_radius(scenario), scenario.sensors.guide_offset)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 from . import train
 from .controller_keys import Controller, Fuzzy, Pid, Sets
 from .fields import fill
-from .keys import Scenario
-from .schedule_keys import highest, largest_size, lowest
+from .keys import Scenario, wanted_speed
+from .schedule_keys import highest, initial, largest_size, lowest
 
 GRIP_SHARE = 0.85
 NOISE_SHARE = 0.05  # of the force
@@ -65,23 +66,44 @@ def _ramp(scenario: Scenario, spare_force: float, lost_to_slope: float) -> float
     force = 0.5 * max(0.1 * spare_force, spare_force - max(0.0, lost_to_slope))
     ceiling = COMFORTABLE_ACCELERATION
     for chassis in (scenario.tractor, *scenario.trailers):
-        x, _, z = train.laden_centre(chassis)
-        is_held_by_hitch = getattr(chassis, "steering", "") == "two_wheel"
-        if z > 0 and not is_held_by_hitch:  # a quarter of what would pitch the unit over
-            ceiling = min(ceiling, 0.25 * train.GRAVITY * min(x, chassis.wheelbase - x) / z)
+        (x, _, z), kind = train.laden_centre(chassis), getattr(chassis, "steering", "")
+        behind = chassis.wheelbase if kind == "centre_axle" else getattr(chassis, "rear_casters", 0)
+        if z > 0 and kind != "two_wheel":  # a quarter of what would pitch the unit over
+            to_edge = min(x + (behind or 0.0), chassis.wheelbase - x)
+            ceiling = min(ceiling, 0.25 * train.GRAVITY * to_edge / z)
     return max(LEAST_ACCELERATION, min(ceiling, force / train.total_mass(scenario)))
+
+
+def steering_bandwidths(step: float) -> tuple[float, float]:
+    """In 1/s: of the yaw rate, and of the error around it."""
+    return min(20.0, 0.4 / step), min(5.0, 0.2 / step)
+
+
+def steered_body(scenario: Scenario) -> tuple[float, float]:
+    """Yaw inertia and damping of what the force difference turns."""
+    tractor, drive = scenario.tractor, scenario.tractor.drive_unit
+    if tractor.type == "hybrid":
+        return drive.inertia, drive.steering_damping
+    inertia = drive.inertia + tractor.inertia + tractor.mass * math.hypot(*tractor.cm[:2]) ** 2
+    inertia += sum(initial(p.mass) * math.hypot(*p.position[:2]) ** 2 for p in tractor.packages)
+    return inertia, 0.0
 
 
 def _guide_pid(scenario: Scenario, max_force: float) -> Pid:
     """The derivative sets how fast the drive unit's yaw rate follows; the rest closes the gap."""
     drive, sensors, step = scenario.tractor.drive_unit, scenario.sensors, scenario.step
-    yaw_bandwidth, closing_rate = min(20.0, 0.4 / step), min(5.0, 0.2 / step)
+    (yaw_bandwidth, closing_rate), (inertia, damping) = (
+        steering_bandwidths(step),
+        steered_body(scenario),
+    )
     leverage = sensors.guide_offset * drive.track
-    kd = drive.inertia * yaw_bandwidth / leverage
-    kp = closing_rate * (kd + drive.steering_damping / leverage)
+    kd = inertia * yaw_bandwidth / leverage
+    kp = closing_rate * (kd + damping / leverage)
     # Long enough to keep the noise small, as far as the top speed allows a lag.
     calming = kd * sensors.guide_noise / max(NOISE_SHARE * max_force, 1e-9) - step
-    tolerable = min(0.04, 0.2 * sensors.guide_offset / max(largest_size(scenario.speed), 0.1))
+    tolerable = min(
+        0.04, 0.2 * sensors.guide_offset / max(largest_size(wanted_speed(scenario)), 0.1)
+    )
     lag = max(0.005, min(calming, tolerable))
     return fill(scenario.controller.guide_pid, kp=kp, ki=kp * closing_rate / 4, kd=kd, filter=lag)
 

@@ -10,6 +10,7 @@ from .fields import Choice, Group, ListOf, Named, Number, Vector, key
 from .schedule_keys import OverTime, Schedule
 
 MAX_TRAILERS = 200
+WITH_DRAWBAR = ("turntable", "quad_steer")
 
 MASS = Number("kg", 0.1, 1e6)
 INERTIA = Number("kg·m²", 1e-6, 1e10)
@@ -18,6 +19,8 @@ OUTLINE_SIZE = Number("m", 0.01, 100)
 DISTANCE = Number("m", 0, 50)
 FORCE = Number("N", 0, 1e7)
 POSITION = Vector(x=Number("m", -50, 50), y=Number("m", -50, 50), z=DISTANCE)
+
+SHARE = Number("", 0.05, 0.95)
 
 Triple = tuple[float, float, float]
 
@@ -60,9 +63,15 @@ def wheels_key(*names: str) -> Any:
 
 @dataclass(frozen=True)
 class Outline:
-    front: float = key(OUTLINE_SIZE, "Rear axle forward to the front", derived="1.125 wheelbase")
-    rear: float = key(DISTANCE, "Rear axle back to the rear", derived="0.125 wheelbase")
-    width: float = key(OUTLINE_SIZE, "Width", derived="track + 0.1")
+    front: float = key(
+        OUTLINE_SIZE,
+        "The unit's frame forward to the front",
+        derived="wheelbase; 1.125 wheelbase for the tractor",
+    )
+    rear: float = key(
+        DISTANCE, "The same back to the rear", derived="0.125 wheelbase, or to the rear casters"
+    )
+    width: float = key(OUTLINE_SIZE, "Width", derived="track + 0.08")
     height: float = key(OUTLINE_SIZE, "Floor to deck", derived="1.2 cm height, at least 0.3")
 
 
@@ -77,12 +86,14 @@ class Chassis:
     cm: Triple = key(
         POSITION,
         "Centre of mass in the unit's frame, without packages",
-        derived="[wheelbase / 2, 0, 0.3 (tractor) or 0.5 (trailer)]",
+        derived="[x by [type](trains.md), 0, 0.3 (tractor) or 0.5 (trailer)]",
     )
-    wheelbase: float = key(SIZE, "Rear axle forward to the pivot", 1.0)
+    wheelbase: float = key(SIZE, "Rear axle forward to the pivot, or to the front wheels", 1.0)
     track: float = key(SIZE, "Distance between the left and right wheels", 0.7)
-    hitch_offset: float = key(DISTANCE, "Rear axle back to the towing pin", 0.3)
-    body: Outline = key(Group(Outline), "Outline, for drawing and the default inertia", Outline())
+    hitch_offset: float = key(
+        DISTANCE, "The unit's frame back to the towing pin", derived="0.3, behind any rear casters"
+    )
+    body: Outline = key(Group(Outline), "Outline, for clearance and the default inertia", Outline())
     packages: tuple[Package, ...] = key(ListOf(Group(Package), 100), "Its loads", ())
 
 
@@ -103,32 +114,51 @@ class DriveUnit:
 
 @dataclass(frozen=True)
 class Tractor(Chassis):
+    type: str = key(Choice("hybrid", "differential"), "[Its kind](trains.md#tractors)", "hybrid")
+    rear_casters: float | None = key(
+        SIZE, "`differential`: drive axle back to a second pair of casters", None
+    )
+    axle_load_share: float = key(
+        SHARE, "With `rear_casters`: the part of its weight on the drive axle", derived="0.6"
+    )
     pivot_height: float = key(DISTANCE, "Height at which the drive unit pushes the tractor", 0.2)
     drive_unit: DriveUnit = key(Group(DriveUnit), "The steered, driven axle", DriveUnit())
-    wheels: Wheels = wheels_key("rear_left", "rear_right")
+    wheels: Wheels = wheels_key("front_left", "front_right", "rear_left", "rear_right")
 
 
 @dataclass(frozen=True)
 class Trailer(Chassis):
     wheelbase: float = key(
         SIZE,
-        "Rear axle forward to the front wheels; with none, it only sizes the defaults",
-        derived="2/3 length",
+        "Its frame forward to the front wheels; with none, it only sizes the defaults",
+        derived="length less any `drawbar_length`; else 2/3 length, or half for `centre_axle`",
     )
     track: float = key(SIZE, "Distance between the left and right wheels", 0.6)
     count: int = key(Number("", 0, MAX_TRAILERS, whole=True), "Trailers of this kind in a row", 1)
     steering: str = key(
-        Choice("fixed_axle", "two_wheel"),
-        "Fixed rear wheels, with casters in front or resting on the hitch",
+        Choice("fixed_axle", "centre_axle", *WITH_DRAWBAR, "two_wheel"),
+        "[Its kind](trains.md#trailers)",
         "fixed_axle",
     )
     length: float = key(
         Number("m", 0.01, 75),
-        "Rear axle forward to the towing eye",
-        derived="1.5 wheelbase, or 1.2",
+        "Its frame forward to the towing eye, standing straight",
+        derived="wheelbase + any `drawbar_length`; else in the ratio above, or 1.2",
+    )
+    drawbar_length: float = key(
+        SIZE,
+        "`turntable` and `quad_steer`: front axle forward to the eye",
+        derived="length - wheelbase",
+    )
+    axle_load_share: float = key(
+        SHARE, "`centre_axle`: the part of its weight on the fixed axle", derived="0.6"
     )
     hitch_height: float = key(DISTANCE, "Height of its towing eye", 0.2)
     max_hitch_angle: float = key(
-        Number("rad", 0.01, 3.14), "A larger angle at its eye is a `jackknife`", math.pi / 2
+        Number("rad", 0.01, 3.14),
+        "A larger angle at its eye or drawbar is a `jackknife`",
+        math.pi / 2,
     )
-    wheels: Wheels = wheels_key("front_left", "front_right", "rear_left", "rear_right")
+    wheels: Wheels = wheels_key(
+        "front_left", "front_right", "centre_left", "centre_right", "rear_left", "rear_right"
+    )

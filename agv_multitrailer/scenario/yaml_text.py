@@ -114,14 +114,14 @@ def parse(text: str) -> Any:
         raise InputError(f"not valid YAML ({str(error).splitlines()[0][:200]})") from None
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"it is larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit")
+    if len(data) > limit:
+        raise InputError(f"it is larger than {limit // 10**6} MB, which is the limit")
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         return data.decode("utf-16" if is_utf16 else "utf-8-sig")

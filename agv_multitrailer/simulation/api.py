@@ -9,7 +9,8 @@ from ..guidance.exchange import Command, Reading
 from ..interrupts import deferred_interrupts
 from ..scenario.keys import Scenario
 from .engine import RUNNING, Engine, Folder
-from .result import Event, Result
+from .logbook import Event
+from .result import Result
 
 
 def simulate(scenario: Scenario, out: Folder = None, *, force: bool = False) -> Result:

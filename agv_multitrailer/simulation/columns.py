@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from ..guidance.odometer import reckoned_tractor
 from ..kernels import kernel
-from ..physics.layout import Link
+from ..physics.links import Link
 from ..physics.model import CASTER, DRIVEN, LEFT_DRIVE_WHEEL, RIGHT_DRIVE_WHEEL
 from ..physics.motion import unit_motion
+from ..physics.tyre import in_wheel_axes
 from .plant import Plant
 
 STRAIGHT = 1e6  # m; the turn radius given for a unit that is not turning
@@ -40,7 +41,7 @@ def column_names(links: list[Link], full: bool) -> list[str]:
     names = ["t", "force_left", "force_right", "guide_error"]
     for link in links:
         names += [f"{link.name}.{column}" for column in UNIT_COLUMNS]
-        names += [f"{link.name}.load_{wheel}" for wheel, _, _ in link.wheels()]
+        names += [f"{link.unit}.load_{wheel}" for wheel, _, _ in link.wheels()]
     if not full:
         return names
     names += [
@@ -55,7 +56,7 @@ def column_names(links: list[Link], full: bool) -> list[str]:
         names += [f"{link.name}.{column}" for column in FULL_COLUMNS]
         names += [f"{link.joint_name}.{column}" for column in JOINT_COLUMNS if link.joint_name]
         for wheel, _, _ in link.wheels():
-            names += [f"{link.name}.{column}_{wheel}" for column in WHEEL_COLUMNS]
+            names += [f"{link.unit}.{column}_{wheel}" for column in WHEEL_COLUMNS]
     return names
 
 
@@ -112,18 +113,20 @@ def _record_the_rest(plant: Plant, row: int, cell: int) -> None:
                 rows[row, cell] = value
                 cell += 1
         for number in range(model.bodies[index].first_wheel, model.bodies[index].end_wheel):
-            wheel = state.wheels[number]
-            rolling = max(abs(wheel.velocity_x), CRAWL)
+            wheel, work = state.wheels[number], state.wheel_work[number]
+            along, across = in_wheel_axes(work, wheel.velocity_x, wheel.velocity_y)
+            force_x, force_y = in_wheel_axes(work, wheel.force_x, wheel.force_y)
+            rolling = max(abs(along), CRAWL)
             slip_x = slip_y = 0.0
             if model.wheels[number].kind != CASTER:
-                slip_y = -wheel.velocity_y / rolling
+                slip_y = -across / rolling
             if model.wheels[number].kind == DRIVEN:
-                slip_x = (wheel.rate * wheel.radius - wheel.velocity_x) / rolling
+                slip_x = (wheel.rate * wheel.radius - along) / rolling
             elif wheel.load > 0.0:
-                slip_x = model.constants[0].longitudinal_slip * wheel.force_x / wheel.load
+                slip_x = model.constants[0].longitudinal_slip * force_x / wheel.load
             for value in (
-                wheel.force_x,
-                wheel.force_y,
+                force_x,
+                force_y,
                 slip_x,
                 slip_y,
                 wheel.friction,

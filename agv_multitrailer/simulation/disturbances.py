@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..guidance.signals import Signals, build_signals, value_at
 from ..kernels import kernel, table
 from ..physics.floor import feel_floor
-from ..physics.layout import Link
+from ..physics.links import Link
 from ..physics.model import Model
 from ..physics.payload import weigh
 from ..physics.state import State

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..guidance.build_controller import build_controller
+from ..guidance.control import Controller
 from ..guidance.exchange import Command, Reading
 from ..guidance.odometer import reckoned_tractor
 from ..guidance.twist import TwistFollower
@@ -25,13 +26,17 @@ from ..scenario.keys import Scenario
 from ..scenario.load import load_scenario
 from . import loop
 from .columns import column_names, locate_units, record
+from .journey import plan_journey
+from .logbook import Array, Event, Log, LogKeeper
 from .output import FolderOutput, MemoryOutput
 from .plant import NOISE_BLOCK, build_plant, draw_noise
-from .result import Event, Result, summarise
+from .result import Result, summarise
+from .site import read_site
 
 RUNNING, COMPLETED, INTERRUPTED = "running", "completed", "interrupted"
 DECIMALS = 10  # of the trace's numbers
 BODY_STEPS_PER_CALL = 200_000 if COMPILED else 2_000  # about a tenth of a second
+LOG_CELLS = 500_000
 BRAKING_GRIP_SHARE = 0.7
 STANDING = 0.005  # m/s
 
@@ -53,20 +58,37 @@ class Engine:
     """One run. `Simulation` is its public face."""
 
     def __init__(
-        self, scenario: Scenario, out: Folder = None, force: bool = False, keep_trace: bool = True
+        self,
+        scenario: Scenario,
+        out: Folder = None,
+        force: bool = False,
+        keep_trace: bool = True,
+        speeds: Array | None = None,
+        log_cells: float = LOG_CELLS,
     ) -> None:
+        """`speeds` are limits along the path, in place of its own or the safe ones."""
         if not isinstance(scenario, Scenario):
             raise TypeError(f"expected what load_scenario returns, not {type(scenario).__name__}")
-        self._keep_trace = keep_trace
-        self.start(scenario, out, force)
+        self._keep_trace, self._log_cells = keep_trace, log_cells
+        self.start(scenario, out, force, speeds)
 
-    def start(self, scenario: Scenario, out: Folder = None, force: bool = False) -> None:
+    def start(
+        self,
+        scenario: Scenario,
+        out: Folder = None,
+        force: bool = False,
+        speeds: Array | None = None,
+    ) -> None:
         """Begin a run; once one has finished, another with the same train may follow."""
         self.scenario, self.links = scenario, lay_out(scenario)
         self._names = column_names(self.links, scenario.record == "full")
-        self.plant = build_plant(scenario, self.links, len(self._names))
+        read_site(scenario)  # a bad image is refused before the wait for compiling
+        announce(loop.take_step)
+        self.journey = plan_journey(scenario, trial_drive, speeds)
+        self.plant = build_plant(scenario, self.links, self.journey, len(self._names))
+        self.log = LogKeeper(self.plant.logbook, self._log_cells)
         self._units = np.zeros((len(self.links), len(Unit._fields)))
-        self.run = self.plant.run[0]
+        self.run, self._pen = self.plant.run[0], self.plant.logbook.pen[0]
         self.outcome, self.time, self._steps = RUNNING, 0.0, 0
         self._last_step = train.step_count(scenario)
         self.events: list[Event] = []
@@ -76,17 +98,43 @@ class Engine:
             if out is None
             else FolderOutput(out, self._names, force)
         )
-        announce(loop.take_step)
         draw_noise(self.plant, scenario, 0)
         loop.begin(self.plant)
         self._after_steps()
 
-    def reading(self) -> Reading:
-        yaws = column(self.plant.state.bodies, "yaw")
-        steering, *hitches = (ahead - behind for ahead, behind in pairwise(yaws))
-        return Reading(
-            **fields_of(self.plant.reading), steering_angle=steering, hitch_angles=tuple(hitches)
+    def change_path(self, scenario: Scenario) -> bool:
+        """Take the path of a scenario that starts where the train is, if the sensor sees it."""
+        journey = plan_journey(scenario, trial_drive)
+        if not journey.sensor.bar[0].sees_line:
+            return False
+        self.journey, self.plant = (
+            journey,
+            self.plant._replace(sensor=journey.sensor, speed=journey.speed),
         )
+        if self.scenario.stop_at_end:
+            self._last_step = self._steps + train.step_count(scenario)
+        return True
+
+    def reading(self) -> Reading:
+        steering, *angles = self.joint_angles()
+        hitches, drawbars = list[float](), list[float]()
+        for (ahead, _), angle in zip(pairwise(self.links[1:]), angles, strict=True):
+            if ahead.is_drawbar:
+                drawbars[-1] = angle
+            else:
+                hitches.append(angle)
+                drawbars.append(0.0)
+        return Reading(
+            **fields_of(self.plant.reading),
+            steering_angle=steering,
+            hitch_angles=tuple(hitches),
+            drawbar_angles=tuple(drawbars),
+        )
+
+    def joint_angles(self) -> list[float]:
+        return [
+            ahead - behind for ahead, behind in pairwise(column(self.plant.state.bodies, "yaw"))
+        ]
 
     def units(self) -> list[Unit]:
         locate_units(self.plant, self._units)
@@ -96,10 +144,11 @@ class Engine:
         """Of the left and the right drive wheel."""
         return column(self.plant.state.wheels[: RIGHT_DRIVE_WHEEL + 1], "angle")
 
-    def set_payload(self, unit: int, mass: float) -> None:
+    def set_payload(self, unit: str, mass: float) -> None:
         """Put this many kg on the middle of a unit's deck, beside the scenario's packages."""
-        self.plant.state.parts[self.plant.model.bodies[unit].end_part - 1].mass = mass
-        weigh(self.plant.model, self.plant.state, unit)
+        body = [link.name for link in self.links].index(unit)
+        self.plant.state.parts[self.plant.model.bodies[body].end_part - 1].mass = mass
+        weigh(self.plant.model, self.plant.state, body)
 
     def reckoned_tractor(self) -> Unit:
         """Where the encoders put the tractor."""
@@ -139,17 +188,23 @@ class Engine:
         self._after_steps()
 
     def drive_to_end(
-        self, interrupted: Callable[[], bool], progress: Callable[[float], None] | None = None
+        self,
+        interrupted: Callable[[], bool] = lambda: False,
+        progress: Callable[[float], None] | None = None,
     ) -> Result:
-        """Run under the scenario's controller, in chunks of a fraction of a second."""
+        """Run under the scenario's controller."""
         controller = build_controller(self.scenario)
         while self.outcome == RUNNING and not interrupted():
-            steps = min(self._prepare_steps(), BODY_STEPS_PER_CALL // len(self.links))
-            loop.drive(self.plant, controller, steps)
-            self._after_steps()
+            self.drive_on(controller)
             if progress:
                 progress(self.time)
         return self.finish()
+
+    def drive_on(self, controller: Controller, until_distance: float = math.inf) -> None:
+        """For a fraction of a second of real time at most."""
+        steps = min(self._prepare_steps(), BODY_STEPS_PER_CALL // len(self.links))
+        loop.drive(self.plant, controller, steps, until_distance)
+        self._after_steps()
 
     def finish(self) -> Result:
         """Write the last row and the summary. A run that is still going counts as interrupted."""
@@ -158,7 +213,13 @@ class Engine:
                 self.outcome = INTERRUPTED
             record(self.plant)
             self._flush()
-            summary = summarise(self.scenario, self.run, self.outcome, self.events)
+            self.log.collect()
+            if self.log.whole()["t"][-1] < self.time:
+                loop.log_instant(self.plant)
+                self.log.collect()
+            summary = summarise(
+                self.scenario, self.run, self.log.whole(), self.outcome, self.events
+            )
             self._output.close(summary)
             self._result = Result(summary, self._names, self._output.read)
         return self._result
@@ -177,12 +238,14 @@ class Engine:
             raise ArithmeticError(f"the solver diverged before t = {self.time:g} s")
         if run["rows_used"] == len(self.plant.rows):
             self._flush()
+        if self._pen.rows_used == len(self.plant.logbook.rows):
+            self.log.collect()
         if run["has_news"]:
             self._collect_events()
         if run["stopped_by"]:
             kinds = enumerate(EVENT_KINDS)
             self.outcome = next(kind for bit, kind in kinds if run["stopped_by"] & (1 << bit))
-        elif self._steps >= self._last_step:
+        elif self._steps >= self._last_step or run["has_arrived"]:
             self.outcome = COMPLETED
 
     def _collect_events(self) -> None:
@@ -199,13 +262,19 @@ class Engine:
         self.run.rows_used = 0
 
 
+def trial_drive(scenario: Scenario, speeds: Array) -> tuple[Log, list[Event]]:
+    engine = Engine(scenario, keep_trace=False, speeds=speeds, log_cells=math.inf)
+    engine.drive_to_end()
+    return engine.log.whole(), engine.events
+
+
 def compile_kernels() -> None:
     """Compile or load every kernel now, rather than in the middle of a run."""
     engine = Engine(load_scenario({"duration": 0.02}))
     engine.step(Command(0.0, 0.0))
     engine.units()
     TwistFollower(engine.scenario).command(engine.plant.reading[0], 0.0, 1.0, 0.0, False)
-    engine.set_payload(1, 0.0)
+    engine.set_payload("tractor", 0.0)
     engine.reckoned_tractor()
     friction_factor(engine.plant.model, 0.0, 0.0)
-    engine.drive_to_end(lambda: False)
+    engine.drive_to_end()

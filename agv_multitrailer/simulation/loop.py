@@ -5,81 +5,140 @@ from __future__ import annotations
 import math
 
 from ..guidance.control import Controller, control
-from ..guidance.guide_sensor import find_line, speed_to_stop_in_time
+from ..guidance.glide import glide, stand_on_line
+from ..guidance.guide_sensor import find_line, speed_to_stop_in_time, way_left
 from ..guidance.odometer import reckon
 from ..guidance.signals import value_at
-from ..kernels import kernel
+from ..kernels import clamp, kernel
 from ..physics.alarms import EVENT_KINDS, GUIDE_LOST
+from ..physics.collision import look_around
 from ..physics.iterative import advance_iterative, check_limits
+from ..physics.kinematic import drag_to, roll_at
 from ..physics.model import LEFT_DRIVE_WHEEL, RIGHT_DRIVE_WHEEL
 from ..physics.motion import place_bodies, unit_motion
 from ..physics.step import advance, set_inputs, stand
 from .columns import record
 from .disturbances import disturb
-from .plant import NOISE_BLOCK, Plant
+from .logbook import make_entry, note_extremes
+from .plant import ITERATIVE, KINEMATIC, NOISE_BLOCK, Plant
 
 KIND_COUNT = len(EVENT_KINDS)
 ALARM_HOLD = 1.0  # s; a condition that returns within this time is still the same event
+LONGEST_DRAG = 0.02  # m in one move of the kinematic model
+NEAR_END, AT_REST = 0.05, 1e-3  # m, m/s
 
 
 @kernel
 def begin(plant: Plant) -> None:
+    pivot = plant.state.bodies[0]
     place_bodies(plant.model, plant.state)
     disturb(plant.disturbances, plant.model, plant.state, 0.0)
     stand(plant.model, plant.state)
-    if plant.run[0].is_iterative:
+    if plant.run[0].model == ITERATIVE:
         check_limits(plant.model, plant.state)
-    _sense(plant)
-    _detect(plant)
+    elif plant.run[0].model == KINEMATIC:
+        stand_on_line(plant.sensor, pivot.x, pivot.y)
+    _observe(plant)
 
 
 @kernel
 def take_step(plant: Plant, left: float, right: float, brake: float) -> None:
     run = plant.run[0]
-    set_inputs(plant.model, plant.state, left, right, brake)
+    if run.model != KINEMATIC:
+        set_inputs(plant.model, plant.state, left, right, brake)
     if run.step % run.record_every == 0:
         record(plant)
-    if run.is_iterative:
+    if run.model == ITERATIVE:
         advance_iterative(plant.model, plant.state, run.dt)
+    elif run.model == KINEMATIC:
+        _advance_kinematic(plant)
     elif not advance(plant.model, plant.state, run.dt):
         run.unsettled_steps += 1
     run.step += 1
     disturb(plant.disturbances, plant.model, plant.state, run.step * run.dt)
-    _sense(plant)
+    _observe(plant)
     reckon(plant.odometer[0], plant.reading[0], run.dt)
-    _detect(plant)
     _add_up(plant)
 
 
 @kernel
-def drive(plant: Plant, controller: Controller, steps: int) -> None:
-    """Take up to this many steps in closed loop; fewer if an event begins or the buffer fills."""
-    run = plant.run[0]
+def drive(plant: Plant, controller: Controller, steps: int, until_distance: float) -> None:
+    """Take up to this many steps in closed loop; fewer if there is news or a buffer fills."""
+    run, book = plant.run[0], plant.logbook
     for _ in range(steps):
         left, right, brake = control(controller, plant.reading[0], run.dt)
         take_step(plant, left, right, brake)
-        if run.has_news or run.rows_used == len(plant.rows):
+        is_full = run.rows_used == len(plant.rows) or book.pen[0].rows_used == len(book.rows)
+        if run.has_news or is_full or run.distance >= until_distance:
             break
+
+
+@kernel
+def _advance_kinematic(plant: Plant) -> None:
+    """Wheel loads stay those of the standing train."""
+    model, state, dt = plant.model, plant.state, plant.run[0].dt
+    speed, pivot = plant.reading[0].speed_reference, state.bodies[0]
+    curvature, parts = 0.0, 1 + int(abs(speed) * dt / LONGEST_DRAG)
+    for _ in range(parts if speed != 0.0 else 0):
+        x, y, yaw, curvature = glide(plant.sensor, pivot.x, pivot.y, pivot.yaw, speed * dt / parts)
+        drag_to(model, state, x, y, yaw)
+    roll_at(model, state, speed, speed * curvature, dt)
+
+
+@kernel
+def _observe(plant: Plant) -> None:
+    run, pen = plant.run[0], plant.logbook.pen[0]
+    look_around(plant.world, plant.state, run.dt)
+    _sense(plant)
+    _detect(plant)
+    note_extremes(plant.logbook, plant.state, run.guide_error)
+    if plant.world.sweep[0].moved >= pen.moved_due or plant.reading[0].time >= pen.time_due:
+        log_instant(plant)
+
+
+@kernel
+def log_instant(plant: Plant) -> None:
+    station = plant.sensor.bar[0].pivot_station
+    make_entry(plant.logbook, plant.model, plant.state, plant.world, plant.reading[0], station)
 
 
 @kernel
 def _sense(plant: Plant) -> None:
     run, reading, drive_unit = plant.run[0], plant.reading[0], plant.state.bodies[0]
-    noise = plant.noise[run.step % NOISE_BLOCK]
+    noise, bar = plant.noise[run.step % NOISE_BLOCK], plant.sensor.bar[0]
     reading.time = run.step * run.dt
-    error, reading.guide_heading = find_line(
-        plant.sensor, drive_unit.x, drive_unit.y, drive_unit.cos_yaw, drive_unit.sin_yaw
-    )
+    if run.model == KINEMATIC:  # it is on the line for good, or never
+        error = reading.guide_heading = 0.0 if bar.sees_line else math.nan
+    else:
+        error, reading.guide_heading = find_line(
+            plant.sensor, drive_unit.x, drive_unit.y, drive_unit.cos_yaw, drive_unit.sin_yaw
+        )
     reading.guide_error = error + noise.guide
     if math.isnan(error):
         drive_unit.alarms |= GUIDE_LOST
     else:
         run.guide_error = error
-    wanted = value_at(plant.speed, 0, reading.time)
-    reading.speed_reference = speed_to_stop_in_time(plant.sensor, wanted)
+    reading.speed_reference = _wanted_speed(plant)
     left, right = plant.state.wheels[LEFT_DRIVE_WHEEL], plant.state.wheels[RIGHT_DRIVE_WHEEL]
     reading.left_wheel_rate = left.rate + noise.left_speed / left.radius
     reading.right_wheel_rate = right.rate + noise.right_speed / right.radius
+
+
+@kernel
+def _wanted_speed(plant: Plant) -> float:
+    """Here and now. It also notes when the train has come to rest at the end of its path."""
+    run, bar, pivot = plant.run[0], plant.sensor.bar[0], plant.state.bodies[0]
+    wanted = value_at(plant.speed, 0, plant.reading[0].time)
+    if run.model == KINEMATIC and not bar.sees_line:
+        return 0.0
+    if len(plant.speed.signals) > 1:
+        station = bar.pivot_station % bar.perimeter if bar.perimeter > 0.0 else bar.pivot_station
+        limit = value_at(plant.speed, 1, station)
+        wanted = clamp(wanted, -limit, limit)
+    is_at_end = run.stops_at_end and wanted != 0.0 and way_left(bar, wanted) < NEAR_END
+    if is_at_end and abs(pivot.velocity_x) + abs(pivot.velocity_y) < AT_REST:
+        run.has_arrived = run.has_news = True
+    return speed_to_stop_in_time(bar, wanted)
 
 
 @kernel
@@ -87,8 +146,6 @@ def _detect(plant: Plant) -> None:
     run, time = plant.run[0], plant.reading[0].time
     for index in range(len(plant.state.bodies)):
         body = plant.state.bodies[index]
-        run.min_skid_margin = min(run.min_skid_margin, body.skid_margin)
-        run.min_capsize_margin = min(run.min_capsize_margin, body.capsize_margin)
         if body.alarms == 0:
             continue
         run.stopped_by |= body.alarms & run.stopping_alarms

@@ -66,12 +66,17 @@ class FolderOutput:
         self._pending.result()
         with writing(self._folder):
             self._file.close()
-            draft = self._folder / f"{SUMMARY}.part"
-            draft.write_text(json.dumps(summary, indent=2, allow_nan=False) + "\n")
-            draft.replace(self._folder / SUMMARY)
+        write_summary(self._folder, summary)
 
     def read(self) -> Rows:
         return np.loadtxt(self._folder / TRACE, delimiter=",", skiprows=1, ndmin=2)
+
+
+def write_summary(folder: Path, summary: dict[str, Any]) -> None:
+    with writing(folder):
+        draft = folder / f"{SUMMARY}.part"
+        draft.write_text(json.dumps(summary, indent=2, allow_nan=False) + "\n")
+        draft.replace(folder / SUMMARY)
 
 
 def _csv_lines(rows: Rows) -> bytes:

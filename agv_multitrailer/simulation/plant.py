@@ -9,31 +9,39 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..guidance.exchange import ReadingRow
-from ..guidance.guide_sensor import GuideSensor, build_guide_sensor
+from ..guidance.guide_sensor import GuideSensor
 from ..guidance.odometer import Odometer, build_odometer
-from ..guidance.signals import Signals, build_signals
+from ..guidance.signals import Signals
 from ..kernels import assign, table
 from ..physics.alarms import EVENT_KINDS
-from ..physics.build import build_model, build_state
-from ..physics.layout import Link
+from ..physics.build import build_physics
+from ..physics.build_collision import build_surroundings
+from ..physics.collision import Surroundings
+from ..physics.links import Link
 from ..physics.model import Model
 from ..physics.state import State
-from ..scenario.keys import Scenario
+from ..scenario.keys import MODEL, Scenario
 from .disturbances import Disturbances, build_disturbances
+from .journey import Journey
+from .logbook import Logbook, build_logbook
+from .site import obstacles_of, read_site
 
 NOISE_BLOCK = 4096  # steps
 BUFFER_CELLS = 40_000
+MULTIBODY, ITERATIVE, KINEMATIC = map(MODEL.choices.index, ("multibody", "iterative", "kinematic"))
 
 
 class Run:
     dt: float
-    is_iterative: bool
+    model: int
     record_every: int
     records_all: bool
     stopping_alarms: int
+    stops_at_end: bool
 
     step: int
-    has_news: bool  # an event has begun
+    has_news: bool  # an event has begun, or the train has arrived
+    has_arrived: bool
     stopped_by: int  # alarm bits
     rows_used: int
     guide_error: float  # without noise; it holds while the line is lost
@@ -46,8 +54,6 @@ class Run:
     distance: float
     max_guide_error: float
     max_hitch_angle: float
-    min_skid_margin: float
-    min_capsize_margin: float
 
 
 class Noise:
@@ -68,7 +74,9 @@ class Plant(NamedTuple):
     state: State
     sensor: GuideSensor
     odometer: Sequence[Odometer]  # one row
-    speed: Signals  # one signal
+    speed: Signals  # over time, and perhaps a limit over the line's stations
+    world: Surroundings
+    logbook: Logbook
     disturbances: Disturbances
     run: Sequence[Run]  # one row
     reading: Sequence[ReadingRow]  # one row
@@ -77,23 +85,25 @@ class Plant(NamedTuple):
     rows: NDArray[np.float64]  # of the trace, waiting to be written
 
 
-def build_plant(scenario: Scenario, links: list[Link], trace_width: int) -> Plant:
+def build_plant(scenario: Scenario, links: list[Link], journey: Journey, trace_width: int) -> Plant:
     stopping = [bit for bit, kind in enumerate(EVENT_KINDS) if kind in scenario.stop_on]
     run = {
         "dt": scenario.step,
-        "is_iterative": scenario.model == "iterative",
+        "model": MODEL.choices.index(scenario.model),
+        "stops_at_end": scenario.stop_at_end,
         "record_every": scenario.record_every,
         "records_all": scenario.record == "full",
         "stopping_alarms": sum(1 << bit for bit in stopping),
-        "min_skid_margin": 1.0,
-        "min_capsize_margin": 1.0,
     }
+    model, state = build_physics(scenario, links)
     return Plant(
-        model=build_model(scenario, links),
-        state=build_state(scenario, links),
-        sensor=build_guide_sensor(scenario),
+        model=model,
+        state=state,
+        sensor=journey.sensor,
         odometer=build_odometer(scenario),
-        speed=build_signals([("speed", scenario.speed)], scenario),
+        speed=journey.speed,
+        world=build_surroundings(links, obstacles_of(read_site(scenario))),
+        logbook=build_logbook(len(links)),
         disturbances=build_disturbances(scenario, links),
         run=table(Run, [run]),
         reading=table(ReadingRow),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -13,17 +12,9 @@ from numpy.typing import NDArray
 
 from ..scenario.fields import to_mapping
 from ..scenario.keys import FORMAT, Scenario
+from .logbook import Event, Log
 from .output import Rows
 from .plant import Run
-
-
-@dataclass(frozen=True)
-class Event:
-    """The moment `t`, in s, at which a `kind` of trouble began on a `unit`."""
-
-    t: float
-    kind: str
-    unit: str
 
 
 class Result:
@@ -40,7 +31,9 @@ class Result:
         return dict(zip(self._names, self._read().T, strict=True))
 
 
-def summarise(scenario: Scenario, run: Run, outcome: str, events: list[Event]) -> dict[str, Any]:
+def summarise(
+    scenario: Scenario, run: Run, log: Log, outcome: str, events: list[Event]
+) -> dict[str, Any]:
     steps = max(1, int(run.step))
     metrics = {
         "guiding_mse": run.squared_guide_error / steps,
@@ -48,16 +41,19 @@ def summarise(scenario: Scenario, run: Run, outcome: str, events: list[Event]) -
         "max_guide_error": run.max_guide_error,
         "speed_rms_error": math.sqrt(run.squared_speed_error / steps),
         "distance": run.distance,
-        "min_skid_margin": run.min_skid_margin,
-        "min_capsize_margin": run.min_capsize_margin,
+        "min_skid_margin": log["skid_margin"].min(),
+        "min_capsize_margin": log["capsize_margin"].min(),
         "max_hitch_angle": run.max_hitch_angle,
+        "max_hitch_force": log["joint_force"][:, 2:].max(initial=0.0),
     }
+    clearance = float(log["clearance"].min())
     return {
         "format": FORMAT,
         "outcome": outcome,
         "time": round(float(run.step * run.dt), 9),
         "events": [vars(event).copy() for event in events],
         "metrics": {name: float(value) for name, value in metrics.items()}
+        | {"min_clearance": clearance if clearance < math.inf else None}
         | {"unsettled_steps": int(run.unsettled_steps)},
         "scenario": to_mapping(scenario),
     }

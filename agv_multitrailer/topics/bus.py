@@ -8,7 +8,7 @@ MESSAGE_TYPES = {
     "builtin_interfaces": ("Time",),
     "diagnostic_msgs": ("DiagnosticArray", "DiagnosticStatus", "KeyValue"),
     "geometry_msgs": ("Point", "PoseStamped", "TransformStamped", "TwistStamped", "Vector3"),
-    "nav_msgs": ("Odometry", "Path"),
+    "nav_msgs": ("OccupancyGrid", "Odometry", "Path"),
     "rosgraph_msgs": ("Clock",),
     "sensor_msgs": ("JointState",),
     "std_msgs": ("ColorRGBA", "String"),
@@ -29,3 +29,6 @@ class Bus(Protocol):
     msg: Any  # has each class of MESSAGE_TYPES as an attribute
 
     def outlet(self, kind: type, topic: str, latched: bool = False, depth: int = 10) -> Outlet: ...
+
+    def int8s(self, values: Any) -> Any:
+        """A numpy array in the form that a message's `int8[]` field takes."""

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from ..analysis.foresight import foreseen_envelope
 from ..guidance.paths import guide_line_poses
+from ..scenario.keys import Scenario
 from ..simulation.engine import Engine
 from .bus import Bus, Message
 from .diagnostics import LinkState, diagnostics, unit_levels
 from .frames import Frames
 from .markers import Markers
 from .pose_topics import PoseTopics
+from .site_topics import SiteTopics
 
 # In seconds. Longer trains get longer periods, so that drawing never starves physics.
 CLOCK_PERIOD, POSE_PERIOD, MARKER_PERIOD, DIAGNOSTICS_PERIOD = 0.008, 0.04, 0.2, 0.2
@@ -31,9 +34,9 @@ class Displays:
         self, bus: Bus, name: str, engine: Engine, frames: Frames, publish_clock: bool
     ) -> None:
         self._bus, self._msg, self._name, self._engine = bus, bus.msg, name, engine
-        guide_line = guide_line_poses(engine.scenario)
-        self._poses = PoseTopics(bus, engine, frames, guide_line)
-        self._picture = Markers(bus, engine, frames, guide_line)
+        self._poses, self._picture = PoseTopics(bus, engine, frames), Markers(bus, engine, frames)
+        self._site = SiteTopics(bus, engine.scenario, frames.floor)
+        self.show_path(engine.scenario)
         self._clock = bus.outlet(bus.msg.Clock, "/clock") if publish_clock else None
         self._markers = bus.outlet(bus.msg.MarkerArray, "markers", latched=True)
         self._diagnostics = bus.outlet(bus.msg.DiagnosticArray, "/diagnostics")
@@ -46,6 +49,11 @@ class Displays:
         self._alarms: list[list[str]] = []
         self._levels: object = None
         self._shown_outcome, self._link_shown = "", ("", False)
+
+    def show_path(self, scenario: Scenario) -> None:
+        guide_line = guide_line_poses(scenario)
+        self._site.publish_path(guide_line)
+        self._picture.draw_path(guide_line, foreseen_envelope(scenario))
 
     @property
     def next_due(self) -> float:

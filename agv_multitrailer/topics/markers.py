@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import deque
+from itertools import pairwise
 
-from ..guidance.paths import Pose
+from ..guidance.paths import Pose, guide_line_poses
 from ..kernels import column
-from ..physics.layout import Link
+from ..physics.links import Link
 from ..report import colours
 from ..simulation.engine import Engine
+from ..simulation.logbook import Array
 from .bus import Bus, Message
 from .conventions import set_rotation
 from .floor_markers import FloorMarkers
@@ -25,12 +27,13 @@ BEACON_HEIGHT = 1.0  # m above its load
 class Markers:
     """Every array is the whole picture, with the same ids, so a viewer can join at any time."""
 
-    def __init__(self, bus: Bus, engine: Engine, frames: Frames, guide_line: list[Pose]) -> None:
+    def __init__(self, bus: Bus, engine: Engine, frames: Frames) -> None:
         self._engine, self._frames, self._sheet = engine, frames, MarkerSheet(bus, frames.floor)
         self._msg, self._add = bus.msg, self._sheet.add
-        self._floor = FloorMarkers(bus, engine, self._sheet, guide_line)
+        self._floor = FloorMarkers(bus, engine, self._sheet, guide_line_poses(engine.scenario))
         self._packages: list[Message | None] = []  # one for each part; a bare body has none
         self._alarms: dict[tuple[int, str], list[Message]] = {}
+        self._wheels: list[Message] = []
         self._bodies = [self._draw_unit(index, link) for index, link in enumerate(engine.links)]
         self._bars = [
             self._add(
@@ -51,10 +54,12 @@ class Markers:
                 ]
         self._bar_scale = LOAD_BAR / max(column(engine.plant.state.wheels, "load"))
 
-        line = self._add(
+        self._line = self._add(
             "guide_line", frames.floor, self._msg.Marker.LINE_STRIP, colours.GUIDE, (0.05, 0, 0)
         )
-        line.points = [self._msg.Point(x=x, y=y, z=0.002) for x, y, _ in guide_line]
+        self._envelope = self._add(
+            "envelope", frames.floor, self._msg.Marker.LINE_LIST, colours.ENVELOPE, (0.03, 0, 0)
+        )
         self._trails = [
             self._add("trails", frames.floor, self._msg.Marker.LINE_STRIP, colour, (0.025, 0, 0))
             for colour in colours.of_units(len(engine.links))
@@ -62,6 +67,13 @@ class Markers:
         length = max(20, TRAIL_POINTS // len(engine.links))
         self._history: deque[list[Message]] = deque([self._places()], maxlen=length)
         self._noted_distance = 0.0
+
+    def draw_path(self, guide_line: list[Pose], envelope: list[Array]) -> None:
+        point, marker = self._msg.Point, self._msg.Marker
+        self._line.points = [point(x=x, y=y, z=0.002) for x, y, _ in guide_line]
+        ends = (end for ring in envelope for side in pairwise(ring.tolist()) for end in side)
+        self._envelope.points = [point(x=x, y=y, z=0.004) for x, y in ends]
+        self._envelope.action = marker.ADD if envelope else marker.DELETE
 
     def note_progress(self) -> None:
         """Call after each step, so that trails stay smooth however fast the run goes."""
@@ -82,6 +94,10 @@ class Markers:
                 package.action = self._msg.Marker.ADD if mass > 0 else self._msg.Marker.DELETE
         for trail, *points in zip(self._trails, *self._history, self._places(), strict=True):
             trail.points = points
+        for wheel, work in zip(self._wheels, self._engine.plant.state.wheel_work, strict=True):
+            if work.steer_sin or wheel.pose.orientation.z:
+                steer = math.atan2(work.steer_sin, work.steer_cos)
+                set_rotation(wheel.pose.orientation, steer, roll=math.pi / 2)
         tips = (tip for bars in self._bars for tip in bars.points[1::2])
         for tip, load in zip(tips, column(self._engine.plant.state.wheels, "load"), strict=True):
             tip.z = load * self._bar_scale
@@ -109,6 +125,7 @@ class Markers:
                 "wheels", frame, self._msg.Marker.CYLINDER, colours.WHEEL, size, (axle.x, y, radius)
             )
             set_rotation(wheel.pose.orientation, 0.0, roll=math.pi / 2)
+            self._wheels.append(wheel)
         self._packages.append(None)
         self._packages += [
             self._add(

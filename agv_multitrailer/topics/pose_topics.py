@@ -1,10 +1,9 @@
-"""Publishes where things are: TF, odometry, the guide line and the robot's description."""
+"""Publishes where things are: TF, odometry and the robot's description."""
 
 from __future__ import annotations
 
 import cmath
 
-from ..guidance.paths import Pose
 from ..simulation.engine import Engine
 from .bus import Bus, Message
 from .conventions import WHEELS, set_rotation, stamp_at
@@ -15,7 +14,7 @@ TRACTOR = 1
 
 
 class PoseTopics:
-    def __init__(self, bus: Bus, engine: Engine, frames: Frames, guide_line: list[Pose]) -> None:
+    def __init__(self, bus: Bus, engine: Engine, frames: Frames) -> None:
         self._bus, self._engine, msg = bus, engine, bus.msg
         names = [link.name for link in engine.links]
         # The tractor is the root; the drive unit hangs on it, and each trailer on the unit ahead.
@@ -43,7 +42,6 @@ class PoseTopics:
 
         for topic, message in {
             "/tf_static": msg.TFMessage(transforms=self._fixed_transforms(frames)),
-            "path": self._path(guide_line, frames.floor),
             "robot_description": msg.String(data=describe(engine.scenario, frames)),
         }.items():
             bus.outlet(type(message), topic, latched=True).publish(message)
@@ -94,13 +92,3 @@ class PoseTopics:
         stamped.header.frame_id, stamped.header.stamp = parent, stamp_at(self._bus, 0.0)
         stamped.transform.translation = self._bus.msg.Vector3(x=x, y=y, z=z)
         return stamped
-
-    def _path(self, guide_line: list[Pose], frame: str) -> Message:
-        path = self._bus.msg.Path()
-        path.header.frame_id, path.header.stamp = frame, stamp_at(self._bus, 0.0)
-        for x, y, yaw in guide_line:
-            stamped = self._bus.msg.PoseStamped(header=path.header)
-            stamped.pose.position.x, stamped.pose.position.y = x, y
-            set_rotation(stamped.pose.orientation, yaw)
-            path.poses.append(stamped)
-        return path

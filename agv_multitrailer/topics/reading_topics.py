@@ -41,7 +41,7 @@ class ReadingTopics:
         set_rotation(self._guide.pose.orientation, 0.0 if is_lost else reading.guide_heading)
         rates = column(state.bodies, "yaw_rate")
         self._joints.position = np.array(
-            [*self._engine.wheel_angles(), reading.steering_angle, *reading.hitch_angles]
+            [*self._engine.wheel_angles(), *self._engine.joint_angles()]
         )
         self._joints.velocity = np.array(
             [

@@ -100,6 +100,9 @@ class BagBus:
 
         return SimpleNamespace(publish=publish, get_subscription_count=lambda: 1)
 
+    def int8s(self, values: Any) -> Any:
+        return values
+
     def close(self) -> None:
         self._writer.close()
         for name in BAG_FILES:

@@ -6,7 +6,8 @@ import math
 from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from ..physics.layout import Link, lay_out
+from ..physics.layout import lay_out
+from ..physics.links import Link
 from ..report import colours
 from ..scenario.keys import Scenario
 from ..scenario.vehicle_keys import Triple
@@ -43,7 +44,7 @@ def _steering(robot: Element, tractor: Link, frames: Frames) -> None:
     parent, child = frames.of(tractor.name), frames.of("drive_unit")
     joint = _joint(robot, tractor.joint_name, parent, child, (tractor.length, 0, 0), axis=(0, 0, 1))
     joint.set("type", "revolute")
-    stop = tractor.joint_stop
+    stop = tractor.joint_stop if tractor.length else 0.0  # fixed drive wheels still have the joint
     SubElement(joint, "limit", lower=str(-stop), upper=str(stop), effort="0", velocity="100")
 
 

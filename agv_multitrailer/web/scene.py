@@ -9,6 +9,8 @@ import viser
 from numpy.typing import NDArray
 from transforms3d.quaternions import mat2quat, quat2mat
 
+from ..occupancy import OCCUPIED
+from ..report.colours import Colour
 from ..topics.bus import Message
 from .shapes import DELETE, draw, looks
 
@@ -46,6 +48,32 @@ class Scene:
                 self._draw(marker)
             if transforms or markers:
                 self._place_frames(follows)
+
+    def show_grid(self, name: str, grid: Message, colour: Colour) -> None:
+        """Its occupied cells, as a picture on the floor."""
+        info, place, turn = grid.info, grid.info.origin.position, grid.info.origin.orientation
+        is_occupied = np.asarray(grid.data).reshape(info.height, info.width, 1) == OCCUPIED
+        pixels = is_occupied * (255 * np.array([*colour, 1.0])).astype(np.uint8)
+        width, height, scene = (
+            info.width * info.resolution,
+            info.height * info.resolution,
+            self._server.scene,
+        )
+        pose: dict[str, Any] = {
+            "position": (place.x, place.y, -0.005),
+            "wxyz": (turn.w, turn.x, turn.y, turn.z),
+        }
+        scene.add_frame(f"/floor/{name}", show_axes=False, **pose)
+        middle = (width / 2, height / 2, 0)
+        scene.add_image(
+            f"/floor/{name}/cells",
+            pixels,
+            width,
+            height,
+            format="png",
+            cast_shadow=False,
+            position=middle,
+        )
 
     def _draw(self, marker: Message) -> None:
         key = (marker.ns, marker.id)

@@ -1,0 +1,89 @@
+"""Emergency stops from all along a drive: no drive force, and all brakes on."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+from ..guidance.build_controller import build_controller
+from ..guidance.control import Controller
+from ..kernels import column, remembered
+from ..physics.alarms import EVENT_KINDS
+from ..scenario import train
+from ..scenario.keys import MAX_STEPS, Scenario
+from ..scenario.schedule_keys import highest
+from ..simulation import loop
+from ..simulation.engine import RUNNING, Engine
+from ..simulation.logbook import Array
+
+SPACING = 1.0  # m between the places tried
+LONGEST_STOP = 60.0  # s
+STEPS_PER_LOOK = 25
+
+
+@dataclass(frozen=True)
+class Stop:
+    """From the moment `t` and the pivot's place (x, y)."""
+
+    t: float
+    x: float
+    y: float
+    speed: float
+    distance: float  # of the pivot; inf if it does not stop
+    hitch_angle: float  # the largest on the way
+    troubles: dict[str, str]  # each kind of event that the stop brings on, and on which unit
+
+
+def emergency_stops(scenario: Scenario, speeds: Array | None) -> list[Stop]:
+    """With every package at its heaviest. `speeds` are as for `Engine`."""
+    loaded = replace(
+        train.with_payload(scenario, highest), model="multibody", record_every=MAX_STEPS
+    )
+    engine, driver, stops = (
+        Engine(loaded, keep_trace=False, speeds=speeds),
+        build_controller(loaded),
+        [],
+    )
+    brakes = full_brakes(loaded)
+    while engine.outcome == RUNNING:
+        place = engine.run.distance + SPACING
+        while engine.outcome == RUNNING and engine.run.distance < place:
+            engine.drive_on(driver, place)
+        if engine.outcome == RUNNING or engine.run.distance < SPACING:
+            stops.append(try_stop(engine, brakes))
+    return stops
+
+
+def full_brakes(scenario: Scenario) -> Controller:
+    controller = replace(scenario.controller, type="forces", points=((0.0, 0.0, 0.0, 1.0),))
+    return build_controller(replace(scenario, controller=controller))
+
+
+def try_stop(engine: Engine, brakes: Controller) -> Stop:
+    """Brake to a standstill, then put everything back as it was."""
+    plant, run, pen = engine.plant, engine.run, engine.plant.logbook.pen[0]
+    world, bodies, start = plant.world, plant.state.bodies, engine.units()[0]
+    restore = remembered(
+        *(*plant.state, plant.run, plant.reading, plant.odometer, plant.watches, plant.sensor.bar),
+        *(world.sweep, world.shapes, plant.logbook.pen, plant.logbook.extremes),
+    )
+    first_step, run.distance, run.max_hitch_angle = int(run.step), 0.0, 0.0
+    pen.moved_due = pen.time_due = math.inf
+    is_moving = True
+    while is_moving and (run.step - first_step) * run.dt < LONGEST_STOP:
+        run.has_news = run.stops_at_end = False
+        loop.drive(plant, brakes, STEPS_PER_LOOK, math.inf)
+        is_moving = any(column(bodies, "yaw_rate")) or any(
+            (bodies[0].velocity_x, bodies[0].velocity_y)
+        )
+    troubles: dict[str, str] = {}
+    for index, is_new in enumerate(column(plant.watches, "is_new")):
+        if is_new:
+            body, kind = divmod(index, len(EVENT_KINDS))
+            troubles.setdefault(EVENT_KINDS[kind], engine.links[body].unit)
+    distance = math.inf if is_moving else float(run.distance)
+    stop = Stop(
+        engine.time, start.x, start.y, start.speed, distance, float(run.max_hitch_angle), troubles
+    )
+    restore()
+    return stop

@@ -1,0 +1,89 @@
+"""The floor that a train's bodies and overhanging loads pass over."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from ..physics.links import Link, Rectangle
+from ..simulation.logbook import Array, Log
+
+Places = NDArray[np.complex128]
+Area = Any  # a shapely polygon, or several
+
+TOLERANCE = 0.001  # m
+STEEPEST = 1.5  # sideways over forward movement, up to which a rectangle counts as rolling
+SMALLEST_HOLE = 0.01  # m²
+
+
+def on_floor(log: Log, body: int, points: Any) -> Places:
+    """Points of a body, as x + iy in its frame: a row for each entry of the log."""
+    origin = log["x"][:, body] + 1j * log["y"][:, body]
+    return origin[:, None] + np.exp(1j * log["yaw"][:, body, None]) * np.asarray(points)
+
+
+def corners_of(shape: Rectangle) -> Places:
+    signs = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
+    return shape.x + signs.real * shape.length / 2 + 1j * (shape.y + signs.imag * shape.width / 2)
+
+
+def side_points(link: Link, shape: Rectangle) -> Places:
+    """Pairs on its left and right side, one of them abreast of where the body turns."""
+    rear, front = shape.x - shape.length / 2, shape.x + shape.length / 2
+    along = np.linspace(rear, front, 1 + min(40, math.ceil(2 * shape.length / shape.width)))
+    along = np.unique([*along, min(max(link.steer_base, rear), front)])
+    return along[:, None] + 1j * (shape.y + np.array([0.5, -0.5]) * shape.width)
+
+
+def swept_area(links: list[Link], log: Log) -> Area:
+    pieces = [
+        piece
+        for body, link in enumerate(links)
+        for shape in link.footprint()
+        if shape.kind != "bar"
+        for piece in _swept_pieces(log, body, link, shape)
+    ]
+    area = shapely.union_all(shapely.make_valid(shapely.simplify(pieces, TOLERANCE)))
+    parts = [part for part in shapely.get_parts(area) if isinstance(part, shapely.Polygon)]
+    return shapely.union_all([*map(_without_slivers, parts)]).simplify(TOLERANCE)
+
+
+def _swept_pieces(log: Log, body: int, link: Link, shape: Rectangle) -> Iterator[Area]:
+    """While it rolls, lines across it sweep ribbons. Other moves take the hull of both ends."""
+    corners, yaw = on_floor(log, body, corners_of(shape)), log["yaw"][:, body]
+    moves = np.diff(corners, axis=0) * np.exp(-1j * yaw[:-1, None])
+    forward = (STEEPEST * moves.real >= abs(moves.imag)).all(axis=1)
+    backward = (-STEEPEST * moves.real >= abs(moves.imag)).all(axis=1)
+    # A ribbon ends with a change of direction, and before it could cross itself.
+    quarter = np.cumsum(abs(np.diff(yaw))) // (math.pi / 2)
+    manner = np.where(forward, 1, np.where(backward, 2, 0))
+    ends = np.flatnonzero(np.diff(manner + 3 * quarter, prepend=-1, append=-1))
+    yield from _polygons(corners[[0, *ends]])
+    sides = on_floor(log, body, side_points(link, shape).ravel())
+    for first, last in pairwise(ends):
+        if manner[first]:
+            tracks = sides[first : last + 1].T
+            yield from _polygons(np.hstack([tracks[::2], tracks[1::2, ::-1]]))
+        else:
+            both = np.hstack([corners[first:last], corners[first + 1 : last + 1]])
+            yield from shapely.convex_hull(_polygons(both))
+
+
+def _polygons(points: Places) -> Any:
+    return shapely.polygons(np.stack([points.real, points.imag], axis=-1))
+
+
+def _without_slivers(polygon: Area) -> Area:
+    holes = [ring for ring in polygon.interiors if shapely.Polygon(ring).area >= SMALLEST_HOLE]
+    return shapely.Polygon(polygon.exterior, holes)
+
+
+def rings_of(area: Area) -> list[Array]:
+    """Closed, and holes among them."""
+    return [*map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(area)))]

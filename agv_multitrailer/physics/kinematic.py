@@ -1,0 +1,55 @@
+"""The chain as dragged poles: no slip and no forces. See docs/model.md."""
+
+from __future__ import annotations
+
+import math
+
+from ..kernels import kernel
+from .alarms import assess
+from .model import DRIVEN, Model
+from .motion import look_ahead, place_body
+from .state import State
+from .tyre import steer_wheel
+
+
+@kernel
+def drag_to(model: Model, state: State, x: float, y: float, yaw: float) -> None:
+    """Move the pivot a short way. Each body follows the tractrix of its joint's straight move."""
+    for index in range(len(model.bodies)):
+        fixed, body = model.bodies[index], state.bodies[index]
+        east, north = x - body.x, y - body.y
+        if fixed.trail > 0.0:
+            ahead = body.cos_yaw * east + body.sin_yaw * north
+            left = body.cos_yaw * north - body.sin_yaw * east
+            run = math.sqrt(east * east + north * north)
+            # Its angle to the move closes so that tan(angle / 2) falls as exp(-run / trail).
+            closing = math.tanh(0.5 * run / fixed.trail)
+            yaw = body.yaw + 2.0 * math.atan2(closing * left, run + closing * ahead)
+        body.x, body.y, body.yaw = x, y, yaw
+        body.cos_yaw, body.sin_yaw = math.cos(yaw), math.sin(yaw)
+        x, y = x - fixed.hitch * body.cos_yaw, y - fixed.hitch * body.sin_yaw
+
+
+@kernel
+def roll_at(model: Model, state: State, speed: float, yaw_rate: float, dt: float) -> None:
+    """Give all bodies and wheels the velocities that go with the pivot's, and raise the alarms."""
+    pivot = state.bodies[0]
+    pivot.velocity_x, pivot.velocity_y = speed * pivot.cos_yaw, speed * pivot.sin_yaw
+    for index in range(len(model.bodies)):
+        fixed, body = model.bodies[index], state.bodies[index]
+        place_body(model, state, index)
+        forward = body.cos_yaw * body.velocity_x + body.sin_yaw * body.velocity_y
+        leftward = body.cos_yaw * body.velocity_y - body.sin_yaw * body.velocity_x
+        body.yaw_rate = yaw_rate = leftward / fixed.trail if fixed.trail > 0.0 else yaw_rate
+        for number in range(fixed.first_wheel, fixed.end_wheel):
+            place, wheel = model.wheels[number], state.wheels[number]
+            wheel.velocity_x = forward - yaw_rate * place.y
+            wheel.velocity_y = leftward + yaw_rate * place.x
+            if place.kind == DRIVEN:
+                wheel.rate = wheel.velocity_x / wheel.radius
+                wheel.angle += dt * wheel.rate
+    look_ahead(state, 0.0)
+    for number in range(len(model.wheels)):
+        if model.wheels[number].steer_arm != 0.0:
+            steer_wheel(model, state, number, 0.0)
+    assess(model, state)

@@ -1,0 +1,92 @@
+"""The contents of a plain run's report."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ..analysis.event_findings import event_findings
+from ..analysis.findings import FAILURE, WARNING, in_order
+from ..extras import missing_extra
+from ..scenario import train, turning
+from ..scenario.keys import Scenario
+from ..simulation.engine import COMPLETED, INTERRUPTED, Engine
+from ..simulation.logbook import Log
+from .contents import Contents, Figure
+from .scenes import scene_of
+
+MOST_FINDINGS = 50
+MOST_SWEPT_POSES = 25_000
+LIMITS = (
+    "This is a simulation of a planar, rigid train, and has not been compared with a real one. "
+    "It claims compliance with no standard. A margin is 1 when untroubled and 0 at the limit."
+)
+
+
+def run_contents(title: str, engine: Engine, summary: Mapping[str, Any]) -> Contents:
+    links, whole = engine.links, engine.log.whole()
+    findings, rings = event_findings(links, whole, engine.events), []
+    if not (note := missing_extra("shapely", "The envelope") or ""):
+        from ..analysis.clearances import clearance_findings
+        from ..analysis.envelope import rings_of, swept_area
+
+        log = Log(engine.log.beginning().rows[: MOST_SWEPT_POSES // len(links)])
+        rings = rings_of(swept_area(links, log))
+        if log["t"][-1] < whole["t"][-1]:
+            note = f"The envelope is that of the first {log['t'][-1]:.0f} s. "
+        findings += [  # to judge a clearance is for `check`
+            finding if finding.kind == "collision" else replace(finding, severity=WARNING)
+            for finding in clearance_findings(engine.scenario, links, whole)
+        ]
+    findings = in_order(findings)
+    if len(findings) > MOST_FINDINGS:
+        note += f"Of {len(findings)} findings, the first {MOST_FINDINGS} are shown."
+    outcome, failures = summary["outcome"], [f for f in findings if f.severity == FAILURE]
+    passes = None if outcome == INTERRUPTED else outcome == COMPLETED and not failures
+    verdict = outcome.capitalize() if outcome in (COMPLETED, INTERRUPTED) else f"Stopped: {outcome}"
+    reason = f"The train ran {summary['metrics']['distance']:.1f} m in {summary['time']:.1f} s."
+    return Contents(
+        title=title,
+        passes=passes,
+        verdict=verdict + (", with alarms" if outcome == COMPLETED and failures else ""),
+        reason=" ".join([reason, *(finding.text for finding in failures[:1])]),
+        figures=common_figures(engine.scenario, summary["metrics"]),
+        scenes=[scene_of("The run", engine, findings[:MOST_FINDINGS], rings, note.strip())],
+        notes=[describe_train(engine.scenario), LIMITS],
+    )
+
+
+def common_figures(scenario: Scenario, metrics: Mapping[str, Any]) -> list[Figure]:
+    figures = []
+    if metrics["min_clearance"] is not None:
+        required = f"{scenario.safety.clearance:g} m required"
+        figures.append(Figure("Least clearance", f"{metrics['min_clearance']:.2f} m", required))
+    has_forces, angle = scenario.model != "kinematic", math.degrees(metrics["max_hitch_angle"])
+    if train.each_trailer(scenario):
+        force = f"largest force {metrics['max_hitch_force']:.0f} N" * has_forces
+        figures.append(Figure("Largest hitch angle", f"{angle:.0f}°", force))
+    if has_forces:
+        figures += [
+            Figure("Least skid margin", f"{metrics['min_skid_margin']:.2f}", "0 is the limit"),
+            Figure(
+                "Least capsize margin", f"{metrics['min_capsize_margin']:.2f}", "0 is the limit"
+            ),
+            Figure(
+                "Farthest from the line",
+                f"{1000 * metrics['max_guide_error']:.0f} mm",
+                "at the sensor",
+            ),
+        ]
+    return figures
+
+
+def describe_train(scenario: Scenario) -> str:
+    kinds = [trailer.steering for trailer in train.each_trailer(scenario)]
+    trailers = ", ".join(f"{kinds.count(kind)} {kind}" for kind in dict.fromkeys(kinds)) or "none"
+    return (
+        f"Tractor: {scenario.tractor.type}. Trailers: {trailers}. The train weighs "
+        f"{train.total_mass(scenario):.0f} kg at the start and reaches "
+        f"{turning.train_length(scenario):.1f} m behind its pivot. Model: {scenario.model}."
+    )

@@ -1,0 +1,74 @@
+"""The files that a scenario names: where they are, and the routes in them."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from ..errors import InputError
+from .csv_columns import read_route_csv
+from .fields import show
+from .keys import Scenario
+from .map_file import read_map_file
+from .path_keys import Graph, RouteFile, RoutePath, Waypoints
+from .rounding import round_corners
+from .route import Route, Waypoint
+from .route_graph import shortest_route
+
+
+def with_files_found(scenario: Scenario, folders: Callable[[str], list[Path]]) -> Scenario:
+    """With each name made absolute. `folders` says where to look for a name, in order."""
+
+    def found(name: str, where: str) -> str:
+        spellings = dict.fromkeys([name, name.replace("\\", "/")])
+        tried = [folder / os.path.expanduser(s) for folder in folders(name) for s in spellings]
+        for path in filter(os.path.isfile, tried):
+            return os.path.abspath(path)
+        raise InputError(
+            f"{where} is {show(name)}, but there is no file {os.path.abspath(tried[0])!r}; "
+            "names are relative to the scenario"
+        )
+
+    if isinstance(path := scenario.path, RouteFile | Graph):
+        scenario = replace(scenario, path=replace(path, file=found(path.file, "path.file")))
+    for where in ("map", "keep_out"):
+        if name := getattr(scenario, where):
+            scenario = replace(scenario, **{where: found(name, where)})  # type: ignore[arg-type]
+            with blaming(f"{where} {show(Path(name).name)}"):
+                read_map_file(Path(getattr(scenario, where)))
+    return scenario
+
+
+@contextmanager
+def blaming(source: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+
+
+def route_of(path: RoutePath) -> Route:
+    if isinstance(path, Waypoints):
+        with blaming("path.points"):
+            return _read_route(path, None)
+    with blaming(f"path.file {show(Path(path.file).name)}"):
+        try:
+            status = os.stat(path.file)
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}") from None
+        return _read_route(path, (status.st_mtime_ns, status.st_size))
+
+
+@functools.lru_cache(maxsize=4)
+def _read_route(path: RoutePath, _version: object) -> Route:
+    if isinstance(path, Waypoints):
+        points = [Waypoint(*point) for point in path.points]
+    elif isinstance(path, RouteFile):
+        points = read_route_csv(Path(path.file))
+    else:
+        points = shortest_route(Path(path.file), path.nodes, path.vehicle_type)
+    return round_corners(points, path.corner_radius, path.closed)

@@ -1,0 +1,39 @@
+"""A route: the points that a user gives, and the line that results from them."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+MAX_WAYPOINTS = 200_000
+
+
+class Waypoint(NamedTuple):
+    x: float
+    y: float
+    speed_limit: float = math.inf  # m/s, from here to the next point
+
+
+class Stretch(NamedTuple):
+    """A straight line or a circular arc, from the pose (x, y, yaw)."""
+
+    x: float
+    y: float
+    yaw: float
+    length: float
+    turn: float  # rad, to the left
+    speed_limit: float = math.inf
+
+
+class TightCorner(NamedTuple):
+    """A place where the wanted corner radius did not fit, with the radius that did."""
+
+    x: float
+    y: float
+    radius: float
+
+
+class Route(NamedTuple):
+    stretches: tuple[Stretch, ...]
+    is_closed: bool
+    tight_corners: tuple[TightCorner, ...]

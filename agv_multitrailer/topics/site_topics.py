@@ -1,0 +1,42 @@
+"""Publishes what lies on the floor: the guide line, the map and the keep-out mask."""
+
+from __future__ import annotations
+
+from ..guidance.paths import Pose
+from ..occupancy import Grid
+from ..scenario.keys import Scenario
+from ..simulation.site import read_site
+from .bus import Bus, Message
+from .conventions import set_rotation, stamp_at
+
+
+class SiteTopics:
+    def __init__(self, bus: Bus, scenario: Scenario, frame: str) -> None:
+        self._bus, self._frame = bus, frame
+        self._path = bus.outlet(bus.msg.Path, "path", latched=True)
+        for topic, grid in zip(("map", "keep_out_mask"), read_site(scenario), strict=True):
+            if grid:
+                bus.outlet(bus.msg.OccupancyGrid, topic, latched=True).publish(self._map(grid))
+
+    def publish_path(self, guide_line: list[Pose]) -> None:
+        path = self._stamped(self._bus.msg.Path())
+        for x, y, yaw in guide_line:
+            stamped = self._bus.msg.PoseStamped(header=path.header)
+            stamped.pose.position.x, stamped.pose.position.y = x, y
+            set_rotation(stamped.pose.orientation, yaw)
+            path.poses.append(stamped)
+        self._path.publish(path)
+
+    def _map(self, grid: Grid) -> Message:
+        message = self._stamped(
+            self._bus.msg.OccupancyGrid(data=self._bus.int8s(grid.cells.ravel()))
+        )
+        info, (x, y, yaw) = message.info, grid.origin
+        info.resolution, (info.height, info.width) = grid.resolution, grid.cells.shape
+        info.origin.position.x, info.origin.position.y = x, y
+        set_rotation(info.origin.orientation, yaw)
+        return message
+
+    def _stamped(self, message: Message) -> Message:
+        message.header.frame_id, message.header.stamp = self._frame, stamp_at(self._bus, 0.0)
+        return message

@@ -26,6 +26,7 @@ test: lint
 
 bench: setup
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/route_check.py
 	$(BIN)/python benchmarks/lockstep.py
 
 docs: setup

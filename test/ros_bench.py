@@ -14,7 +14,7 @@ from pathlib import Path
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped, TwistStamped
-from nav_msgs.msg import Odometry
+from nav_msgs.msg import OccupancyGrid, Odometry
 from nav_msgs.msg import Path as PathMessage
 from rcl_interfaces.srv import GetParameters, SetParametersAtomically
 from rclpy.executors import SingleThreadedExecutor
@@ -40,12 +40,13 @@ TYPES = {
     "tf_static": TFMessage,
     "clock": Clock,
     "path": PathMessage,
+    "map": OccupancyGrid,
     "outcome": String,
     "robot_description": String,
     "markers": MarkerArray,
     "diagnostics": DiagnosticArray,
 }
-LATCHED = ("tf_static", "path", "outcome", "robot_description")
+LATCHED = ("tf_static", "path", "map", "outcome", "robot_description")
 DOMAINS = itertools.cycle(range(30, 100))
 
 

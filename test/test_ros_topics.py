@@ -123,6 +123,7 @@ def test_every_topic_of_the_rviz_config_is_published_to_match(ros):
 
     types = {
         "MarkerArray": "visualization_msgs/msg/MarkerArray",
+        "Map": "nav_msgs/msg/OccupancyGrid",
         "Path": "nav_msgs/msg/Path",
         "Odometry": "nav_msgs/msg/Odometry",
         "RobotModel": "std_msgs/msg/String",
@@ -134,7 +135,7 @@ def test_every_topic_of_the_rviz_config_is_published_to_match(ros):
         if (topic := display.get("Topic") or display.get("Description Topic"))
     }
     assert {topic["Value"][1:] for topic in topics.values()} == set(RVIZ_TOPICS) - {"initialpose"}
-    ros.start("simulator")
+    ros.start("simulator", scenario="plant_ring")
     for kind, topic in topics.items():
         (publisher,) = ros.until(lambda t=topic: ros.node.get_publishers_info_by_topic(t["Value"]))
         qos = publisher.qos_profile

@@ -55,7 +55,7 @@ def swept_area(links: list[Link], log: Log) -> Area:
 
 
 def _swept_pieces(log: Log, body: int, link: Link, shape: Rectangle) -> Iterator[Area]:
-    """While it rolls, lines across it sweep ribbons. Other moves take the hull of both ends."""
+    """While it rolls, lines across it sweep ribbons. In other moves, its slices sweep hulls."""
     corners, yaw = on_floor(log, body, corners_of(shape)), log["yaw"][:, body]
     moves = np.diff(corners, axis=0) * np.exp(-1j * yaw[:-1, None])
     forward = (STEEPEST * moves.real >= abs(moves.imag)).all(axis=1)
@@ -71,8 +71,9 @@ def _swept_pieces(log: Log, body: int, link: Link, shape: Rectangle) -> Iterator
             tracks = sides[first : last + 1].T
             yield from _polygons(np.hstack([tracks[::2], tracks[1::2, ::-1]]))
         else:
-            both = np.hstack([corners[first:last], corners[first + 1 : last + 1]])
-            yield from shapely.convex_hull(_polygons(both))
+            for slice_ in range(0, sides.shape[1] - 2, 2):
+                part = sides[first : last + 1, slice_ : slice_ + 4]
+                yield from shapely.convex_hull(_polygons(np.hstack([part[:-1], part[1:]])))
 
 
 def _polygons(points: Places) -> Any:

@@ -109,7 +109,7 @@ def _measure(world: Surroundings, state: State) -> None:
 def _wait(shape: Shape) -> float:
     if shape.clearance <= 0.0:
         return LONGEST_WAIT
-    return clamp(0.5 * shape.clearance, SHORTEST_WAIT, LONGEST_WAIT)
+    return clamp(0.1 * shape.clearance, SHORTEST_WAIT, LONGEST_WAIT)
 
 
 @kernel

@@ -101,7 +101,7 @@ def _body(contents: Contents) -> str:
     scenes = contents.scenes
     tables = "\n".join(_table(table, scenes) for table in contents.tables)
     run = _plan(scenes) + _findings(scenes) if scenes else ""
-    middle = (tables, run) if len(scenes) > 1 else (run, tables)
+    middle = (tables, run) if any(table.scenes for table in contents.tables) else (run, tables)
     plots = PLOTS if scenes else ""
     return "\n".join(
         (_verdict(contents), _figures(contents.figures), *middle, plots, _notes(contents.notes))

@@ -63,7 +63,7 @@ def ample_time(scenario: Scenario, stretches: Iterable[tuple[float, float]]) -> 
         return min(waiting + USUAL_DURATION, 1e8)
     driving = sum(length / min(speed, limit) for length, limit in stretches)
     ramps = largest_size(schedule) / min(controller.max_acceleration, controller.max_deceleration)
-    return min(float(math.ceil(waiting + 1.5 * driving + 3 * ramps + 20)), 1e8)
+    return min(float(math.ceil(waiting + 1.5 * driving + min(3 * ramps, 600) + 20)), 1e8)
 
 
 def _floor(floor: Floor) -> Floor:

@@ -124,7 +124,7 @@ def test_the_envelope_is_the_union_of_the_train_at_every_step(tmp_path, friction
         shapes += [*shapely.polygons(np.stack([placed.real, placed.imag], -1))]
     expected, found = shapely.union_all(shapes), layer(tmp_path, "envelope")
     assert expected.difference(found.buffer(0.01)).area < 1e-3
-    slivers = [hole for hole in map(shapely.Polygon, expected.interiors) if hole.area < 0.01]
+    slivers = [hole for hole in map(shapely.Polygon, expected.interiors) if hole.area < 0.001]
     assert found.difference(shapely.union_all([expected, *slivers]).buffer(0.02)).area < 1e-3
 
 

@@ -110,7 +110,9 @@ def test_the_verdict_comes_first_and_everything_in_words_needs_no_script():
         return sorted(parts, key=static.index)
 
     parts = ["It hits.", "10 s", 'id="plan"', "Move it.", "Runs", 'id="plots"', "A note."]
-    assert order(contents(SCENE), parts) == parts
+    assert (
+        order(replace(contents(SCENE, SCENE), tables=[replace(TABLE, scenes=())]), parts) == parts
+    )
     assert order(contents(SCENE, SCENE), parts)[2:4] == ["Runs", 'id="plan"']
 
 

@@ -74,7 +74,10 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" fo
         ("floor: {zones: [{center: [0, 0], friction: 0.1}]}", "zones[0] needs one of `size"),
         ("floor: {zones: [{center: [0, 0], radius: 1}]}", "zones[0] changes nothing"),
         ("floor: {friction_field: {factors: [[1, 1], [1]]}}", "rows of one length"),
-        ("tractor: {wheels: {left: {}}}", "is 'left'; use one of rear_left, rear_right"),
+        (
+            "tractor: {wheels: {left: {}}}",
+            "is 'left'; use one of front_left, front_right, rear_left",
+        ),
         ("trailers: [{steering: two_wheel, wheels: {front_left: {}}}]", "rear wheels only"),
         (
             "tractor: {packages: [{mass: {type: pulses, values: [400]}, position: [-0.2, 0, 1]}]}",

@@ -19,7 +19,7 @@ Area = Any  # a shapely polygon, or several
 
 TOLERANCE = 0.001  # m
 STEEPEST = 1.5  # sideways over forward movement, up to which a rectangle counts as rolling
-SMALLEST_HOLE = 0.01  # m²
+SMALLEST_HOLE = 0.001  # m²
 
 
 def on_floor(log: Log, body: int, points: Any) -> Places:

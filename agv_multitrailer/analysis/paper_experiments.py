@@ -79,9 +79,12 @@ def _metrics(model: str, count: int) -> dict[str, Any]:
 
 
 def _vehicle(name: str, model: str, changes: dict[str, Any] | None = None) -> Data:
-    """A scenario's train and floor, for the trials."""
+    """A scenario's train and floor, for the trials. The paper lets its wide units overlap."""
     data = to_mapping(load_without_warnings(f"paper_{name}", {"model": model, **(changes or {})}))
-    return {key: data[key] for key in ("model", "tractor", "trailers", "floor")}
+    stop_on = [kind for kind in data["stop_on"] if kind != "collision"]
+    return {key: data[key] for key in ("model", "tractor", "trailers", "floor")} | {
+        "stop_on": stop_on
+    }
 
 
 def _on_floor(model: str, train: str, friction: float) -> Data:

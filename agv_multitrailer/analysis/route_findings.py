@@ -37,6 +37,9 @@ def corner_findings(scenario: Scenario) -> Iterator[Finding]:
         if radius < needed:
             text += f" To circle, this train needs {needed:.2f} m."
         cure = "Move the route's points apart, or lower `path.corner_radius`."
+        if radius == 0:
+            text = "The route turns back on itself here, which a train cannot follow."
+            cure = "Lead it round a loop, by further points or nodes."
         yield Finding(WARNING, "corner_radius", text, cure, x=x, y=y)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ..guidance.build_controller import build_controller
 from ..guidance.control import Controller
 from ..kernels import column, remembered
-from ..physics.alarms import EVENT_KINDS
+from ..physics.events import EVENT_KINDS
 from ..scenario import train
 from ..scenario.keys import MAX_STEPS, Scenario
 from ..scenario.schedule_keys import highest
@@ -55,7 +55,10 @@ def emergency_stops(scenario: Scenario, speeds: Array | None) -> list[Stop]:
 
 
 def full_brakes(scenario: Scenario) -> Controller:
-    controller = replace(scenario.controller, type="forces", points=((0.0, 0.0, 0.0, 1.0),))
+    """A servo keeps its angle."""
+    controller = replace(
+        scenario.controller, type="forces", points=((0.0, 0.0, 0.0, 1.0, math.nan),)
+    )
     return build_controller(replace(scenario, controller=controller))
 
 

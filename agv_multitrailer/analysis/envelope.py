@@ -37,7 +37,7 @@ def side_points(link: Link, shape: Rectangle) -> Places:
     """Pairs on its left and right side, one of them abreast of where the body turns."""
     rear, front = shape.x - shape.length / 2, shape.x + shape.length / 2
     along = np.linspace(rear, front, 1 + min(40, math.ceil(2 * shape.length / shape.width)))
-    along = np.unique([*along, min(max(link.steer_base, rear), front)])
+    along = np.unique([*along, min(max(link.length - link.trail, rear), front)])
     return along[:, None] + 1j * (shape.y + np.array([0.5, -0.5]) * shape.width)
 
 

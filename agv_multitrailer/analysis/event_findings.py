@@ -23,11 +23,20 @@ MEANINGS = {
     ),
     "skid": ("skids", f"{SLOWER}, widen the curve, or improve the floor's grip."),
     "guide_lost": ("loses the guide line", f"{SLOWER}, or widen the curve."),
+    "blocked": (
+        "is stopped by an edge that its wheel cannot climb",
+        "Level the floor, or fit larger wheels.",
+    ),
+    "battery_empty": ("runs its battery flat", "Charge it first, or fit a larger one."),
+    "jolt": (
+        "is jolted harder than the model can follow",
+        f"{SLOWER}; until then its margins here are too kind.",
+    ),
     "load_shift": ("sheds a load", f"{SLOWER}, or secure the load."),
     "wheel_lift": ("lifts a wheel", f"{SLOWER}, or lower and centre its load."),
     "wheel_spin": ("spins a drive wheel", "Put more weight on the drive wheels, or pull less."),
 }
-WARNINGS = ("wheel_lift", "wheel_spin")
+WARNINGS = ("jolt", "wheel_lift", "wheel_spin")
 
 
 def place_of(links: list[Link], log: Log, unit: str, time: float) -> tuple[float, float]:

@@ -23,7 +23,10 @@ def build_controller(scenario: Scenario) -> Controller:
         "half_mass": half_mass,
         "rolling_force": train.rolling_force(scenario) / 2,
         "tyre_lag": scenario.tyre.lateral_slip / train.GRAVITY,
-        "brake_force": drive.brake_force,
+        "brake_force": drive.brake_force + train.trailer_brake_force(scenario) / 2,
+        **dict(zip(("free_speed", "motor_droop"), train.motor_line(scenario), strict=True)),
+        "steering_share": 0.95 if scenario.tractor.type == "tracked" else 0.6,
+        "steered_wheelbase": scenario.tractor.wheelbase if scenario.tractor.servo else 0.0,
         "max_reverse_force": min(given.max_reverse_force, drive.max_force),
         "max_force": min(given.max_force, drive.max_force),
     }
@@ -32,14 +35,14 @@ def build_controller(scenario: Scenario) -> Controller:
         **vars(given.speed_pid),
         "integral": train.climbing_force(scenario, scenario.start.yaw) / 2,
     }
-    rows = [(*row, 0.0) for row in given.points or [(0.0, 0.0, 0.0)]]
-    columns = [Table(points=tuple((row[0], row[index]) for row in rows)) for index in (1, 2, 3)]
+    rows = [(*row, 0.0, 0.0) for row in given.points or [(0.0, 0.0, 0.0)]]
+    columns = [Table(points=tuple((row[0], row[index]) for row in rows)) for index in (1, 2, 3, 4)]
     return Controller(
         table(Settings, [settings]),
         table(Memory),
         table(Loop, [speed_loop, vars(given.guide_pid)]),
         build_rule_base(given.fuzzy),
-        build_signals(zip(("left", "right", "brake"), columns, strict=True), scenario),
+        build_signals(zip(("left", "right", "brake", "steering"), columns, strict=True), scenario),
     )
 
 

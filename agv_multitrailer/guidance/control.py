@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..kernels import clamp, kernel
+from .car_steering import forward_angle, reversing_angle
 from .exchange import ReadingRow
 from .fuzzy import RuleBase, infer
 from .signals import Signals, value_at
@@ -16,7 +17,7 @@ PID, FUZZY, FORCES = range(len(CONTROLLER_TYPES))
 
 EASING_TIME = 0.5  # s; the ramp eases into a new speed rather than meeting it at full force
 PARKING_SPEED = 0.02  # m/s
-STEERING_SHARE = 0.6  # of the force; against the steering stop, the rest holds the speed
+VOLTAGE_SHARE = 0.98
 STEERING_MEMORY = 0.1  # s
 TYRE_LAGS = 2.5  # of preview; with much less, a fast train weaves
 REVERSING_SPEED = 0.1  # m/s, by which the sensor counts as wholly mirrored
@@ -31,6 +32,10 @@ class Settings:
     max_force: float
     max_reverse_force: float
     brake_force: float
+    free_speed: float  # of the motors, and the force that they have for each m/s less
+    motor_droop: float
+    steering_share: float  # of the force; against the steering stop, the rest holds the speed
+    steered_wheelbase: float  # 0 unless the tractor steers like a car
     preview_time: float
     tyre_lag: float  # s per m/s: how long slipping tyres take to follow their heading
     max_acceleration: float
@@ -58,6 +63,7 @@ class Memory:
     ramp: float
     mean_difference: float
     time_parked: float
+    steering: float
 
 
 class Controller(NamedTuple):
@@ -65,20 +71,30 @@ class Controller(NamedTuple):
     memory: Sequence[Memory]  # one row
     loops: Sequence[Loop]  # speed, guidance
     rule_base: RuleBase
-    open_loop: Signals  # left, right, brake
+    open_loop: Signals  # left, right, brake, steering
 
 
 @kernel
-def control(controller: Controller, reading: ReadingRow, dt: float) -> tuple[float, float, float]:
-    """Left force, right force and brake, for a reading taken `dt` > 0 after the last."""
-    if controller.settings[0].type == FORCES:
-        signals, time = controller.open_loop, reading.time
-        return value_at(signals, 0, time), value_at(signals, 1, time), value_at(signals, 2, time)
+def control(
+    controller: Controller, reading: ReadingRow, dt: float
+) -> tuple[float, float, float, float]:
+    """Left force, right force, brake and steering, for a reading taken `dt` > 0 after the last."""
+    settings, memory = controller.settings[0], controller.memory[0]
+    if settings.type == FORCES:
+        table, time = controller.open_loop, reading.time
+        left, right = value_at(table, 0, time), value_at(table, 1, time)
+        return left, right, value_at(table, 2, time), value_at(table, 3, time)
+    reference, difference = reading.speed_reference, 0.0
+    if not memory.has_started:
+        memory.steering = reading.steering_angle
     if math.isnan(reading.guide_error):
-        controller.loops[1].was_active = False
-        return hold_speed(controller, reading, 0.0, 0.0, dt)
-    difference = 0.0 if controller.memory[0].time_parked > 0.0 else _steer(controller, reading, dt)
-    return hold_speed(controller, reading, reading.speed_reference, difference, dt)
+        controller.loops[1].was_active, reference = False, 0.0
+    elif memory.time_parked == 0.0 and settings.steered_wheelbase > 0.0:
+        memory.steering = _steer_wheels(controller, reading, dt)
+    elif memory.time_parked == 0.0:
+        difference = _steer(controller, reading, dt)
+    left, right, brake = hold_speed(controller, reading, reference, difference, dt)
+    return left, right, brake, memory.steering
 
 
 @kernel
@@ -102,7 +118,7 @@ def hold_speed(
     # Steering comes first, and speed gets what it leaves on average: noise must not stall a train.
     memory.mean_difference += (difference - memory.mean_difference) * dt / (dt + STEERING_MEMORY)
     least, most = -settings.max_reverse_force, settings.max_force
-    low, high = least + abs(memory.mean_difference), most - abs(memory.mean_difference)
+    low, high = _room_for_speed(settings, reading, abs(memory.mean_difference))
     heading = memory.ramp if memory.ramp != 0.0 else acceleration
     expected = settings.half_mass * acceleration
     expected += math.copysign(settings.rolling_force, heading) if heading != 0.0 else 0.0
@@ -111,6 +127,19 @@ def hold_speed(
     if (wanted - force) * acceleration <= 0.0:  # the ramp waits for a train that cannot keep up
         memory.ramp += acceleration * dt
     return clamp(force - difference, least, most), clamp(force + difference, least, most), 0.0
+
+
+@kernel
+def _room_for_speed(
+    settings: Settings, reading: ReadingRow, steering: float
+) -> tuple[float, float]:
+    """Short of the motors' voltage too: with both at their limit, nothing would steer."""
+    low, high = steering - settings.max_reverse_force, settings.max_force - steering
+    spare, radius = VOLTAGE_SHARE * settings.free_speed, settings.wheel_radius
+    fastest = radius * max(reading.left_wheel_rate, reading.right_wheel_rate)
+    slowest = radius * min(reading.left_wheel_rate, reading.right_wheel_rate)
+    high = clamp(settings.motor_droop * (spare - fastest) - steering, low, high)
+    return clamp(steering - settings.motor_droop * (spare + slowest), low, high), high
 
 
 @kernel
@@ -153,7 +182,7 @@ def _integrate(loop: Loop, change: float, low: float, high: float) -> None:
 
 @kernel
 def steering_limit(settings: Settings) -> float:
-    return STEERING_SHARE * min(settings.max_force, settings.max_reverse_force)
+    return settings.steering_share * min(settings.max_force, settings.max_reverse_force)
 
 
 @kernel
@@ -172,6 +201,20 @@ def _steer(controller: Controller, reading: ReadingRow, dt: float) -> float:
     force = loop.kp * previewed + loop.kd * _filtered_rate(loop, previewed, dt)
     _integrate(loop, loop.ki * error * offset / reach * dt, -limit - force, limit - force)
     return clamp(force + loop.integral, -limit, limit)
+
+
+@kernel
+def _steer_wheels(controller: Controller, reading: ReadingRow, dt: float) -> float:
+    settings, loop, speed = controller.settings[0], controller.loops[1], controller.memory[0].ramp
+    offset, wheelbase = settings.guide_offset, settings.steered_wheelbase
+    if speed < 0.0:
+        angle = reversing_angle(reading, offset, wheelbase)
+    else:  # the integral takes up the tyres' slip
+        change = loop.ki * reading.guide_error * speed / (loop.kp * offset + speed + 1e-9) * dt
+        _integrate(loop, change, -0.2, 0.2)
+        angle = forward_angle(reading, offset, wheelbase, loop.kp, speed) + loop.integral
+    _filtered_rate(loop, angle, dt)
+    return loop.filtered
 
 
 @kernel

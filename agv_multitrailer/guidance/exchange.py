@@ -30,11 +30,13 @@ class Reading:
 
 @dataclass(frozen=True)
 class Command:
-    """Forces of the two drive wheels at the floor in N, and their brake from 0 to 1."""
+    """Forces of the two drive wheels at the floor in N, and the brakes from 0 to 1."""
 
     left: float
     right: float
     brake: float = 0.0
+    steering: float | None = None
+    """For a steered tractor: the angle in rad, to the left. None keeps the last one."""
 
 
 class ReadingRow:
@@ -46,3 +48,4 @@ class ReadingRow:
     speed_reference: float
     left_wheel_rate: float
     right_wheel_rate: float
+    steering_angle: float

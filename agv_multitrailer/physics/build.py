@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..kernels import table
+from ..kernels import table, table_of
 from ..scenario import train
 from ..scenario.keys import Scenario
 from ..scenario.schedule_keys import initial
@@ -12,8 +12,19 @@ from ..scenario.turning import start_yaws
 from . import build_floor
 from .build_supports import safest_point, share_on_springs, support_edges
 from .links import Link
-from .model import Body, Constants, GridPoint, Model, Wave, Wheel
-from .state import BodyState, BodyWork, Edge, Part, State, Surface, WheelState, WheelWork
+from .model import Body, Constants, GridPoint, Model, OutlinePoint, Strip, Wave, Wheel
+from .state import (
+    BodyState,
+    BodyWork,
+    Drive,
+    Edge,
+    Part,
+    State,
+    Surface,
+    Train,
+    WheelState,
+    WheelWork,
+)
 
 Fields = dict[str, Any]
 
@@ -29,7 +40,7 @@ def build_physics(scenario: Scenario, links: list[Link]) -> tuple[Model, State]:
         body |= {"first_wheel": len(wheels), "first_edge": len(edges), "first_part": len(parts)}
         body["first_support"] = bodies[-1]["first_wheel"] if ahead.is_part_of_next else len(wheels)
         body["supports_swivel"] = ahead.is_drawbar and bool(ahead.axles)
-        body["trail"] = link.steer_base or link.length
+        body["trail"] = link.trail
         wheels += _wheels(link, index)
         parts += _parts(link, index)
         if link.is_part_of_next:
@@ -44,24 +55,58 @@ def build_physics(scenario: Scenario, links: list[Link]) -> tuple[Model, State]:
             body | {"end_wheel": len(wheels), "end_edge": len(edges), "end_part": len(parts)}
         )
     grid, constants = build_floor.grid(scenario.floor)
-    axes = ("gravity_x", "gravity_y", "gravity_z")
-    constants |= dict(zip(axes, train.gravity_on_floor(scenario), strict=True))
+    gravity = dict(
+        zip(("gravity_x", "gravity_y", "gravity_z"), train.gravity_on_floor(scenario), strict=True)
+    )
+    strips, outlines = build_floor.relief(scenario.floor)
     model = Model(
         table(Body, bodies),
         table(Wheel, wheels),
         table(Wave, build_floor.waves(scenario.floor, scenario.seed)),
         table(GridPoint, grid),
-        table(Constants, [constants | vars(scenario.tyre)]),
+        table(Strip, strips),
+        table_of(OutlinePoint, outlines),
+        table(Constants, [constants | gravity | vars(scenario.tyre) | _options(scenario, wheels)]),
     )
+    battery, yaws = scenario.battery, start_yaws(scenario)
     return model, State(
-        table(BodyState, [{**vars(scenario.start), "yaw": yaw} for yaw in start_yaws(scenario)]),
-        table(WheelState, wheels),
+        table(BodyState, [{**vars(scenario.start), **gravity, "yaw": yaw} for yaw in yaws]),
+        table(WheelState, [wheel | vars(scenario.tyre) for wheel in wheels]),
+        table(Drive, [{}] * 2),
+        table(
+            Train, [{"charge": battery.charge if battery else 1.0, "steering": yaws[0] - yaws[1]}]
+        ),
         table(Part, parts),
         table(Edge, edges),
         table(Surface, build_floor.surfaces(scenario.floor)),
         table(BodyWork, [{}] * len(links)),
         table(WheelWork, wheels),
     )
+
+
+def _options(scenario: Scenario, wheels: list[Fields]) -> Fields:
+    """The constants of the drive, and which parts of the solver are needed."""
+    tractor, battery = scenario.tractor, scenario.battery
+    motor, driven = (
+        tractor.drive_unit.motor,
+        [i for i, wheel in enumerate(wheels) if wheel["drive_share"]],
+    )
+    options = {
+        "first_driven": driven[0],
+        "end_driven": driven[-1] + 1,
+        "has_tracks": tractor.type == "tracked",
+        "max_force": tractor.drive_unit.max_force,
+        "has_soil": any(zone.friction_angle is not None for zone in scenario.floor.zones),
+        "has_springs": any(trailer.hitch_stiffness for trailer in scenario.trailers),
+        "keeps_books": scenario.model == "multibody"
+        and any((motor, battery, scenario.record == "full")),
+        "motor_gain": motor.torque_constant * motor.gear if motor else 0.0,
+    }
+    for prefix, keys in (("motor", motor), ("battery", battery), ("servo", tractor.servo)):
+        options |= {
+            f"{prefix}_{name}": value for name, value in (vars(keys) if keys else {}).items()
+        }
+    return options | {"battery_capacity": 3600 * battery.capacity if battery else 0.0}
 
 
 def _parts(link: Link, index: int) -> list[Fields]:
@@ -82,6 +127,11 @@ def _wheels(link: Link, index: int) -> list[Fields]:
     rows = []
     for name, axle, y in link.wheels():
         row = {**vars(axle), "body": index, "x": axle.x - link.length, "y": y, "steer_cos": 1.0}
+        row["patch_length"], row["patch_area"] = axle.belt or (
+            axle.wheel_radius,
+            0.6 * axle.wheel_radius**2,
+        )
+        row |= {"is_special": axle.steer_arm != 0, "path_ratio": 1.0}
         # A body that is part of the next has that one's joint at its own frame.
         row |= {"support_x": axle.x if link.is_part_of_next else row["x"], "support_y": y}
         condition = vars(link.condition(name)).items()

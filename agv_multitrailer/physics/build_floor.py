@@ -6,8 +6,10 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..scenario.floor_keys import Floor, GridField, RandomField, Zone
+from ..scenario.relief import strips
 from ..scenario.schedule_keys import initial
 from .floor import UNCHANGED
 
@@ -15,6 +17,7 @@ Fields = dict[str, Any]
 
 SURFACE_VALUES = ("friction", "lateral_friction", "rolling_resistance")
 WAVE_COUNT = 6
+FAR = 1e12  # m
 
 
 def surfaces(floor: Floor) -> list[Fields]:
@@ -24,7 +27,10 @@ def surfaces(floor: Floor) -> list[Fields]:
 
 def _values(surface: Floor | Zone) -> Fields:
     given = {name: getattr(surface, name) for name in SURFACE_VALUES}
-    return {name: UNCHANGED if value is None else initial(value) for name, value in given.items()}
+    soil = UNCHANGED if surface.friction is None else 0.0  # a zone with a friction alone is hard
+    return {
+        name: UNCHANGED if value is None else initial(value) for name, value in given.items()
+    } | {name: getattr(surface, name, None) or soil for name in ("cohesion", "shear_modulus")}
 
 
 def _shape(zone: Zone) -> Fields:
@@ -40,6 +46,17 @@ def _shape(zone: Zone) -> Fields:
         "radius": zone.radius or 0.0,
         "blend": zone.blend,
     }
+
+
+def relief(floor: Floor) -> tuple[list[Fields], NDArray[np.float64]]:
+    """The strips, and all their outlines in a row."""
+    rows, points = [], list[tuple[float, float]]()
+    for feature, right, left, outline in strips(floor):
+        row = {"x": feature.at[0], "y": feature.at[1], "right": right, "left": left}
+        row |= {"cos_yaw": math.cos(feature.yaw), "sin_yaw": math.sin(feature.yaw)}
+        rows.append(row | {"first_point": len(points), "end_point": len(points) + len(outline) + 2})
+        points += [(-FAR, outline[0][1]), *outline, (FAR, outline[-1][1])]
+    return rows, np.reshape(points, (-1, 2))
 
 
 def waves(floor: Floor, seed: int) -> list[Fields]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from ..kernels import kernel
 from .model import Model
+from .spring import add_spring, find_slide
 from .state import BodyWork, State
 
 
@@ -20,6 +21,8 @@ def solve_chain(model: Model, state: State, dt: float) -> None:
         if index + 1 < count:
             hitch = model.bodies[index].hitch
             _add_follower(state.body_work[index], state.body_work[index + 1], hitch, dt)
+        if model.bodies[index].hitch_stiffness > 0.0:
+            add_spring(state.bodies[index], state.body_work[index], dt)
 
     first = state.body_work[0]
     xx, xy, yy, bias_x, bias_y = _without_yaw(first, first.inertia_ww, first.bias_w)
@@ -35,17 +38,19 @@ def solve_chain(model: Model, state: State, dt: float) -> None:
         work.trial_x = work.turn_cos * x + work.turn_sin * y
         work.trial_y = work.turn_cos * y - work.turn_sin * x
         _find_yaw_acceleration(work, dt * work.torque_slope, ahead.trial_w)
+        if model.bodies[index].hitch_stiffness > 0.0:
+            find_slide(state.bodies[index], work, dt)
 
 
 @kernel
 def _own_inertia(model: Model, state: State, index: int, dt: float) -> None:
     """One body about its joint, with gravity and its wheels."""
-    body, work, constants = state.bodies[index], state.body_work[index], model.constants[0]
+    body, work = state.bodies[index], state.body_work[index]
     mass, cm_x, cm_y = body.mass, body.cm_x, body.cm_y
     xx, xy, yy = mass, 0.0, mass
     xw, yw, ww = -mass * cm_y, mass * cm_x, body.inertia + mass * (cm_x * cm_x + cm_y * cm_y)
-    gravity_x = work.mid_cos * constants.gravity_x + work.mid_sin * constants.gravity_y
-    gravity_y = work.mid_cos * constants.gravity_y - work.mid_sin * constants.gravity_x
+    gravity_x = work.mid_cos * body.gravity_x + work.mid_sin * body.gravity_y
+    gravity_y = work.mid_cos * body.gravity_y - work.mid_sin * body.gravity_x
     whirl = work.mid_rate * work.mid_rate
     bias_x, bias_y = mass * (gravity_x + whirl * cm_x), mass * (gravity_y + whirl * cm_y)
     bias_w = mass * (cm_x * gravity_y - cm_y * gravity_x)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..kernels import clamp, kernel
-from .alarms import COLLISION
+from .events import COLLISION
 from .state import State
 
 SHORTEST_WAIT, LONGEST_WAIT = 0.001, 0.05  # m of movement between measurements of a clearance

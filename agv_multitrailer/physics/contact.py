@@ -10,6 +10,7 @@ from ..kernels import kernel
 from .chain import solve_chain
 from .joint import joint_torque
 from .model import Model
+from .spring import spring_pull
 from .state import State
 from .tyre import tyre_force
 
@@ -45,6 +46,11 @@ def _linearise(model: Model, state: State) -> None:
         coasting_rate = state.bodies[index].yaw_rate - state.bodies[index - 1].yaw_rate
         joint.torque = torque - slope * (coasting_rate - joint.joint_rate)
         joint.torque_slope = slope
+        if model.bodies[index].hitch_stiffness > 0.0:
+            pull, joint.pull_slope = spring_pull(joint, joint.slide_rate)
+            joint.pull = pull + joint.pull_slope * (
+                state.bodies[index].stretch_rate - joint.slide_rate
+            )
 
 
 @kernel
@@ -64,7 +70,7 @@ def _check_trial(model: Model, state: State, dt: float) -> bool:
             work, wheel.load, work.trial_x, work.trial_y
         )
         error = abs(wheel.force_x - work.linear_force_x) + abs(wheel.force_y - work.linear_force_y)
-        if error > FORCE_TOLERANCE * wheel.load:
+        if error > FORCE_TOLERANCE * wheel.load + 1e-15 * work.climb_stiffness:
             settled = False
     for index in range(1, len(model.bodies)):
         joint = state.body_work[index]
@@ -76,6 +82,14 @@ def _check_trial(model: Model, state: State, dt: float) -> bool:
         rounding = 1e-14 * joint.stop_stiffness
         if abs(torque - joint.linear_torque) > FORCE_TOLERANCE * abs(torque) + rounding:
             settled = False
+        if model.bodies[index].hitch_stiffness > 0.0:
+            joint.trial_slide_rate = _flushed(
+                state.bodies[index].stretch_rate + dt * joint.trial_slide
+            )
+            joint.linear_pull = joint.pull + joint.pull_slope * dt * joint.trial_slide
+            pull, _ = spring_pull(joint, joint.trial_slide_rate)
+            rounding = 1e-6 + 1e-14 * (abs(joint.pull_base) + joint.pull_gain)
+            settled &= abs(pull - joint.linear_pull) <= FORCE_TOLERANCE * abs(pull) + rounding
     return settled
 
 
@@ -99,6 +113,11 @@ def _move(state: State, fraction: float) -> None:
         body.acceleration_y = kept * body.acceleration_y + fraction * work.trial_y
         body.yaw_acceleration = kept * body.yaw_acceleration + fraction * work.trial_w
         work.joint_rate = kept * work.joint_rate + fraction * work.trial_joint_rate
+        if work.pull_gain > 0.0:
+            body.stretch_acceleration = (
+                kept * body.stretch_acceleration + fraction * work.trial_slide
+            )
+            work.slide_rate = kept * work.slide_rate + fraction * work.trial_slide_rate
 
 
 @kernel
@@ -143,4 +162,9 @@ def _gradient(model: Model, state: State, curvature: float, fraction: float) -> 
         rate = kept * joint.joint_rate + fraction * joint.trial_joint_rate
         torque, _ = joint_torque(joint, rate)
         gradient += (joint.linear_torque - torque) * (joint.trial_joint_rate - joint.joint_rate)
+        if model.bodies[index].hitch_stiffness > 0.0:
+            pull, _ = spring_pull(
+                joint, kept * joint.slide_rate + fraction * joint.trial_slide_rate
+            )
+            gradient += (pull - joint.linear_pull) * (joint.trial_slide_rate - joint.slide_rate)
     return gradient

@@ -6,9 +6,12 @@ import math
 
 from ..kernels import clamp, kernel
 from .model import Model
+from .soil import strength_used
 from .state import State, Surface
+from .tyre import in_wheel_axes
 
 UNCHANGED = -1.0  # in a zone's value
+MOST_ADHESION = 10.0  # of a wheel's load
 
 
 @kernel
@@ -21,15 +24,41 @@ def feel_floor(model: Model, state: State) -> None:
         y = body.y + body.sin_yaw * fixed.x + body.cos_yaw * fixed.y
         floor = state.surfaces[0]
         along, across, rolling = floor.friction, floor.lateral_friction, floor.rolling_resistance
+        cohesion = modulus = 0.0
         for number in range(1, len(state.surfaces)):
             zone = state.surfaces[number]
             cover = _cover(zone, x, y)
             along = _mix(along, zone.friction, cover)
             across = _mix(across, zone.lateral_friction, cover)
             rolling = _mix(rolling, zone.rolling_resistance, cover)
+            cohesion, modulus = (
+                _mix(cohesion, zone.cohesion, cover),
+                _mix(modulus, zone.shear_modulus, cover),
+            )
         factor = friction_factor(model, x, y)
         wheel.friction, wheel.lateral_friction = factor * along, factor * across
         wheel.rolling_resistance = rolling
+        if model.constants[0].has_soil:
+            _stand_in_soil(model, state, index, cohesion, modulus)
+
+
+@kernel
+def _stand_in_soil(model: Model, state: State, index: int, cohesion: float, modulus: float) -> None:
+    """Cohesion counts as more friction, and Janosi's law as its secant at the last step's slip."""
+    fixed, wheel = model.wheels[index], state.wheels[index]
+    wheel.shear_modulus, wheel.lateral_slip = modulus, model.constants[0].lateral_slip
+    if modulus > 0.0:
+        adhesion = min(cohesion * fixed.patch_area / max(wheel.load, 1e-9), MOST_ADHESION)
+        wheel.friction, wheel.lateral_friction = (
+            wheel.friction + adhesion,
+            wheel.lateral_friction + adhesion,
+        )
+        along, across = in_wheel_axes(state.wheel_work[index], wheel.velocity_x, wheel.velocity_y)
+        slip = clamp(abs(across) / max(abs(along), 1e-9), 1e-9, 1.0)
+        used = strength_used(slip * fixed.patch_length / modulus)
+        wheel.lateral_slip = max(
+            wheel.lateral_slip, slip / (used * max(wheel.lateral_friction, 1e-9))
+        )
 
 
 @kernel

@@ -10,17 +10,20 @@ import math
 
 from ..kernels import clamp, kernel
 from .alarms import set_alarms
+from .drive import power_drives, share_drive, turn_wheels
 from .loads import adopt_loads, share_loads
 from .model import Model
 from .motion import place_body, unit_motion
 from .state import State
-from .tyre import axle_drag, turn_wheels
+from .tyre import axle_drag
 
 
 @kernel
 def advance_iterative(model: Model, state: State, dt: float) -> None:
     _, _, speed, _ = unit_motion(model, state, 0)
     mass = total_mass(state)
+    power_drives(model, state, dt)
+    share_drive(model, state)
     acceleration = traction(model, state, mass, speed, dt)
     steering_rate = steering(model, state, speed + dt * acceleration, dt)
     centrifugal_forces(model, state)
@@ -45,7 +48,9 @@ def total_mass(state: State) -> float:
 def _wheel_force(model: Model, state: State, index: int) -> tuple[float, float]:
     """A wheel's lengthwise force within its grip: the middle, and the dry friction either way."""
     wheel, work = state.wheels[index], state.wheel_work[index]
-    work.drag = axle_drag(wheel, model.wheels[index].brake_force, abs(wheel.velocity_x))
+    work.drag = axle_drag(
+        wheel, state.train[0].brake * model.wheels[index].brake_force, abs(wheel.velocity_x)
+    )
     grip = wheel.friction * wheel.load
     least = clamp(wheel.drive_force - work.drag, -grip, grip)
     most = clamp(wheel.drive_force + work.drag, -grip, grip)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..kernels import kernel
+from ..kernels import clamp, kernel
 from .model import Model
 from .state import BodyWork, State
 
@@ -23,6 +23,15 @@ def prepare_joints(model: Model, state: State, dt: float) -> None:
         damping = model.bodies[index].joint_damping
         on_old_rate = min(0.5 * damping, 0.5 * min(ahead.inertia, body.inertia) / dt)
         work.damping, work.known_torque = damping - on_old_rate, -on_old_rate * rate
+    servo = model.constants[0]
+    if servo.servo_max_rate > 0.0:  # the joint's great damping acts against the servo's rate
+        gap = state.train[0].steering - (state.bodies[0].yaw - state.bodies[1].yaw)
+        rate = clamp(
+            gap / (servo.servo_lag + 2.0 * dt), -servo.servo_max_rate, servo.servo_max_rate
+        )
+        state.body_work[1].known_torque -= model.bodies[1].joint_damping * (
+            rate if abs(gap) > 1e-7 else 0.0
+        )
 
 
 @kernel

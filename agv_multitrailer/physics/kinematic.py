@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 
 from ..kernels import kernel
-from .alarms import assess
-from .model import DRIVEN, Model
+from .drive import read_encoders
+from .model import Model
 from .motion import look_ahead, place_body
 from .state import State
-from .tyre import steer_wheel
+from .tyre import in_wheel_axes, steer_wheel
 
 
 @kernel
@@ -32,8 +32,9 @@ def drag_to(model: Model, state: State, x: float, y: float, yaw: float) -> None:
 
 @kernel
 def roll_at(model: Model, state: State, speed: float, yaw_rate: float, dt: float) -> None:
-    """Give all bodies and wheels the velocities that go with the pivot's, and raise the alarms."""
+    """Give all bodies and wheels the velocities that go with the pivot's."""
     pivot = state.bodies[0]
+    place_body(model, state, 0)
     pivot.velocity_x, pivot.velocity_y = speed * pivot.cos_yaw, speed * pivot.sin_yaw
     for index in range(len(model.bodies)):
         fixed, body = model.bodies[index], state.bodies[index]
@@ -45,11 +46,10 @@ def roll_at(model: Model, state: State, speed: float, yaw_rate: float, dt: float
             place, wheel = model.wheels[number], state.wheels[number]
             wheel.velocity_x = forward - yaw_rate * place.y
             wheel.velocity_y = leftward + yaw_rate * place.x
-            if place.kind == DRIVEN:
-                wheel.rate = wheel.velocity_x / wheel.radius
-                wheel.angle += dt * wheel.rate
     look_ahead(state, 0.0)
     for number in range(len(model.wheels)):
+        wheel, work = state.wheels[number], state.wheel_work[number]
         if model.wheels[number].steer_arm != 0.0:
             steer_wheel(model, state, number, 0.0)
-    assess(model, state)
+        wheel.rate = in_wheel_axes(work, wheel.velocity_x, wheel.velocity_y)[0] / wheel.radius
+    read_encoders(model, state, dt)

@@ -21,10 +21,11 @@ class Axle:
     x: float
     track: float
     wheel_radius: float
-    max_force: float = 0.0
+    drive_share: float = 0.0
     brake_force: float = 0.0
     stiffness: float = 1.0  # of its springs, against the unit's other supports
     steer_arm: float = 0.0  # see `model.Wheel`
+    belt: tuple[float, float] | None = None  # length of its track, and the area under each wheel
 
 
 class Rectangle(NamedTuple):
@@ -57,7 +58,12 @@ class Link:
     joint_damping: float = 0.0
     joint_stop: float = math.inf
     jackknife_angle: float = math.inf
+    hitch_stiffness: float = 0.0
+    hitch_damping: float = 0.0
+    hitch_slack: float = 0.0
+    wheel_stiffness: float = 0.0
     steer_base: float = 0.0
+    is_welded: bool = False  # to the body ahead
     rests_on_joint: bool = False
     leans_on_next: bool = False
     is_part_of_next: bool = False
@@ -66,6 +72,10 @@ class Link:
     @property
     def is_drawbar(self) -> bool:
         return self.name != self.unit
+
+    @property
+    def trail(self) -> float:
+        return 0.0 if self.is_welded else self.steer_base or self.length
 
     @property
     def parts(self) -> tuple[Package, ...]:
@@ -101,7 +111,13 @@ class Link:
         return shapes
 
     def condition(self, wheel: str) -> WheelCondition:
-        return (self.conditions or {}).get(wheel, WheelCondition())
+        """A drive unit's `left` and `right` stand for all the driven wheels of that side."""
+        given, is_driven = (
+            self.conditions or {},
+            any(a.drive_share for n, a, _ in self.wheels() if n == wheel),
+        )
+        side = given.get(wheel.rpartition("_")[2]) if is_driven else None
+        return given.get(wheel) or side or WheelCondition()
 
     def wheels(self) -> list[tuple[str, Axle, float]]:
         """Name, axle and y of each wheel, in the order of the model's table."""

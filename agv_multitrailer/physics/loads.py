@@ -7,6 +7,7 @@ from .model import CASTER, Model
 from .motion import felt_gravity
 from .state import State
 from .supports import INSIDE, stand_on_supports
+from .tyre import climbing_force
 
 LOAD_TOLERANCE = 1e-5  # of a body's weight
 FRICTION_TOLERANCE = 1e-6
@@ -23,18 +24,18 @@ def find_loads(model: Model, state: State) -> None:
 @kernel
 def share_loads(model: Model, state: State) -> None:
     """From each body's moments to its wheels and the hitch it rests on, working forward."""
-    count, gravity = len(model.bodies), model.constants[0].gravity_z
+    count = len(model.bodies)
     for index in range(count - 1, -1, -1):
         fixed, work = model.bodies[index], state.body_work[index]
         if fixed.is_part_of_next:
             state.bodies[index].capsize_margin = state.bodies[index + 1].capsize_margin
             continue
-        weight = state.bodies[index].mass * gravity
+        weight = state.bodies[index].mass * state.bodies[index].gravity_z
         moment_x, moment_y = work.moment_x, work.moment_y
         if index > 0:
             ahead, ahead_work = model.bodies[index - 1], state.body_work[index - 1]
             if ahead.leans_on_next or ahead.is_part_of_next:
-                ahead_weight = state.bodies[index - 1].mass * gravity
+                ahead_weight = state.bodies[index - 1].mass * state.bodies[index - 1].gravity_z
                 pitch, roll = ahead_work.moment_x + ahead_weight * ahead.length, 0.0
                 if ahead.is_part_of_next:
                     weight, roll = weight + ahead_weight, ahead_work.moment_y
@@ -52,9 +53,9 @@ def _tipping_moments(model: Model, state: State, index: int) -> None:
     """Moments of the body's own weight and of every level force above the floor."""
     fixed, body, work = model.bodies[index], state.bodies[index], state.body_work[index]
     turn, whirl = body.yaw_acceleration, work.mid_rate * work.mid_rate
-    felt_x, felt_y = felt_gravity(model, state, index, body.cm_x, body.cm_y)
+    felt_x, felt_y = felt_gravity(state, index, body.cm_x, body.cm_y)
     felt_x, felt_y = body.mass * felt_x, body.mass * felt_y
-    weight = body.mass * model.constants[0].gravity_z
+    weight = body.mass * body.gravity_z
     moment_x = weight * body.cm_x + felt_x * body.cm_z
     moment_y = weight * body.cm_y + felt_y * body.cm_z
     moment_x += turn * body.product_yz + whirl * body.product_xz
@@ -64,6 +65,10 @@ def _tipping_moments(model: Model, state: State, index: int) -> None:
     for number in range(fixed.first_wheel, fixed.end_wheel):
         force_x -= state.wheels[number].force_x
         force_y -= state.wheels[number].force_y
+    for number in range(fixed.first_wheel, fixed.end_wheel if len(model.strips) else 0):
+        wheel, tyre = state.wheels[number], state.wheel_work[number]  # the relief pushes at the hub
+        moment_x += climbing_force(tyre, wheel.velocity_x)[0] * wheel.radius
+        moment_y += tyre.climb_y * wheel.radius
     if index + 1 < len(model.bodies):
         follower, axes = state.bodies[index + 1], state.body_work[index + 1]
         pull_x = axes.turn_cos * follower.joint_force_x - axes.turn_sin * follower.joint_force_y

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 DRIVEN, FIXED, CASTER = range(3)
-LEFT_DRIVE_WHEEL, RIGHT_DRIVE_WHEEL = 0, 1
+LEFT, RIGHT = 0, 1
 
 
 class Body:
@@ -20,6 +20,11 @@ class Body:
     joint_damping: float
     joint_stop: float  # a hard limit on the joint's angle; inf for none
     jackknife_angle: float
+    # Along its axis, between its joint and the pin of the body ahead; a stiffness of 0 is rigid.
+    hitch_stiffness: float
+    hitch_damping: float
+    hitch_slack: float
+    wheel_stiffness: float  # N/m, of a support whose `stiffness` is 1
     trail: float  # joint back to the point that rolling wheels keep from moving sideways
     steer_base: float  # with a linkage from its joint to its wheels: see `Wheel.steer_arm`
     rests_on_joint: bool  # the body ahead carries part of its weight
@@ -44,8 +49,10 @@ class Wheel:
     kind: int
     x: float
     y: float
-    max_force: float
+    drive_share: float  # of its side's force
     brake_force: float
+    patch_length: float  # of the wheel or its track, on soft ground
+    patch_area: float
     # A steered wheel is this far ahead of its body's turning centre; `Body.steer_base` ahead of it,
     # a wheel on the middle would point as the body ahead does.
     steer_arm: float
@@ -62,6 +69,27 @@ class Constants:
     gravity_z: float  # into the floor
     longitudinal_slip: float
     lateral_slip: float
+    wear_rate: float
+    has_soil: bool
+    has_springs: bool
+    keeps_books: bool
+    # The drive: its wheels, and on each side a motor.
+    first_driven: int
+    end_driven: int
+    has_tracks: bool
+    max_force: float
+    motor_gain: float  # N·m at the wheel per A; 0 for no motor
+    motor_resistance: float
+    motor_inductance: float
+    motor_max_current: float
+    motor_max_voltage: float
+    battery_capacity: float  # J; 0 for no battery
+    battery_full_voltage: float
+    battery_empty_voltage: float
+    battery_resistance: float
+    battery_idle_power: float
+    servo_lag: float
+    servo_max_rate: float  # 0 for no servo
     grid_x: float
     grid_y: float
     grid_spacing: float
@@ -81,9 +109,29 @@ class GridPoint:
     factor: float
 
 
+class Strip:
+    """A part of the floor whose height follows an outline along its axis."""
+
+    x: float
+    y: float
+    cos_yaw: float
+    sin_yaw: float
+    right: float  # its edges, to the left of the axis
+    left: float
+    first_point: int
+    end_point: int
+
+
+class OutlinePoint:
+    distance: float
+    height: float
+
+
 class Model(NamedTuple):
     bodies: Sequence[Body]
     wheels: Sequence[Wheel]
     waves: Sequence[Wave]
     grid: Sequence[GridPoint]
+    strips: Sequence[Strip]
+    outlines: Sequence[OutlinePoint]
     constants: Sequence[Constants]  # one row

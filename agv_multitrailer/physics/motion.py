@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from ..kernels import kernel
+from .floor_height import plane_height
 from .model import Model
 from .state import State
 
@@ -28,15 +29,20 @@ def place_body(model: Model, state: State, index: int) -> None:
         body.y = ahead.y - hitch * ahead.sin_yaw
         body.velocity_x = ahead.velocity_x + hitch * ahead.sin_yaw * ahead.yaw_rate
         body.velocity_y = ahead.velocity_y - hitch * ahead.cos_yaw * ahead.yaw_rate
+        if model.bodies[index].hitch_stiffness > 0.0:
+            cos, sin, swing = body.cos_yaw, body.sin_yaw, body.stretch * body.yaw_rate
+            body.x, body.y = body.x - body.stretch * cos, body.y - body.stretch * sin
+            body.velocity_x -= body.stretch_rate * cos - swing * sin
+            body.velocity_y -= body.stretch_rate * sin + swing * cos
 
 
 @kernel
-def felt_gravity(model: Model, state: State, index: int, x: float, y: float) -> tuple[float, float]:
+def felt_gravity(state: State, index: int, x: float, y: float) -> tuple[float, float]:
     """Gravity along the floor less the acceleration, at a point of a body and in its axes."""
-    body, work, constants = state.bodies[index], state.body_work[index], model.constants[0]
+    body, work = state.bodies[index], state.body_work[index]
     turn, whirl = body.yaw_acceleration, work.mid_rate * work.mid_rate
-    gravity_x = work.mid_cos * constants.gravity_x + work.mid_sin * constants.gravity_y
-    gravity_y = work.mid_cos * constants.gravity_y - work.mid_sin * constants.gravity_x
+    gravity_x = work.mid_cos * body.gravity_x + work.mid_sin * body.gravity_y
+    gravity_y = work.mid_cos * body.gravity_y - work.mid_sin * body.gravity_x
     return (
         gravity_x - body.acceleration_x + turn * y + whirl * x,
         gravity_y - body.acceleration_y - turn * x + whirl * y,
@@ -51,6 +57,17 @@ def unit_motion(model: Model, state: State, index: int) -> tuple[float, float, f
     forward = cos * body.velocity_x + sin * body.velocity_y
     leftward = cos * body.velocity_y - sin * body.velocity_x - length * body.yaw_rate
     return body.x - length * cos, body.y - length * sin, forward, leftward
+
+
+@kernel
+def unit_attitude(model: Model, state: State, index: int) -> tuple[float, float, float]:
+    """Height, roll and pitch of a unit's frame, from the floor's slope and its relief."""
+    body, (x, y, _, _) = state.bodies[index], unit_motion(model, state, index)
+    gravity = math.sqrt(body.gravity_x**2 + body.gravity_y**2 + body.gravity_z**2)
+    forward = body.cos_yaw * body.gravity_x + body.sin_yaw * body.gravity_y
+    leftward = body.cos_yaw * body.gravity_y - body.sin_yaw * body.gravity_x
+    z = plane_height(model, x, y) + body.z - model.bodies[index].length * body.rise_x
+    return z, math.atan2(-leftward, body.gravity_z), math.asin(forward / gravity)
 
 
 @kernel
@@ -102,6 +119,7 @@ def integrate(model: Model, state: State, dt: float) -> None:
     for index in range(len(state.bodies)):
         body = state.bodies[index]
         fastest = max(fastest, abs(body.yaw_rate + dt * body.yaw_acceleration))
+        fastest = max(fastest, abs(body.stretch_rate + dt * body.stretch_acceleration))
     moving = 0.0 if fastest < STILL * dt else 1.0
 
     first.x += 0.5 * dt * (first.velocity_x + moving * velocity_x)
@@ -112,4 +130,8 @@ def integrate(model: Model, state: State, dt: float) -> None:
         rate = moving * (body.yaw_rate + dt * body.yaw_acceleration)
         body.yaw += 0.5 * dt * (body.yaw_rate + rate)
         body.yaw_rate = rate
+        if model.bodies[index].hitch_stiffness > 0.0:
+            rate = moving * (body.stretch_rate + dt * body.stretch_acceleration)
+            body.stretch += 0.5 * dt * (body.stretch_rate + rate)
+            body.stretch_rate = rate
     place_bodies(model, state)

@@ -32,12 +32,12 @@ def weigh(model: Model, state: State, index: int) -> None:
 @kernel
 def sheds_load(model: Model, state: State, index: int) -> bool:
     """Whether an unsecured package would slide on its deck, or topple."""
-    fixed, down = model.bodies[index], model.constants[0].gravity_z
+    fixed, down = model.bodies[index], state.bodies[index].gravity_z
     for number in range(fixed.first_part, fixed.end_part):
         part = state.parts[number]
         if not part.is_loose or part.mass == 0.0:
             continue
-        x, y = felt_gravity(model, state, index, part.x, part.y)
+        x, y = felt_gravity(state, index, part.x, part.y)
         grip = part.deck_friction * down
         if x * x + y * y > grip * grip + 1e-12:
             return True

@@ -25,11 +25,22 @@ class BodyState:
     y: float
     velocity_x: float
     velocity_y: float
+    stretch: float  # of its hitch
+    stretch_rate: float
+
+    # How it lies on the floor's relief, and gravity as it then feels it.
+    z: float  # at the joint
+    rise_x: float  # sines
+    rise_y: float
+    gravity_x: float  # along it, in the floor's axes
+    gravity_y: float
+    gravity_z: float  # into it
 
     # Means over the last step.
     acceleration_x: float  # of the joint
     acceleration_y: float
     yaw_acceleration: float
+    stretch_acceleration: float
     joint_force_x: float  # on this body, from the one ahead
     joint_force_y: float
     joint_load: float  # the weight it puts on the one ahead
@@ -46,8 +57,13 @@ class WheelState:
     rolling_resistance: float
     dry_friction: float  # of its axle, as a torque
     viscous_friction: float
-    drive_force: float  # asked for
-    brake: float  # 0 to 1
+    shear_modulus: float  # of soft ground under it, else 0
+    lateral_slip: float  # k2, or what soft ground makes of it
+    worn: float  # off its radius
+    height: float  # of the floor under it
+    rise_rate: float  # of late
+    alarms: int
+    drive_force: float
 
     load: float
     force_x: float  # from the floor
@@ -59,8 +75,41 @@ class WheelState:
     # Kept for driven wheels only.
     is_spinning: bool  # or locked and sliding: out of grip lengthwise
     overspeed: float  # of a spinning wheel's rim
+    slip_speed: float  # of its rim over its hub, before any lag
+    rate: float
+
+
+class Drive:
+    """The driven wheels of one side."""
+
+    command: float  # N
+    radius: float
+    speed: float  # of the hubs
     rate: float
     angle: float
+    slip_speed: float  # as the motor feels it
+    current: float
+    voltage: float
+    force: float
+    damping: float  # force lost per m/s, while the voltage limits the motor
+
+
+class Train:
+    """What belongs to no single body."""
+
+    brake: float  # 0 to 1
+    steering: float  # asked of the servo
+    hits_wall: bool
+    charge: float  # 0 to 1
+    voltage: float  # of the battery
+    current: float
+    # The energy books, in J.
+    supplied: float
+    electrical: float
+    rolling_and_brakes: float
+    tyre_slip: float
+    joints: float
+    impacts: float
 
 
 class Part:
@@ -92,6 +141,8 @@ class Surface:
     friction: float
     lateral_friction: float
     rolling_resistance: float
+    cohesion: float
+    shear_modulus: float  # 0 for a hard floor
     x: float
     y: float
     cos_yaw: float
@@ -126,6 +177,22 @@ class BodyWork:
     trial_joint_rate: float
     linear_torque: float
 
+    # An elastic hitch's pull is pull_base + pull_gain * rate, less what lies within the slack.
+    pull_base: float
+    pull_gain: float
+    slack_low: float
+    slack_high: float
+    slide_rate: float
+    trial_slide_rate: float
+    trial_slide: float  # acceleration
+    pull: float
+    pull_slope: float
+    linear_pull: float
+    slide_xx: float  # the row of the inertia and bias below that gives the slide
+    slide_xy: float
+    slide_xw: float
+    slide_bias: float
+
     # force from the body ahead = inertia * acceleration - bias, for the chain from here back.
     inertia_xx: float
     inertia_xy: float
@@ -153,8 +220,18 @@ class BodyWork:
 class WheelWork:
     """Scratch space of one step."""
 
+    is_special: bool  # any of the next eight fields is in use
+    motor_damping: float
+    motor_speed: float  # at which the motor gives `drive_force`
+    least_climb: float  # force of the relief, forward, when the wheel moves forward and backward
+    most_climb: float
+    climb_stiffness: float
+    climb_y: float
     steer_cos: float  # from the body's axes to the wheel's
     steer_sin: float
+    path_ratio: float  # its way over the relief, per way of its body
+    is_at_wall: bool
+    preload: float  # from an uneven floor
     support_x: float  # in the joint frame of the body that it carries
     support_y: float
     grip_x: float  # limits of force over load
@@ -178,6 +255,8 @@ class WheelWork:
 class State(NamedTuple):
     bodies: Sequence[BodyState]
     wheels: Sequence[WheelState]
+    drives: Sequence[Drive]  # left, right
+    train: Sequence[Train]  # one row
     parts: Sequence[Part]
     edges: Sequence[Edge]
     surfaces: Sequence[Surface]  # the floor, then its zones

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import clamp, kernel
+from ..kernels import kernel
 from .alarms import assess
+from .books import keep_books, wear_wheels
 from .contact import solve_contacts
+from .drive import power_drives, read_encoders, share_drive, turn_wheels
 from .floor import feel_floor
 from .joint import prepare_joints
 from .loads import adopt_loads, find_loads, loads_have_settled, relax_loads
-from .model import DRIVEN, Model
+from .model import Model
 from .motion import integrate, look_ahead, prediction_error
 from .payload import weigh
+from .relief import feel_relief
+from .spring import prepare_springs
 from .state import State
-from .tyre import prepare_tyres, turn_wheels
+from .tyre import prepare_tyres
 
 MAX_ROUNDS = 60
 PREDICTION_TOLERANCE = 0.02  # rad/s²
@@ -23,35 +27,33 @@ MAX_SUBSTEPS = 1000
 
 
 @kernel
-def set_inputs(model: Model, state: State, left: float, right: float, brake: float) -> None:
-    """Ask for wheel forces in N and a brake from 0 to 1; each is held within its range."""
-    for index in range(len(model.wheels)):
-        fixed, wheel = model.wheels[index], state.wheels[index]
-        wheel.brake = clamp(brake, 0.0, 1.0)
-        if fixed.kind == DRIVEN:
-            force = left if fixed.y > 0.0 else right
-            wheel.drive_force = clamp(force, -fixed.max_force, fixed.max_force)
-
-
-@kernel
-def stand(model: Model, state: State) -> None:
-    """Give a train at rest its masses, its floor and its static loads."""
+def stand(model: Model, state: State, dt: float) -> None:
+    """Give a train at its start its masses, its floor and its static loads."""
     for index in range(len(model.bodies)):
         weigh(model, state, index)
-    feel_floor(model, state)
     look_ahead(state, 0.0)
-    find_loads(model, state)
-    adopt_loads(state)
+    for _ in range(2 if len(model.strips) else 1):  # its attitude and its loads need each other
+        if len(model.strips):
+            feel_relief(model, state, dt, True)
+        find_loads(model, state)
+        adopt_loads(state)
+    feel_floor(model, state)
+    read_encoders(model, state, 0.0)
     assess(model, state)
 
 
 @kernel
 def advance(model: Model, state: State, step: float) -> bool:
     """Move the train on by `step` seconds. False if the forces did not settle to tolerance."""
-    settled, substeps = True, _substeps_needed(model, state, step)
+    settled, substeps, constants = True, _substeps_needed(model, state, step), model.constants[0]
     dt = step / substeps
     for _ in range(substeps):
+        power_drives(model, state, dt)
         settled &= _find_forces(model, state, dt)
+        if constants.keeps_books:
+            keep_books(model, state, dt)
+        if constants.wear_rate > 0.0:
+            wear_wheels(model, state, dt)
         integrate(model, state, dt)
     assess(model, state)
     return settled
@@ -61,11 +63,16 @@ def advance(model: Model, state: State, step: float) -> bool:
 def _find_forces(model: Model, state: State, dt: float) -> bool:
     """Forces depend on loads and on the mid-step pose, which depend on the forces: iterate."""
     prepare_joints(model, state, dt)
+    if model.constants[0].has_springs:
+        prepare_springs(model, state, dt)
     fraction = 1.0
     for round_ in range(MAX_ROUNDS):
         look_ahead(state, dt)
+        share_drive(model, state)
         prepare_tyres(model, state, dt)
-        solved = solve_contacts(model, state, dt)
+        settled = solved = solve_contacts(model, state, dt)
+        if state.train[0].hits_wall:  # a blow, of which a static balance can say nothing
+            break
         find_loads(model, state)
         settled = (
             loads_have_settled(model, state) and prediction_error(state) < PREDICTION_TOLERANCE

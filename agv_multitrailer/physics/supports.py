@@ -78,24 +78,34 @@ def _share_weight(
     fixed = model.bodies[index]
     for number in range(fixed.first_support, fixed.end_wheel):
         wheel, work = model.wheels[number], state.wheel_work[number]
-        work.new_load = weight * (wheel.share + wheel.share_x * x + wheel.share_y * y)
+        work.new_load = (
+            weight * (wheel.share + wheel.share_x * x + wheel.share_y * y) + work.preload
+        )
         work.is_down = True
     if fixed.supports_swivel:
         _share_among_wheels_down(model, state, index, weight, x, y)
     supports = fixed.end_wheel - fixed.first_support + (1 if fixed.rests_on_joint else 0)
-    for _ in range(supports - 3):
-        lightest = fixed.first_support
+    for _ in range(3 * (supports - 3)):
+        lightest, nearest, down = -1, -1, supports
         for number in range(fixed.first_support, fixed.end_wheel):
-            if state.wheel_work[number].new_load < state.wheel_work[lightest].new_load:
+            work = state.wheel_work[number]
+            if not work.is_down:
+                down -= 1
+                if nearest < 0 or work.new_load > state.wheel_work[nearest].new_load:
+                    nearest = number
+            elif work.new_load < (0.0 if lightest < 0 else state.wheel_work[lightest].new_load):
                 lightest = number
-        if state.wheel_work[lightest].new_load >= 0.0:
+        if lightest < 0 and (nearest < 0 or state.wheel_work[nearest].new_load <= INSIDE * weight):
             break
-        state.wheel_work[lightest].is_down = False
+        if lightest >= 0:
+            state.wheel_work[lightest].is_down = False
+        if lightest < 0 or down == 3:  # it rocks over onto a wheel that was in the air
+            state.wheel_work[nearest].is_down = True
         _share_among_wheels_down(model, state, index, weight, x, y)
 
     for number in range(fixed.first_support, fixed.end_wheel):
         work = state.wheel_work[number]
-        work.new_load = max(work.new_load, 0.0)
+        work.new_load = max(work.new_load, 0.0) if work.is_down else 0.0
         weight -= work.new_load
     state.bodies[index].joint_load = weight if fixed.rests_on_joint else 0.0
 
@@ -104,13 +114,17 @@ def _share_weight(
 def _share_among_wheels_down(
     model: Model, state: State, index: int, weight: float, x: float, y: float
 ) -> None:
-    """Springs pressed by one plane. A supporting joint, at the origin, only counts."""
+    """Springs pressed by one plane, also the lifted ones. A joint, at the origin, only counts."""
     fixed = model.bodies[index]
     total = 1.0 if fixed.rests_on_joint else 0.0
     sum_x = sum_y = xx = xy = yy = 0.0
+    moment_x, moment_y = weight * x, weight * y
     for number in range(fixed.first_support, fixed.end_wheel):
         work, stiffness = state.wheel_work[number], model.wheels[number].stiffness
         if work.is_down:
+            weight -= work.preload
+            moment_x -= work.preload * work.support_x
+            moment_y -= work.preload * work.support_y
             total += stiffness
             sum_x += stiffness * work.support_x
             sum_y += stiffness * work.support_y
@@ -122,11 +136,12 @@ def _share_among_wheels_down(
     determinant = xx * yy - xy * xy
     if determinant <= 1e-12 * xx * yy:  # all in one line, at the very moment of tipping
         return
-    tilt_x = (yy * (x - mean_x) - xy * (y - mean_y)) / determinant
-    tilt_y = (xx * (y - mean_y) - xy * (x - mean_x)) / determinant
+    moment_x, moment_y = moment_x - weight * mean_x, moment_y - weight * mean_y
+    tilt_x = (yy * moment_x - xy * moment_y) / determinant
+    tilt_y = (xx * moment_y - xy * moment_x) / determinant
     for number in range(fixed.first_support, fixed.end_wheel):
         work = state.wheel_work[number]
-        share = (
-            1.0 / total + tilt_x * (work.support_x - mean_x) + tilt_y * (work.support_y - mean_y)
+        sag = (
+            weight / total + tilt_x * (work.support_x - mean_x) + tilt_y * (work.support_y - mean_y)
         )
-        work.new_load = weight * model.wheels[number].stiffness * share if work.is_down else 0.0
+        work.new_load = model.wheels[number].stiffness * sag + work.preload

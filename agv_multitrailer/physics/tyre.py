@@ -11,21 +11,19 @@ import math
 
 from ..kernels import clamp, kernel
 from .chain import turned_matrix
-from .model import CASTER, DRIVEN, Model
+from .model import CASTER, Model
 from .state import State, WheelState, WheelWork
 
 RIGID_SLIP = 1e-6  # stands in for a slip coefficient of 0
 CASTER_SLIP = 0.3  # only rounds off a caster's stop
 LEAST_GRIP = 1e-9
 CREEP = 1e-7  # m/s²; times the step, the speed at which a standing wheel feels a force of its load
-SPIN_SPEED = 2.0  # m/s of overspeed when all of max_force goes unused
-SPIN_LAG = 0.1  # s
 
 
 @kernel
 def axle_drag(wheel: WheelState, brake_force: float, speed: float) -> float:
     """All that resists a wheel's rolling, as a force at the floor."""
-    drag = wheel.rolling_resistance * wheel.load + wheel.brake * brake_force
+    drag = wheel.rolling_resistance * wheel.load + brake_force
     if wheel.dry_friction > 0.0 or wheel.viscous_friction > 0.0:
         drag += (wheel.dry_friction + wheel.viscous_friction * speed / wheel.radius) / wheel.radius
     return drag
@@ -34,7 +32,7 @@ def axle_drag(wheel: WheelState, brake_force: float, speed: float) -> float:
 @kernel
 def prepare_tyres(model: Model, state: State, dt: float) -> None:
     """Fix each wheel's law for this step, at its present load and rolling speed."""
-    lateral_slip = max(model.constants[0].lateral_slip, RIGID_SLIP)
+    brake = state.train[0].brake
     for index in range(len(model.wheels)):
         fixed, wheel, work = model.wheels[index], state.wheels[index], state.wheel_work[index]
         body = state.bodies[fixed.body]
@@ -45,7 +43,7 @@ def prepare_tyres(model: Model, state: State, dt: float) -> None:
             leftward = body.cos_yaw * body.velocity_y - body.sin_yaw * body.velocity_x
             speed, _ = in_wheel_axes(work, speed, leftward + body.yaw_rate * fixed.x)
         speed = abs(speed)
-        work.drag = axle_drag(wheel, fixed.brake_force, speed)
+        work.drag = axle_drag(wheel, brake * fixed.brake_force, speed)
         if fixed.kind == CASTER:
             drag = work.drag / max(wheel.load, LEAST_GRIP)
             grip_x = grip_y = max(min(drag, wheel.friction), LEAST_GRIP)
@@ -54,7 +52,7 @@ def prepare_tyres(model: Model, state: State, dt: float) -> None:
         else:
             grip_x = max(wheel.friction, LEAST_GRIP)
             grip_y = max(wheel.lateral_friction, LEAST_GRIP)
-            slip = lateral_slip
+            slip = max(wheel.lateral_slip, RIGID_SLIP)
             grip = grip_x * max(wheel.load, LEAST_GRIP)
             work.least_pull = clamp((wheel.drive_force - work.drag) / grip, -1.0, 1.0)
             work.most_pull = clamp((wheel.drive_force + work.drag) / grip, -1.0, 1.0)
@@ -87,14 +85,36 @@ def tyre_force(
     work: WheelWork, load: float, velocity_x: float, velocity_y: float
 ) -> tuple[float, float, float, float, float, float]:
     """Force x and y, friction usage, and minus the force's derivatives xx, xy and yy."""
-    cos, sin = work.steer_cos, work.steer_sin
-    if sin != 0.0:
-        velocity_x, velocity_y = in_wheel_axes(work, velocity_x, velocity_y)
-    x, y, usage, xx, xy, yy = _force_in_wheel_axes(work, load, velocity_x, velocity_y)
-    if sin != 0.0:
-        x, y = cos * x - sin * y, sin * x + cos * y
-        xx, xy, yy = turned_matrix(xx, xy, yy, cos, sin)
+    along, across = velocity_x, velocity_y
+    if work.is_special:
+        along, across = in_wheel_axes(work, velocity_x, velocity_y)
+    x, y, usage, xx, xy, yy = _force_in_wheel_axes(work, load, along, across)
+    if work.is_special:
+        cos, sin = work.steer_cos, work.steer_sin
+        x -= work.motor_damping * (along - work.motor_speed)
+        xx, xy, yy = turned_matrix(xx + work.motor_damping, xy, yy, cos, sin)
+        climb, slope = climbing_force(work, velocity_x)
+        x, y, xx = cos * x - sin * y + climb, sin * x + cos * y + work.climb_y, xx + slope
     return x, y, usage, xx, xy, yy
+
+
+@kernel
+def climbing_force(work: WheelWork, velocity_x: float) -> tuple[float, float]:
+    """The relief's forward push, which takes no friction, and minus its derivative."""
+    wanted = clamp(0.0, work.least_climb, work.most_climb) - work.climb_stiffness * velocity_x
+    is_held = work.least_climb < wanted < work.most_climb
+    return clamp(
+        wanted, work.least_climb, work.most_climb
+    ), work.climb_stiffness if is_held else 0.0
+
+
+@kernel
+def traction(work: WheelWork, wheel: WheelState) -> tuple[float, float]:
+    """The part of the floor's force that friction gives, along and across the wheel."""
+    if not work.is_special:
+        return wheel.force_x, wheel.force_y
+    climb, _ = climbing_force(work, wheel.velocity_x)
+    return in_wheel_axes(work, wheel.force_x - climb, wheel.force_y - work.climb_y)
 
 
 @kernel
@@ -128,25 +148,5 @@ def _force_in_wheel_axes(
 @kernel
 def unused_force(wheel: WheelState, work: WheelWork) -> float:
     """Above 0 the wheel spins, at 0 it rolls, and below 0 its drag holds it still."""
-    unused = abs(wheel.drive_force - wheel.force_x) - work.drag
+    unused = abs(wheel.drive_force - traction(work, wheel)[0]) - work.drag
     return unused if abs(unused) > 1e-9 * (wheel.load + abs(wheel.drive_force)) else 0.0
-
-
-@kernel
-def turn_wheels(model: Model, state: State, dt: float) -> None:
-    """Update what the drive wheels' encoders see. None of it acts back on the train."""
-    for index in range(len(model.wheels)):
-        fixed, wheel = model.wheels[index], state.wheels[index]
-        if fixed.kind != DRIVEN:
-            continue
-        unused = unused_force(wheel, state.wheel_work[index])
-        wheel.is_spinning = unused > 0.0 or (unused < 0.0 and wheel.usage >= 1.0)
-        spin = SPIN_SPEED * max(unused, 0.0) / fixed.max_force
-        wheel.overspeed += (math.copysign(spin, wheel.drive_force) - wheel.overspeed) * (
-            dt / (dt + SPIN_LAG)
-        )
-        slip = model.constants[0].longitudinal_slip * wheel.force_x / max(wheel.load, LEAST_GRIP)
-        rim_speed = wheel.velocity_x + slip * abs(wheel.velocity_x) + wheel.overspeed
-        rate = 0.0 if unused < 0.0 else rim_speed / wheel.radius
-        wheel.angle += 0.5 * dt * (wheel.rate + rate)
-        wheel.rate = rate

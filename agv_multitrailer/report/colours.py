@@ -13,6 +13,7 @@ LOAD: Colour = (0.4, 0.2, 0.6)
 ENVELOPE: Colour = (0.95, 0.6, 0.1)
 OBSTACLE: Colour = (0.25, 0.27, 0.32)
 KEEP_OUT: Colour = (0.9, 0.45, 0.45)
+RELIEF: Colour = (0.5, 0.35, 0.2)
 SLIPPERY: Colour = (0.2, 0.7, 1.0)
 GRIPPY: Colour = (0.55, 0.45, 0.3)
 ALARMS: dict[str, Colour] = {
@@ -21,6 +22,9 @@ ALARMS: dict[str, Colour] = {
     "collision": (0.75, 0.0, 0.25),
     "skid": (1.0, 0.5, 0.0),
     "guide_lost": (0.65, 0.3, 1.0),
+    "blocked": (0.65, 0.3, 1.0),
+    "battery_empty": (0.65, 0.3, 1.0),
+    "jolt": (0.95, 0.8, 0.0),
     "load_shift": (0.95, 0.8, 0.0),
     "wheel_lift": (0.95, 0.8, 0.0),
     "wheel_spin": (0.95, 0.8, 0.0),

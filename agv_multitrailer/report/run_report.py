@@ -20,7 +20,7 @@ from .scenes import scene_of
 MOST_FINDINGS = 50
 MOST_SWEPT_POSES = 25_000
 LIMITS = (
-    "This is a simulation of a planar, rigid train, and has not been compared with a real one. "
+    "This simulation has quasi-static wheel loads, and has not been compared with a real train. "
     "It claims compliance with no standard. A margin is 1 when untroubled and 0 at the limit."
 )
 
@@ -79,6 +79,8 @@ def common_figures(scenario: Scenario, metrics: Mapping[str, Any]) -> list[Figur
                 "at the sensor",
             ),
         ]
+    if metrics.get("wh_per_lap") is not None:
+        figures.append(Figure("Energy for a lap", f"{metrics['wh_per_lap']:.3g} Wh"))
     return figures
 
 

@@ -11,6 +11,7 @@ from ..analysis.findings import Finding
 from ..guidance.paths import guide_line_poses
 from ..physics.links import Link
 from ..scenario.floor_keys import Zone
+from ..scenario.relief import Strip, strip_edges, strips
 from ..scenario.schedule_keys import initial
 from ..simulation.engine import Engine
 from ..simulation.logbook import Array, Log
@@ -48,7 +49,7 @@ def scene_of(
         envelope=envelope,
         plots=_plots(engine, log),
         findings=findings,
-        floor=[*map(_zone_shape, scenario.floor.zones)],
+        floor=[*map(_zone_shape, scenario.floor.zones), *map(_strip_shape, strips(scenario.floor))],
         map=site.map,
         keep_out=site.keep_out,
         note=note,
@@ -63,6 +64,13 @@ def _shapes(link: Link, tint: colours.Colour) -> list[Shape]:
         Shape(SQUARE * (length, width) + (x, y), colour)
         for x, y, length, width, colour in [*bars, (*shapes[0][:4], tint), *loads]
     ]
+
+
+def _strip_shape(strip: Strip) -> Shape:
+    left, right = strip_edges(strip)
+    return Shape(
+        np.array([left[0], left[-1], right[-1], right[0]]), colours.RELIEF, strip.feature.type
+    )
 
 
 def _zone_shape(zone: Zone) -> Shape:
@@ -97,6 +105,8 @@ def _plots(engine: Engine, log: Log) -> list[Plot]:
     plots = [Plot("Speed", "m/s", speeds)]
     if np.isfinite(log["clearance"]).all():
         plots.append(Plot("Clearance", "m", by_unit("clearance"), safety.clearance, "required"))
+    if np.ptp(log["z"]) > 0:
+        plots.append(Plot("Height", "m", by_unit("z")))
     plots.append(Plot("Joint angles", "°", by_joint(np.degrees(-np.diff(log["yaw"], axis=1)))))
     if engine.scenario.model == "kinematic":
         return plots

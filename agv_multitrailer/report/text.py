@@ -30,6 +30,9 @@ def summary_text(summary: Mapping[str, Any]) -> str:
         del lines[1:]
     if metrics["min_clearance"] is not None:
         lines.append(f"least clearance: {metrics['min_clearance']:.2f} m")
+    if "energy_wh" in metrics:
+        per_lap = "" if metrics["wh_per_lap"] is None else f", {metrics['wh_per_lap']:.3g} Wh a lap"
+        lines.append(f"energy: {metrics['energy_wh']:.3g} Wh{per_lap}")
     lines += map(event_line, events[:MAX_EVENTS])
     if len(events) > MAX_EVENTS:
         lines.append(f"and {len(events) - MAX_EVENTS} more events, in summary.json")
@@ -41,6 +44,10 @@ def summary_text(summary: Mapping[str, Any]) -> str:
         lines.append("the train has all but stalled: look at its load, slope and wheels")
     if any(event["kind"] == "guide_lost" and event["t"] == 0 for event in events):
         lines.append("the train does not start on the line: move `start` or the path")
+    if any(event["kind"] == "jolt" for event in events):
+        lines.append(
+            "a jolt is beyond the quasi-static model: drive slower over the floor's relief"
+        )
     if summary["outcome"] != "capsize" and any(event["kind"] == "capsize" for event in events):
         lines.append("motion after a capsize is not modelled: trust nothing past it")
     return "\n".join(lines)

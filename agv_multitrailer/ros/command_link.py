@@ -85,8 +85,7 @@ class CommandLink:
             self._follower = None  # and with it the targets that it had
             return command or Command(0.0, 0.0, engine.safe_brake())
         self._follower = self._follower or TwistFollower(engine.scenario)
-        reading, steering = engine.plant.reading[0], engine.reading().steering_angle
-        return self._follower.command(reading, steering, *command, self._live["free_rolling"])
+        return self._follower.command(engine.plant.reading[0], *command, self._live["free_rolling"])
 
     def check_cmd_vel_type(self) -> None:
         """DDS drops messages of the other type without a word."""
@@ -102,18 +101,19 @@ class CommandLink:
         self._on_efforts("wheel_forces", message, (1.0, 1.0))
 
     def _on_torques(self, message: JointState) -> None:
-        left, right = column(self._engine.plant.state.wheels[:2], "radius")
+        left, right = column(self._engine.plant.state.drives, "radius")
         self._on_efforts("joint_commands", message, (left, right))
 
     def _on_efforts(self, topic: str, message: JointState, radii: tuple[float, float]) -> None:
-        max_force = self._engine.scenario.tractor.drive_unit.max_force
-        command = read_efforts(message, radii, max_force, self._warner(topic))
+        command = read_efforts(message, radii, self._engine.scenario.tractor, self._warner(topic))
         self._accept(topic, command, nanoseconds(message.header.stamp))
 
     def _on_twist(self, message: Any) -> None:
         is_stamped = self._twist_type is TwistStamped
         twist = message.twist if is_stamped else message
-        command = read_twist(twist, self._live["max_speed"], self._warner("cmd_vel"))
+        command = read_twist(
+            twist, self._live["max_speed"], self._engine.scenario.tractor, self._warner("cmd_vel")
+        )
         self._accept("cmd_vel", command, nanoseconds(message.header.stamp) if is_stamped else None)
 
     def _warner(self, topic: str) -> Warn:

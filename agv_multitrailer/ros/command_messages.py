@@ -12,6 +12,7 @@ from sensor_msgs.msg import JointState
 from ..guidance.exchange import Command
 from ..guidance.twist import STANDING
 from ..scenario.fields import show
+from ..scenario.vehicle_keys import SWIVELLING, Tractor
 from ..topics.conventions import WHEELS
 
 Warn = Callable[[str, str], None]  # the kind of fault, and the text
@@ -23,10 +24,10 @@ class Velocity(NamedTuple):
 
 
 def read_efforts(
-    message: JointState, radii: tuple[float, float], max_force: float, warn: Warn
+    message: JointState, radii: tuple[float, float], tractor: Tractor, warn: Warn
 ) -> Command | None:
     """Efforts over `radii` are forces: pass ones where they are forces already."""
-    names, efforts = list(message.name), message.effort
+    names, efforts, max_force = list(message.name), message.effort, tractor.drive_unit.max_force
     if len(set(names)) != len(names) or not set(WHEELS) <= set(names):
         given = ", ".join(map(show, names[:6]))
         warn("names", f"ignored: it names [{given}]; name {' and '.join(WHEELS)} once each")
@@ -40,6 +41,22 @@ def read_efforts(
     if not all(math.isfinite(values[name]) for name in used):
         warn("finite", "ignored: an effort is NaN or infinite")
         return None
+    steering = None
+    if tractor.servo and "steering" in names:
+        # As with efforts, the positions are those of all joints or of this one alone.
+        if len(message.position) not in (1, len(names)):
+            warn(
+                "position",
+                f"ignored: it has {len(names)} names but {len(message.position)} positions",
+            )
+            return None
+        steering = message.position[names.index("steering") if len(message.position) > 1 else 0]
+        if not math.isfinite(steering):
+            warn("finite", "ignored: the steering position is NaN or infinite")
+            return None
+        if abs(steering) > (stop := tractor.drive_unit.max_steering_angle):
+            warn("steering", f"{steering:.6g} rad is clamped to max_steering_angle, {stop:g} rad")
+        used.append("steering")
     if unknown := [name for name in values if name not in used]:
         warn("unknown", f"this tractor has no use for the entry {show(unknown[0])}")
     left, right = (values[name] / radius for name, radius in zip(WHEELS, radii, strict=True))
@@ -48,15 +65,15 @@ def read_efforts(
         warn("force", f"{force:.6g} N is clamped to max_force, {max_force:g} N")
     if not 0 <= brake <= 1:
         warn("brake", f"a brake of {brake:.6g} is clamped to the range 0 to 1")
-    return Command(left, right, brake)
+    return Command(left, right, brake, steering)
 
 
-def read_twist(twist: Twist, max_speed: float, warn: Warn) -> Velocity | None:
+def read_twist(twist: Twist, max_speed: float, tractor: Tractor, warn: Warn) -> Velocity | None:
     speed, yaw_rate = twist.linear.x, twist.angular.z
     if not (math.isfinite(speed) and math.isfinite(yaw_rate)):
         warn("finite", "ignored: it is NaN or infinite")
         return None
-    if abs(speed) < STANDING and yaw_rate:
+    if abs(speed) < STANDING and yaw_rate and tractor.type in SWIVELLING:
         warn("spot", "this tractor cannot turn on the spot, so at zero speed it stops")
     if abs(speed) <= max_speed:
         return Velocity(speed, yaw_rate)

@@ -13,7 +13,7 @@ from ..guidance.build_controller import build_controller, retuned
 from ..guidance.control import control
 from ..guidance.exchange import ReadingRow
 from ..kernels import table
-from ..topics.conventions import SECOND, START, WHEELS, nanoseconds, yaw_of
+from ..topics.conventions import SECOND, START, WHEELS, fill_answer, nanoseconds, yaw_of
 from .controller_parameters import ControllerParameters
 from .inlets import ServedNode
 from .parameters import declare_scenario
@@ -37,7 +37,7 @@ class ControllerNode(ServedNode):
         control(build_controller(self._scenario), self._reading, self._scenario.step)  # compiles
         self._controller = build_controller(self._scenario)
         self._incomplete: dict[int, dict[str, Any]] = {}
-        self._answer = JointState(name=[*WHEELS, "brake"])
+        self._answer = JointState()
         self._answered: int | None = None
         self._first_stamp = START
         self._publisher = self.create_publisher(JointState, "wheel_forces", RELIABLE)
@@ -99,7 +99,12 @@ class ControllerNode(ServedNode):
         reading.guide_heading = heading
         reading.speed_reference = self._settings.speed(speed_reference.twist.linear.x)
         reading.left_wheel_rate, reading.right_wheel_rate = left, right
-        self._answer.effort = list(control(self._controller, reading, dt))
+        angles = dict(zip(joint_states.name, joint_states.position, strict=False))
+        reading.steering_angle, steers = (
+            angles.get("steering", 0.0),
+            self._scenario.tractor.servo is not None,
+        )
+        fill_answer(self._answer, control(self._controller, reading, dt), steers)
         self._answered = stamp
         return True
 

@@ -16,7 +16,7 @@ from ..scenario.doubts import warnings_for
 from ..scenario.fields import Group, show
 from ..scenario.keys import Scenario, Start
 from ..scenario.load import on_route
-from ..scenario.turning import pivot_lead
+from ..scenario.train import pivot_lead
 from ..simulation.engine import RUNNING, Engine
 from ..topics.conventions import yaw_of
 from ..topics.frames import Frames

@@ -25,6 +25,7 @@ from .parameters import declare
 from .transport import FROM_ANYONE, LATCHED, NEWEST
 
 PERIOD = 0.04  # s
+GRIDS = (("map", colours.OBSTACLE, 0.004), ("keep_out_mask", colours.KEEP_OUT, 0.012))  # m down
 TOPICS = {
     "/tf_static": (TFMessage, QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)),
     "/tf": (TFMessage, FROM_ANYONE),
@@ -82,9 +83,9 @@ class WebNode(ServedNode):
         for array in heard["/diagnostics"]:
             if ours := [status for status in array.status if status.name.startswith(self._prefix)]:
                 self._panel.show(ours, self._error, self._speed, self._wanted)
-        for topic, colour in (("map", colours.OBSTACLE), ("keep_out_mask", colours.KEEP_OUT)):
+        for topic, colour, depth in GRIDS:
             for message in heard[topic]:
-                self._scene.show_grid(topic, message, colour)
+                self._scene.show_grid(topic, message, colour, depth)
         transforms = [
             t for message in heard["/tf_static"] + heard["/tf"] for t in message.transforms
         ]

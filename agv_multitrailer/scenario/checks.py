@@ -11,6 +11,7 @@ from .fields import Choice, child, refuse
 from .floor_keys import Floor, GridField
 from .keys import MAX_STEPS, Scenario
 from .path_keys import Square
+from .relief import strips
 from .vehicle_checks import check_tractor, check_trailer
 from .vehicle_keys import MAX_TRAILERS, WITH_DRAWBAR
 
@@ -44,13 +45,24 @@ def check_consistency(scenario: Scenario) -> None:
     if scenario.safety.crawl_clearance > scenario.safety.clearance:
         cure = f"must be at most safety.clearance, {scenario.safety.clearance:g} m"
         refuse("safety.crawl_clearance", scenario.safety.crawl_clearance, cure)
+    if (battery := scenario.battery) and battery.empty_voltage > battery.full_voltage:
+        refuse("battery.empty_voltage", battery.empty_voltage, "must be at most full_voltage")
     _check_controller(scenario.controller)
 
 
 def _check_iterative(scenario: Scenario) -> None:
     lacking = [f"tractor.type {scenario.tractor.type}"] * (scenario.tractor.type != "hybrid")
     lacking += [f"steering {t.steering}" for t in scenario.trailers if t.steering in WITH_DRAWBAR]
-    lacking += ["floor.slope"] * any(scenario.floor.slope)
+    used = {
+        "floor.slope": any(scenario.floor.slope),
+        "floor.relief": scenario.floor.relief,
+        "friction_angle": any(zone.friction_angle is not None for zone in scenario.floor.zones),
+        "a motor": scenario.tractor.drive_unit.motor,
+        "battery": scenario.battery,
+        "tyre.wear_rate": scenario.tyre.wear_rate,
+        "hitch_stiffness": any(trailer.hitch_stiffness for trailer in scenario.trailers),
+    }
+    lacking += [name for name, is_used in used.items() if is_used]
     if lacking:
         raise InputError(f"{lacking[0]} is not in the paper's algorithm; use `model: multibody`")
 
@@ -60,8 +72,14 @@ def _check_floor(floor: Floor) -> None:
         where = f"floor.zones[{index}]"
         if (zone.size is None) == (zone.radius is None):
             raise InputError(f"{where} needs one of `size: [length, width]` and `radius`")
+        if zone.friction_angle is None and (zone.cohesion, zone.shear_modulus) != (None, None):
+            raise InputError(
+                f"{where} needs a friction_angle to be soft ground; clay has about 0.1"
+            )
         if zone.lateral_friction is None and zone.rolling_resistance is None:
             raise InputError(f"{where} changes nothing; give it a friction or a rolling_resistance")
+    for _ in strips(floor):  # reads and checks the profiles
+        pass
     if isinstance(floor.friction_field, GridField):
         rows = floor.friction_field.factors
         if not rows or not rows[0] or len(set(map(len, rows))) > 1:

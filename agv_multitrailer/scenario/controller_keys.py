@@ -74,13 +74,24 @@ class Controller:
         ACCELERATION, "The same when slowing", derived="within force and grip"
     )
     speed_pid: Pid = key(Group(Pid), "Speed error in m/s to the force on both wheels", Pid())
-    guide_pid: Pid = key(Group(Pid), "Guide error in m to the force difference", Pid())
+    guide_pid: Pid = key(
+        Group(Pid),
+        "Guide error in m to the force difference, or to [the steering](model.md#guidance)",
+        Pid(),
+    )
     fuzzy: Fuzzy = key(Group(Fuzzy), "The speed loop of `type: fuzzy`", Fuzzy())
     points: tuple[tuple[float, ...], ...] | None = key(
         Points(
-            Vector(optional=1, t=TIME, left=WHEEL_FORCE, right=WHEEL_FORCE, brake=Number("", 0, 1)),
+            Vector(
+                optional=2,
+                t=TIME,
+                left=WHEEL_FORCE,
+                right=WHEEL_FORCE,
+                brake=Number("", 0, 1),
+                steering=Number("rad", -1.4, 1.4),
+            ),
             MAX_POINTS,
         ),
-        "For `type: forces`, read as a table; `brake` may be left out",
+        "For `type: forces`, read as a table; `brake` and `steering` may be left out",
         None,
     )

@@ -9,7 +9,7 @@ from dataclasses import replace
 from . import turning
 from .fields import fill
 from .files import route_of
-from .floor_keys import Floor
+from .floor_keys import Floor, Zone
 from .keys import Scenario, Start, wanted_speed
 from .path_keys import Circle, GuidePath, Line, RoutePath, SCurve, Square
 from .route import Route
@@ -25,6 +25,8 @@ def with_defaults(scenario: Scenario) -> Scenario:
         scenario,
         tractor=filled_tractor(scenario.tractor),
         trailers=tuple(map(filled_trailer, scenario.trailers)),
+        battery=(cells := scenario.battery)
+        and fill(cells, empty_voltage=0.85 * cells.full_voltage),
         floor=_floor(scenario.floor),
         safety=fill(scenario.safety, crawl_clearance=scenario.safety.clearance),
     )
@@ -67,8 +69,14 @@ def ample_time(scenario: Scenario, stretches: Iterable[tuple[float, float]]) -> 
 
 
 def _floor(floor: Floor) -> Floor:
-    zones = tuple(fill(zone, lateral_friction=zone.friction) for zone in floor.zones)
+    zones = tuple(map(_zone, floor.zones))
     return replace(fill(floor, lateral_friction=floor.friction), zones=zones)
+
+
+def _zone(zone: Zone) -> Zone:
+    if zone.friction_angle is not None:
+        zone = fill(zone, friction=math.tan(zone.friction_angle), cohesion=0.0, shear_modulus=0.02)
+    return fill(zone, lateral_friction=zone.friction)
 
 
 def _easy_radius(scenario: Scenario, least: float) -> float:

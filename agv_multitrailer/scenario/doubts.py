@@ -6,9 +6,9 @@ import math
 
 from . import train, turning
 from .files import route_of
-from .keys import Scenario
+from .keys import Scenario, wanted_speed
 from .path_keys import Circle, RoutePath, SCurve, Square
-from .schedule_keys import highest
+from .schedule_keys import highest, largest_size
 
 
 def warnings_for(scenario: Scenario) -> list[str]:
@@ -56,7 +56,13 @@ def _tight_curve(scenario: Scenario) -> str | None:
 
 def _weak_drive(scenario: Scenario) -> str | None:
     resistance, (descent, climb) = train.rolling_force(scenario), train.climbing_range(scenario)
-    force = 2 * scenario.tractor.drive_unit.max_force
+    force, (free_speed, droop) = (
+        2 * scenario.tractor.drive_unit.max_force,
+        train.motor_line(scenario),
+    )
+    top_speed = free_speed - resistance / (2 * droop)
+    if 0 < top_speed < largest_size(wanted_speed(scenario)):
+        return f"the motors' voltage allows about {top_speed:.2f} m/s; lower the speed or the gear"
     for direction, needed, fate in (
         (1, resistance + climb, "stall: pulling it"),
         (-1, -descent - resistance, "run away downhill: holding it back"),

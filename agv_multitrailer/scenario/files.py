@@ -15,6 +15,7 @@ from .fields import show
 from .keys import Scenario
 from .map_file import read_map_file
 from .path_keys import Graph, RouteFile, RoutePath, Waypoints
+from .relief_keys import Profile
 from .rounding import round_corners
 from .route import Route, Waypoint
 from .route_graph import shortest_route
@@ -35,6 +36,13 @@ def with_files_found(scenario: Scenario, folders: Callable[[str], list[Path]]) -
 
     if isinstance(path := scenario.path, RouteFile | Graph):
         scenario = replace(scenario, path=replace(path, file=found(path.file, "path.file")))
+    relief = [*scenario.floor.relief]
+    for index, feature in enumerate(relief):
+        if isinstance(feature, Profile) and feature.file:
+            relief[index] = replace(
+                feature, file=found(feature.file, f"floor.relief[{index}].file")
+            )
+    scenario = replace(scenario, floor=replace(scenario.floor, relief=tuple(relief)))
     for where in ("map", "keep_out"):
         if name := getattr(scenario, where):
             scenario = replace(scenario, **{where: found(name, where)})  # type: ignore[arg-type]
@@ -56,11 +64,16 @@ def route_of(path: RoutePath) -> Route:
         with blaming("path.points"):
             return _read_route(path, None)
     with blaming(f"path.file {show(Path(path.file).name)}"):
-        try:
-            status = os.stat(path.file)
-        except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}") from None
-        return _read_route(path, (status.st_mtime_ns, status.st_size))
+        return _read_route(path, version_of(path.file))
+
+
+def version_of(file: str) -> object:
+    """Changes when the file does, for caches."""
+    try:
+        status = os.stat(file)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+    return status.st_mtime_ns, status.st_size
 
 
 @functools.lru_cache(maxsize=4)

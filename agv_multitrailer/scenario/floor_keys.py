@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from .fields import Group, ListOf, Number, OneOf, Vector, key, type_key
 from .path_keys import HEADING, PLACE, Pair
+from .relief_keys import RELIEF, Relief
 from .schedule_keys import OverTime, Schedule
 
 FRICTION = OverTime(Number("", 0, 3))
@@ -23,9 +24,22 @@ class Zone:
     blend: float = key(
         Number("m", 0, 1e4), "Outside it, its values fade smoothly over this distance", 0.0
     )
-    friction: Schedule | None = key(FRICTION, "Inside it; none leaves the floor's", None)
+    friction: Schedule | None = key(
+        FRICTION, "Inside it", derived="tan(friction_angle), or the floor's"
+    )
     lateral_friction: Schedule | None = key(FRICTION, "The same", derived="its friction")
-    rolling_resistance: Schedule | None = key(ROLLING_RESISTANCE, "The same", None)
+    rolling_resistance: Schedule | None = key(
+        ROLLING_RESISTANCE, "The same; in soft ground, with sinkage", None
+    )
+    friction_angle: float | None = key(
+        Number("rad", 0, 1.2),
+        "Makes it [soft ground](terrain.md#soft-ground); dry sand has 0.61",
+        None,
+    )
+    cohesion: float = key(Number("Pa", 0, 1e7), "Of soft ground", derived="0")
+    shear_modulus: float = key(
+        Number("m", 1e-4, 1), "Janosi's K: the shear that gives 63% of its strength", derived="0.02"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,4 +75,7 @@ class Floor:
     )
     friction_field: GridField | RandomField | None = key(
         OneOf(GridField, RandomField), "A smooth factor on both frictions, zones included", None
+    )
+    relief: tuple[Relief, ...] = key(
+        ListOf(RELIEF, 1000), "[Ramps, bumps and the like](terrain.md); their heights add up", ()
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from .controller_keys import Controller
+from .drive_keys import Battery
 from .fields import Choice, FileName, Flag, Group, ListOf, Number, key
 from .floor_keys import Floor
 from .path_keys import COORDINATE, HEADING, PATH, Circle, GuidePath
@@ -32,12 +33,18 @@ class Start:
         "It stands as in a turn of this radius, left if positive; none is straight",
         None,
     )
+    speed: float = key(SPEED, "Of the pivot, for a rolling start", 0.0)
 
 
 @dataclass(frozen=True)
 class Tyre:
     longitudinal_slip: float = key(SLIP, "k1: slip = k1 force / load; 0 is rigid", 0.006)
     lateral_slip: float = key(SLIP, "k2: the same across the wheel", 0.075)
+    wear_rate: float = key(
+        Number("m/(N·m)", 0, 1),
+        "Radius that a wheel loses per newton of load and metre of slip",
+        0.0,
+    )
 
 
 @dataclass(frozen=True)
@@ -86,19 +93,20 @@ class Scenario:
     record: str = key(Choice("standard", "full"), "Which columns the trace has", "standard")
     record_every: int = key(Number("", 1, MAX_STEPS, whole=True), "Steps between its rows", 1)
     stop_on: tuple[str, ...] = key(
-        ListOf(Choice(*STOPPING_EVENTS, "load_shift"), 20),
+        ListOf(Choice(*STOPPING_EVENTS, "blocked", "battery_empty", "load_shift"), 20),
         "Events that end the run",
         STOPPING_EVENTS,
     )
     start: Start = key(
         Group(Start),
-        "The train stands behind it, at rest",
+        "The train stands behind it",
         derived="the origin, or a route's beginning",
     )
     tractor: Tractor = key(Group(Tractor), "The AGV", Tractor())
     trailers: tuple[Trailer, ...] = key(
         ListOf(Group(Trailer), MAX_TRAILERS), "From front to rear", (Trailer(count=3),)
     )
+    battery: Battery | None = key(Group(Battery), "Feeds the drive; none never runs out", None)
     tyre: Tyre = key(Group(Tyre), "The slip law of all wheels", Tyre())
     floor: Floor = key(Group(Floor), "What the wheels run on", Floor())
     sensors: Sensors = key(Group(Sensors), "What the controller sees", Sensors())

@@ -9,8 +9,9 @@ from typing import Any
 
 from .keys import Scenario
 from .path_keys import Line
+from .relief_keys import Ramp
 from .schedule_keys import Schedule, initial
-from .vehicle_keys import Chassis, Trailer
+from .vehicle_keys import SWIVELLING, WITH_DRAWBAR, Chassis, Trailer
 
 GRAVITY = 9.81
 
@@ -68,7 +69,21 @@ def _tractor_axle_masses(scenario: Scenario) -> tuple[float, float]:
         rests = trailer.steering == "two_wheel"
         on_hitch = _nose_mass(trailer, trailer.length, on_hitch) if rests else 0.0
     front = _nose_mass(tractor, tractor.wheelbase, on_hitch)
-    return front, laden_mass(tractor) + on_hitch - front
+    rear, drive = laden_mass(tractor) + on_hitch - front, tractor.drive_unit.mass
+    forward = pivot_lead(scenario) / tractor.wheelbase
+    return front + forward * drive, rear + (1 - forward) * drive
+
+
+def pivot_lead(scenario: Scenario) -> float:
+    """From the tractor's frame forward to the pivot."""
+    return scenario.tractor.wheelbase * {"differential": 0, "tracked": 0.5}.get(
+        scenario.tractor.type, 1
+    )
+
+
+def swivel_lead(scenario: Scenario) -> float:
+    """The same where the drive unit swivels, and 0 where it is fixed."""
+    return scenario.tractor.wheelbase if scenario.tractor.type in SWIVELLING else 0.0
 
 
 def _nose_mass(chassis: Chassis, length: float, on_hitch: float) -> float:
@@ -79,13 +94,14 @@ def _nose_mass(chassis: Chassis, length: float, on_hitch: float) -> float:
 def _drive_load(scenario: Scenario) -> tuple[float, float]:
     """Static load on the drive wheels in N, and the part of the pitch transfer that they lose."""
     tractor, (front, rear) = scenario.tractor, _tractor_axle_masses(scenario)
-    own = tractor.drive_unit.mass
-    if tractor.type == "hybrid":
-        mass, loss = own + front, 1.0
-    elif tractor.rear_casters is None:
-        mass, loss = own + rear, -1.0
+    if tractor.type == "tracked" or tractor.rear_casters:
+        mass, loss = (tractor.axle_load_share or 1.0) * (front + rear), 0.0
+    elif tractor.drive == "all":  # both axles pull alike, so the lighter one spins first
+        mass, loss = 2 * min(front, rear), 2.0 if front < rear else 0.0
+    elif tractor.type == "hybrid" or tractor.drive == "front":
+        mass, loss = front, 1.0
     else:
-        mass, loss = tractor.axle_load_share * (own + front + rear), 0.0
+        mass, loss = rear, -1.0
     return mass * gravity_on_floor(scenario)[2], loss
 
 
@@ -110,8 +126,8 @@ def grip_limit(scenario: Scenario, direction: int = 1) -> float:
 def pitching_force(scenario: Scenario, direction: int) -> float:
     """The drive force that lifts the tractor's nose (forward, 1) or its rear wheels (backward)."""
     tractor, (front, rear) = scenario.tractor, _tractor_axle_masses(scenario)
-    if tractor.type != "hybrid":
-        rear += tractor.drive_unit.mass
+    if tractor.type == "hybrid":  # its nose lifts off the drive unit
+        front -= tractor.drive_unit.mass
     forward = front * tractor.wheelbase + (front + rear) * (tractor.rear_casters or 0.0)
     moment = forward if direction > 0 else rear * tractor.wheelbase
     return moment * GRAVITY / pull_height(scenario)
@@ -125,11 +141,32 @@ def climbing_force(scenario: Scenario, yaw: float) -> float:
 
 def climbing_range(scenario: Scenario) -> tuple[float, float]:
     """The least and the most `climbing_force` on the path; a curved one may head any way."""
+    ramps = [abs(ramp.slope) for ramp in scenario.floor.relief if isinstance(ramp, Ramp)]
+    middle, swing = 0.0, total_mass(scenario) * GRAVITY * math.sin(math.atan(max(ramps, default=0)))
     if isinstance(scenario.path, Line):
-        force = climbing_force(scenario, scenario.start.yaw)
-        return force, force
-    force = total_mass(scenario) * math.hypot(*gravity_on_floor(scenario)[:2])
-    return -force, force
+        middle = climbing_force(scenario, scenario.start.yaw)
+    else:
+        swing += total_mass(scenario) * math.hypot(*gravity_on_floor(scenario)[:2])
+    return middle - swing, middle + swing
+
+
+def motor_line(scenario: Scenario) -> tuple[float, float]:
+    """The speed that the voltage allows with no load, and the force per side for each m/s less."""
+    drive, battery = scenario.tractor.drive_unit, scenario.battery
+    if drive.motor is None:
+        return math.inf, 1.0
+    voltage, resistance = drive.motor.max_voltage, drive.motor.resistance
+    if battery and battery.empty_voltage < voltage:
+        voltage, resistance = battery.empty_voltage, resistance + 2 * battery.resistance
+    gain = drive.motor.torque_constant * drive.motor.gear / drive.wheel_radius
+    return voltage / gain, gain**2 / resistance
+
+
+def trailer_brake_force(scenario: Scenario) -> float:
+    """Of all their wheels together."""
+    return sum(
+        t.brake_force * (4 if t.steering in WITH_DRAWBAR else 2) for t in each_trailer(scenario)
+    )
 
 
 def rolling_force(scenario: Scenario) -> float:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 
 from . import train
@@ -12,6 +11,7 @@ from .keys import Scenario, wanted_speed
 from .schedule_keys import highest, initial, largest_size, lowest
 
 GRIP_SHARE = 0.85
+SCRUB = 40.0  # 1/s: the damping, per inertia, that stands for the scrub of tracks
 NOISE_SHARE = 0.05  # of the force
 COMFORTABLE_ACCELERATION = 0.5  # m/s²
 LEAST_ACCELERATION = 1e-4  # m/s²
@@ -84,14 +84,18 @@ def steered_body(scenario: Scenario) -> tuple[float, float]:
     tractor, drive = scenario.tractor, scenario.tractor.drive_unit
     if tractor.type == "hybrid":
         return drive.inertia, drive.steering_damping
-    inertia = drive.inertia + tractor.inertia + tractor.mass * math.hypot(*tractor.cm[:2]) ** 2
-    inertia += sum(initial(p.mass) * math.hypot(*p.position[:2]) ** 2 for p in tractor.packages)
-    return inertia, 0.0
+    parts = [(tractor.mass, tractor.cm), *((initial(p.mass), p.position) for p in tractor.packages)]
+    inertia, lead = drive.inertia + tractor.inertia, train.pivot_lead(scenario)
+    inertia += sum(mass * ((x - lead) ** 2 + y**2) for mass, (x, y, _) in parts)
+    return inertia, SCRUB * inertia if tractor.type == "tracked" else 0.0
 
 
 def _guide_pid(scenario: Scenario, max_force: float) -> Pid:
     """The derivative sets how fast the drive unit's yaw rate follows; the rest closes the gap."""
     drive, sensors, step = scenario.tractor.drive_unit, scenario.sensors, scenario.step
+    if scenario.tractor.type == "steered":
+        gain = min(3.0, 0.3 / (scenario.tractor.servo.lag + 2 * step))
+        return fill(scenario.controller.guide_pid, kp=gain, ki=gain / 6, kd=0.0, filter=0.02)
     (yaw_bandwidth, closing_rate), (inertia, damping) = (
         steering_bandwidths(step),
         steered_body(scenario),

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from .keys import Scenario
-from .train import each_trailer
+from .train import each_trailer, pivot_lead, swivel_lead
 from .vehicle_keys import WITH_DRAWBAR
 
 
@@ -23,7 +23,8 @@ class Pole(NamedTuple):
 def poles(scenario: Scenario) -> list[Pole]:
     tractor = scenario.tractor
     stop = tractor.drive_unit.max_steering_angle
-    chain = [Pole("tractor", pivot_lead(scenario), tractor.hitch_offset, stop)]
+    to_pin = pivot_lead(scenario) - swivel_lead(scenario) + tractor.hitch_offset
+    chain = [Pole("tractor", swivel_lead(scenario), to_pin, stop)]
     for number, trailer in enumerate(each_trailer(scenario), 1):
         unit, limit, to_joint = f"trailer_{number}", trailer.max_hitch_angle, trailer.length
         if trailer.steering in WITH_DRAWBAR:
@@ -33,11 +34,6 @@ def poles(scenario: Scenario) -> list[Pole]:
         shift = to_joint / 2 if trailer.steering == "quad_steer" else 0.0
         chain.append(Pole(unit, to_joint - shift, trailer.hitch_offset + shift, limit))
     return chain
-
-
-def pivot_lead(scenario: Scenario) -> float:
-    """From the tractor's frame forward to the pivot."""
-    return scenario.tractor.wheelbase if scenario.tractor.type == "hybrid" else 0.0
 
 
 def train_length(scenario: Scenario) -> float:

@@ -7,24 +7,42 @@ from dataclasses import replace
 
 from ..errors import InputError
 from . import train
+from .fields import refuse
 from .schedule_keys import highest, lowest
 from .vehicle_keys import WITH_DRAWBAR, Chassis, Tractor, Trailer
+
+TRACTOR_KEYS = {
+    "rear_casters": "differential",
+    "road_wheels": "tracked",
+    "belt_width": "tracked",
+    "drive": "steered",
+    "servo": "steered",
+}
 
 Support = tuple[float, float]  # x of the rearmost or the foremost wheels, and their track
 
 
 def check_tractor(tractor: Tractor) -> None:
-    if tractor.type == "hybrid":
-        _refuse_unused(tractor, "tractor", "rear_casters", "`type: differential`")
-        rear, front, axles = (0.0, tractor.track), (tractor.wheelbase, 0.0), ["rear"]
-    else:
-        rear, front = (0.0, tractor.drive_unit.track), (tractor.wheelbase, tractor.track)
-        axles = ["front"]
+    for name, kind in TRACTOR_KEYS.items():
+        if tractor.type != kind:
+            _refuse_unused(tractor, "tractor", name, f"`type: {kind}`")
+    body, drive = tractor.track, tractor.drive_unit.track
+    rear_track, front_track, axles = {
+        "hybrid": (body, 0.0, ["rear"]),
+        "differential": (drive, body, ["front"]),
+        "tracked": (drive, drive, []),
+        "steered": (body, drive, ["front", "rear"]),
+    }[tractor.type]
+    rear = 0.0, rear_track
     if tractor.rear_casters is None:
         _refuse_unused(tractor, "tractor", "axle_load_share", "`rear_casters`")
     else:
-        rear, axles = (-tractor.rear_casters, tractor.track), ["front", "rear"]
-    _check_standing(tractor, "tractor", rear, front)
+        rear, axles = (-tractor.rear_casters, body), ["front", "rear"]
+    if tractor.type == "steered" and (stop := tractor.drive_unit.max_steering_angle) > 1.4:
+        refuse(
+            "tractor.drive_unit.max_steering_angle", stop, "a steered tractor allows 1.4 at most"
+        )
+    _check_standing(tractor, "tractor", rear, (tractor.wheelbase, front_track))
     _check_wheel_names(tractor, "tractor", tractor.type, axles)
 
 
@@ -45,6 +63,9 @@ def check_trailer(trailer: Trailer, where: str) -> None:
             f"({trailer.wheelbase:g} m) plus its drawbar_length ({trailer.drawbar_length:g} m); "
             "give two of the three"
         )
+    if trailer.hitch_stiffness is None:
+        for name in ("hitch_damping", "hitch_slack"):
+            _refuse_unused(trailer, where, name, "a `hitch_stiffness`")
     _check_standing(trailer, where, rear, front)
     _check_wheel_names(trailer, where, kind, axles)
 
@@ -57,7 +78,7 @@ def _refuse_unused(chassis: Chassis, where: str, name: str, needs: str) -> None:
 def _check_wheel_names(unit: Tractor | Trailer, where: str, kind: str, axles: list[str]) -> None:
     for name in unit.wheels or ():
         if name.partition("_")[0] not in axles:
-            has = " and ".join(axles)
+            has = " and ".join(axles) or "its drive_unit's"
             raise InputError(f"{where}.wheels.{name} is given, but {kind} has {has} wheels only")
 
 

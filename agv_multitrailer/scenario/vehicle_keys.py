@@ -6,10 +6,12 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from .drive_keys import Motor, Servo
 from .fields import Choice, Group, ListOf, Named, Number, Vector, key
 from .schedule_keys import OverTime, Schedule
 
 MAX_TRAILERS = 200
+SWIVELLING = ("hybrid", "steered")  # tractors whose drive unit turns under them
 WITH_DRAWBAR = ("turntable", "quad_steer")
 
 MASS = Number("kg", 0.1, 1e6)
@@ -95,32 +97,60 @@ class Chassis:
     )
     body: Outline = key(Group(Outline), "Outline, for clearance and the default inertia", Outline())
     packages: tuple[Package, ...] = key(ListOf(Group(Package), 100), "Its loads", ())
+    wheel_stiffness: float = key(
+        Number("N/m", 1, 1e10),
+        "Of a wheel with the frame's give; it shares the load on an uneven floor",
+        derived="200000; with over two axles, springs that sink 3 cm",
+    )
 
 
 @dataclass(frozen=True)
 class DriveUnit:
     mass: float = key(MASS, "Its centre is on the pivot's axis, at the height of the axle", 50.0)
     inertia: float = key(INERTIA, "Yaw inertia", derived="uniform over track by 4 wheel radii")
-    track: float = key(SIZE, "Distance between the two drive wheels", 0.52)
+    track: float = key(
+        SIZE,
+        "Distance between the two drive wheels",
+        derived="0.52; the tractor's if tracked or steered",
+    )
     wheel_radius: float = key(Number("m", 0.01, 2), "Radius of the drive wheels", 0.1)
-    max_force: float = key(Number("N", 0.1, 1e7), "Largest drive force per wheel", 400.0)
-    brake_force: float = key(FORCE, "Force per wheel at full brake", derived="max_force")
-    max_steering_angle: float = key(Number("rad", 0.01, 3.1), "The steering stop, each way", 1.4)
+    max_force: float = key(
+        Number("N", 0.1, 1e7),
+        "Largest drive force per side",
+        derived="the motor's stall force, or 400; if tracked, half the tractor's weight",
+    )
+    brake_force: float = key(FORCE, "Force per side at full brake", derived="max_force")
+    max_steering_angle: float = key(
+        Number("rad", 0.01, 3.1), "The steering stop, each way", derived="1.4; 0.7 if steered"
+    )
     steering_damping: float = key(
         Number("N·m·s/rad", 0, 1e11), "Viscous friction of the pivot", derived="inertia / 0.1 s"
+    )
+    motor: Motor | None = key(
+        Group(Motor), "[One a side](drive.md); none gives any force at once", None
     )
     wheels: Wheels = wheels_key("left", "right")
 
 
 @dataclass(frozen=True)
 class Tractor(Chassis):
-    type: str = key(Choice("hybrid", "differential"), "[Its kind](trains.md#tractors)", "hybrid")
+    type: str = key(
+        Choice("hybrid", "differential", "tracked", "steered"),
+        "[Its kind](trains.md#tractors)",
+        "hybrid",
+    )
     rear_casters: float | None = key(
         SIZE, "`differential`: drive axle back to a second pair of casters", None
     )
     axle_load_share: float = key(
         SHARE, "With `rear_casters`: the part of its weight on the drive axle", derived="0.6"
     )
+    road_wheels: int = key(
+        Number("", 2, 20, whole=True), "`tracked`: a side, over the wheelbase", derived="4"
+    )
+    belt_width: float = key(SIZE, "`tracked`: of each track", derived="0.15")
+    drive: str = key(Choice("front", "rear", "all"), "`steered`: the driven wheels", derived="rear")
+    servo: Servo = key(Group(Servo), "`steered`: turns the front wheels", derived="its defaults")
     pivot_height: float = key(DISTANCE, "Height at which the drive unit pushes the tractor", 0.2)
     drive_unit: DriveUnit = key(Group(DriveUnit), "The steered, driven axle", DriveUnit())
     wheels: Wheels = wheels_key("front_left", "front_right", "rear_left", "rear_right")
@@ -154,6 +184,16 @@ class Trailer(Chassis):
         SHARE, "`centre_axle`: the part of its weight on the fixed axle", derived="0.6"
     )
     hitch_height: float = key(DISTANCE, "Height of its towing eye", 0.2)
+    hitch_stiffness: float | None = key(
+        Number("N/m", 1, 1e15),
+        "Makes its drawbar [elastic](drive.md#elastic-hitches); none is rigid",
+        None,
+    )
+    hitch_damping: float = key(
+        Number("N·s/m", 0, 1e12), "Beside that spring", derived="a tenth of critical for its mass"
+    )
+    hitch_slack: float = key(Number("m", 0, 0.5), "Free play, from end to end", derived="0")
+    brake_force: float = key(FORCE, "Of each wheel but its casters, at full brake", 0.0)
     max_hitch_angle: float = key(
         Number("rad", 0.01, 3.14),
         "A larger angle at its eye or drawbar is a `jackknife`",

@@ -52,7 +52,9 @@ class Simulation:
             raise RuntimeError(f"the run has ended ({self.outcome}); step only while it is running")
         if not isinstance(command, Command):
             raise TypeError(f"a controller must give a Command, not {type(command).__name__}")
-        if not all(map(math.isfinite, (command.left, command.right, command.brake))):
+        if not all(
+            map(math.isfinite, (command.left, command.right, command.brake, command.steering or 0))
+        ):
             raise InputError(f"{command} must hold finite numbers; is the guide line lost?")
         self._engine.step(command)
         if self.outcome != RUNNING:

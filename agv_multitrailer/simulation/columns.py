@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from ..guidance.odometer import reckoned_tractor
 from ..kernels import kernel
 from ..physics.links import Link
-from ..physics.model import CASTER, DRIVEN, LEFT_DRIVE_WHEEL, RIGHT_DRIVE_WHEEL
-from ..physics.motion import unit_motion
-from ..physics.tyre import in_wheel_axes
+from ..physics.model import CASTER, DRIVEN, LEFT, RIGHT
+from ..physics.motion import unit_attitude, unit_motion
+from ..physics.tyre import in_wheel_axes, traction
 from .plant import Plant
 
 STRAIGHT = 1e6  # m; the turn radius given for a unit that is not turning
@@ -26,7 +26,7 @@ FULL_COLUMNS = (
     "drift_angle",
     "mass",
 )
-JOINT_COLUMNS = ("angle", "force_x", "force_y")
+JOINT_COLUMNS = ("angle", "force_x", "force_y", "stretch")
 WHEEL_COLUMNS = (
     "longitudinal_force",
     "lateral_force",
@@ -34,14 +34,24 @@ WHEEL_COLUMNS = (
     "lateral_slip",
     "friction",
     "lateral_friction",
+    "wear",
 )
 
 
-def column_names(links: list[Link], full: bool) -> list[str]:
+def column_names(links: list[Link], full: bool, heights: bool, power: bool) -> list[str]:
     names = ["t", "force_left", "force_right", "guide_error"]
     for link in links:
         names += [f"{link.name}.{column}" for column in UNIT_COLUMNS]
         names += [f"{link.unit}.load_{wheel}" for wheel, _, _ in link.wheels()]
+    if heights:
+        names += [f"{link.name}.{column}" for link in links for column in ("z", "roll", "pitch")]
+    if power:
+        names += [
+            f"motor.{c}_{side}"
+            for side in ("left", "right")
+            for c in ("force", "current", "voltage")
+        ]
+        names += [f"battery.{column}" for column in ("charge", "current", "voltage")]
     if not full:
         return names
     names += [
@@ -67,8 +77,8 @@ def record(plant: Plant) -> None:
     row = run.rows_used
     run.rows_used += 1
     rows[row, 0] = plant.reading[0].time
-    rows[row, 1] = state.wheels[LEFT_DRIVE_WHEEL].drive_force
-    rows[row, 2] = state.wheels[RIGHT_DRIVE_WHEEL].drive_force
+    rows[row, 1] = state.drives[LEFT].command
+    rows[row, 2] = state.drives[RIGHT].command
     rows[row, 3] = run.guide_error
     cell = 4
     for index in range(len(model.bodies)):
@@ -80,6 +90,25 @@ def record(plant: Plant) -> None:
         for number in range(model.bodies[index].first_wheel, model.bodies[index].end_wheel):
             rows[row, cell] = state.wheels[number].load
             cell += 1
+    for index in range(len(model.bodies) if run.records_heights else 0):
+        for value in unit_attitude(model, state, index):
+            rows[row, cell] = value
+            cell += 1
+    if run.records_power:
+        left, right, train = state.drives[LEFT], state.drives[RIGHT], state.train[0]
+        for value in (
+            left.force,
+            left.current,
+            left.voltage,
+            right.force,
+            right.current,
+            right.voltage,
+            train.charge,
+            train.current,
+            train.voltage,
+        ):
+            rows[row, cell] = value
+            cell += 1
     if run.records_all:
         _record_the_rest(plant, row, cell)
 
@@ -87,11 +116,11 @@ def record(plant: Plant) -> None:
 @kernel
 def _record_the_rest(plant: Plant, row: int, cell: int) -> None:
     model, state, rows = plant.model, plant.state, plant.rows
-    left, right = state.wheels[LEFT_DRIVE_WHEEL], state.wheels[RIGHT_DRIVE_WHEEL]
-    rows[row, cell] = left.brake
+    difference = state.drives[RIGHT].command - state.drives[LEFT].command
+    rows[row, cell] = state.train[0].brake
     rows[row, cell + 1] = plant.reading[0].speed_reference
-    rows[row, cell + 2] = (right.drive_force - left.drive_force) * model.wheels[LEFT_DRIVE_WHEEL].y
-    x, y, yaw, _, _ = reckoned_tractor(plant.odometer[0], state.bodies[0].yaw - state.bodies[1].yaw)
+    rows[row, cell + 2] = difference * model.wheels[model.constants[0].first_driven].y
+    x, y, yaw, _, _ = reckoned_tractor(plant.odometer[0])
     rows[row, cell + 3], rows[row, cell + 4], rows[row, cell + 5] = x, y, yaw
     cell += 6
     for index in range(len(model.bodies)):
@@ -109,13 +138,13 @@ def _record_the_rest(plant: Plant, row: int, cell: int) -> None:
             cell += 1
         if index > 0:
             angle = state.bodies[index - 1].yaw - body.yaw
-            for value in (angle, body.joint_force_x, body.joint_force_y):
+            for value in (angle, body.joint_force_x, body.joint_force_y, body.stretch):
                 rows[row, cell] = value
                 cell += 1
         for number in range(model.bodies[index].first_wheel, model.bodies[index].end_wheel):
             wheel, work = state.wheels[number], state.wheel_work[number]
             along, across = in_wheel_axes(work, wheel.velocity_x, wheel.velocity_y)
-            force_x, force_y = in_wheel_axes(work, wheel.force_x, wheel.force_y)
+            force_x, force_y = traction(work, wheel)
             rolling = max(abs(along), CRAWL)
             slip_x = slip_y = 0.0
             if model.wheels[number].kind != CASTER:
@@ -131,6 +160,7 @@ def _record_the_rest(plant: Plant, row: int, cell: int) -> None:
                 slip_y,
                 wheel.friction,
                 wheel.lateral_friction,
+                wheel.worn,
             ):
                 rows[row, cell] = value
                 cell += 1
@@ -142,5 +172,8 @@ def locate_units(plant: Plant, rows: NDArray[np.float64]) -> None:
     for index in range(len(plant.model.bodies)):
         body = plant.state.bodies[index]
         x, y, speed, leftward = unit_motion(plant.model, plant.state, index)
-        for cell, value in enumerate((x, y, body.yaw, speed, leftward, body.yaw_rate)):
+        z, roll, pitch = unit_attitude(plant.model, plant.state, index)
+        for cell, value in enumerate(
+            (x, y, body.yaw, speed, leftward, body.yaw_rate, z, roll, pitch)
+        ):
             rows[index, cell] = value

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..guidance.signals import Signals, build_signals, value_at
 from ..kernels import kernel, table
+from ..physics.books import LEAST_RADIUS
 from ..physics.floor import feel_floor
 from ..physics.links import Link
 from ..physics.model import Model
@@ -78,7 +79,7 @@ def disturb(disturbances: Disturbances, model: Model, state: State, time: float)
         elif quantity == ROLLING_RESISTANCE:
             state.surfaces[row].rolling_resistance = value
         elif quantity == RADIUS:
-            state.wheels[row].radius = value
+            state.wheels[row].radius = max(value - state.wheels[row].worn, LEAST_RADIUS)
         elif quantity == DRY_FRICTION:
             state.wheels[row].dry_friction = value
         elif quantity == VISCOUS_FRICTION:

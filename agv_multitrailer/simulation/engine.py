@@ -16,20 +16,21 @@ from ..guidance.exchange import Command, Reading
 from ..guidance.odometer import reckoned_tractor
 from ..guidance.twist import TwistFollower
 from ..kernels import COMPILED, announce, assign, column, fields_of
-from ..physics.alarms import EVENT_KINDS
+from ..physics.events import EVENT_KINDS
 from ..physics.floor import friction_factor
+from ..physics.floor_height import floor_height
 from ..physics.layout import lay_out
-from ..physics.model import LEFT_DRIVE_WHEEL, RIGHT_DRIVE_WHEEL
 from ..physics.payload import weigh
 from ..scenario import train
 from ..scenario.keys import Scenario
 from ..scenario.load import load_scenario
 from . import loop
 from .columns import column_names, locate_units, record
+from .energy import Accounts
 from .journey import plan_journey
 from .logbook import Array, Event, Log, LogKeeper
 from .output import FolderOutput, MemoryOutput
-from .plant import NOISE_BLOCK, build_plant, draw_noise
+from .plant import NOISE_BLOCK, build_plant, draw_noise, recorded
 from .result import Result, summarise
 from .site import read_site
 
@@ -52,6 +53,9 @@ class Unit(NamedTuple):
     speed: float
     lateral_speed: float
     yaw_rate: float
+    z: float = 0.0
+    roll: float = 0.0
+    pitch: float = 0.0
 
 
 class Engine:
@@ -81,7 +85,7 @@ class Engine:
     ) -> None:
         """Begin a run; once one has finished, another with the same train may follow."""
         self.scenario, self.links = scenario, lay_out(scenario)
-        self._names = column_names(self.links, scenario.record == "full")
+        self._names = column_names(self.links, *recorded(scenario))
         read_site(scenario)  # a bad image is refused before the wait for compiling
         announce(loop.take_step)
         self.journey = plan_journey(scenario, trial_drive, speeds)
@@ -100,6 +104,7 @@ class Engine:
         )
         draw_noise(self.plant, scenario, 0)
         loop.begin(self.plant)
+        self._accounts = Accounts(self.plant)
         self._after_steps()
 
     def change_path(self, scenario: Scenario) -> bool:
@@ -116,20 +121,15 @@ class Engine:
         return True
 
     def reading(self) -> Reading:
-        steering, *angles = self.joint_angles()
         hitches, drawbars = list[float](), list[float]()
-        for (ahead, _), angle in zip(pairwise(self.links[1:]), angles, strict=True):
+        for ahead, angle in zip(self.links[1:], self.joint_angles()[1:], strict=False):
             if ahead.is_drawbar:
                 drawbars[-1] = angle
             else:
                 hitches.append(angle)
                 drawbars.append(0.0)
-        return Reading(
-            **fields_of(self.plant.reading),
-            steering_angle=steering,
-            hitch_angles=tuple(hitches),
-            drawbar_angles=tuple(drawbars),
-        )
+        row = fields_of(self.plant.reading)
+        return Reading(**row, hitch_angles=tuple(hitches), drawbar_angles=tuple(drawbars))
 
     def joint_angles(self) -> list[float]:
         return [
@@ -140,9 +140,14 @@ class Engine:
         locate_units(self.plant, self._units)
         return [Unit(*row) for row in self._units.tolist()]
 
+    def floor_height(self, x: float, y: float) -> float:
+        return (
+            floor_height(self.plant.model, float(x), float(y)) if self.run.records_heights else 0.0
+        )
+
     def wheel_angles(self) -> list[float]:
         """Of the left and the right drive wheel."""
-        return column(self.plant.state.wheels[: RIGHT_DRIVE_WHEEL + 1], "angle")
+        return column(self.plant.state.drives, "angle")
 
     def set_payload(self, unit: str, mass: float) -> None:
         """Put this many kg on the middle of a unit's deck, beside the scenario's packages."""
@@ -152,22 +157,30 @@ class Engine:
 
     def reckoned_tractor(self) -> Unit:
         """Where the encoders put the tractor."""
-        bodies = self.plant.state.bodies
-        x, y, yaw, speed, rate = reckoned_tractor(
-            self.plant.odometer[0], bodies[0].yaw - bodies[1].yaw
-        )
+        x, y, yaw, speed, rate = reckoned_tractor(self.plant.odometer[0])
         return Unit(x, y, yaw, speed, 0.0, rate)
 
     def safe_brake(self) -> float:
         """The brake that stops the train without locking a wheel, and full once it stands."""
-        wheels = (
-            self.plant.state.wheels[LEFT_DRIVE_WHEEL],
-            self.plant.state.wheels[RIGHT_DRIVE_WHEEL],
-        )
-        if all(abs(wheel.velocity_x) < STANDING for wheel in wheels):
+        if all(abs(speed) < STANDING for speed in column(self.plant.state.drives, "speed")):
             return 1.0
-        force = BRAKING_GRIP_SHARE * min(wheel.friction * wheel.load for wheel in wheels)
-        return min(1.0, force / max(self.scenario.tractor.drive_unit.brake_force, 1e-9))
+        wheels = self.plant.state.wheels
+        brakes = zip(
+            column(self.plant.model.wheels, "brake_force"),
+            column(wheels, "friction"),
+            column(wheels, "load"),
+            strict=True,
+        )
+        return min(
+            [
+                1.0,
+                *(
+                    BRAKING_GRIP_SHARE * mu * load / full
+                    for full, mu, load in brakes
+                    if full and load
+                ),
+            ]
+        )
 
     def alarms(self) -> list[list[str]]:
         """For each unit, the kinds of event that hold now or did a moment ago, gravest first."""
@@ -184,7 +197,10 @@ class Engine:
 
     def step(self, command: Command) -> None:
         self._prepare_steps()
-        loop.take_step(self.plant, float(command.left), float(command.right), float(command.brake))
+        steering = math.nan if command.steering is None else command.steering
+        loop.take_step(
+            self.plant, *map(float, (command.left, command.right, command.brake, steering))
+        )
         self._after_steps()
 
     def drive_to_end(
@@ -217,9 +233,11 @@ class Engine:
             if self.log.whole()["t"][-1] < self.time:
                 loop.log_instant(self.plant)
                 self.log.collect()
-            summary = summarise(
-                self.scenario, self.run, self.log.whole(), self.outcome, self.events
+            log = self.log.whole()
+            books = self._accounts.close(
+                self.plant, self.journey.line.length, float(abs(np.diff(log["station"])).sum())
             )
+            summary = summarise(self.scenario, self.run, log, self.outcome, self.events, books)
             self._output.close(summary)
             self._result = Result(summary, self._names, self._output.read)
         return self._result
@@ -270,11 +288,12 @@ def trial_drive(scenario: Scenario, speeds: Array) -> tuple[Log, list[Event]]:
 
 def compile_kernels() -> None:
     """Compile or load every kernel now, rather than in the middle of a run."""
-    engine = Engine(load_scenario({"duration": 0.02}))
+    engine = Engine(load_scenario({"duration": 0.02, "record": "full"}))
     engine.step(Command(0.0, 0.0))
     engine.units()
-    TwistFollower(engine.scenario).command(engine.plant.reading[0], 0.0, 1.0, 0.0, False)
+    TwistFollower(engine.scenario).command(engine.plant.reading[0], 1.0, 0.0, False)
     engine.set_payload("tractor", 0.0)
     engine.reckoned_tractor()
     friction_factor(engine.plant.model, 0.0, 0.0)
+    floor_height(engine.plant.model, 0.0, 0.0)
     engine.drive_to_end()

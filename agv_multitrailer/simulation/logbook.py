@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from ..guidance.exchange import ReadingRow
 from ..kernels import kernel, table
 from ..physics.collision import Surroundings
+from ..physics.floor_height import plane_height
 from ..physics.model import Model
 from ..physics.motion import unit_motion
 from ..physics.state import State
@@ -28,7 +29,7 @@ BUFFER_CELLS = 40_000
 # Each column, and how two entries merge; None takes the later one.
 RUN_COLUMNS = {"t": None, "station": None, "speed_reference": None, "guide_error": np.maximum}
 BODY_COLUMNS = {
-    **dict.fromkeys(("x", "y", "yaw", "speed")),
+    **dict.fromkeys(("x", "y", "z", "yaw", "speed")),
     **dict.fromkeys(("skid_margin", "capsize_margin", "clearance"), np.minimum),
     "joint_force": np.maximum,
 }
@@ -102,8 +103,13 @@ def make_entry(
             )
             number += 1
         (x, y, speed, _), seen = unit_motion(model, state, index), book.extremes[index]
+        z = (
+            plane_height(model, x, y)
+            + state.bodies[index].z
+            - model.bodies[index].length * state.bodies[index].rise_x
+        )
         yaw, force = state.bodies[index].yaw, math.sqrt(seen.squared_force)
-        for value in (x, y, yaw, speed, seen.skid_margin, seen.capsize_margin, clearance, force):
+        for value in (x, y, z, yaw, speed, seen.skid_margin, seen.capsize_margin, clearance, force):
             rows[row, cell] = value
             cell += 1
         seen.skid_margin, seen.capsize_margin, seen.squared_force = 1.0, 1.0, 0.0

@@ -10,13 +10,16 @@ from ..guidance.guide_sensor import find_line, speed_to_stop_in_time, way_left
 from ..guidance.odometer import reckon
 from ..guidance.signals import value_at
 from ..kernels import clamp, kernel
-from ..physics.alarms import EVENT_KINDS, GUIDE_LOST
+from ..physics.alarms import assess
 from ..physics.collision import look_around
+from ..physics.drive import set_inputs
+from ..physics.events import EVENT_KINDS, GUIDE_LOST
 from ..physics.iterative import advance_iterative, check_limits
 from ..physics.kinematic import drag_to, roll_at
-from ..physics.model import LEFT_DRIVE_WHEEL, RIGHT_DRIVE_WHEEL
-from ..physics.motion import place_bodies, unit_motion
-from ..physics.step import advance, set_inputs, stand
+from ..physics.model import LEFT, RIGHT
+from ..physics.motion import unit_motion
+from ..physics.relief import feel_relief
+from ..physics.step import advance, stand
 from .columns import record
 from .disturbances import disturb
 from .logbook import make_entry, note_extremes
@@ -30,10 +33,10 @@ NEAR_END, AT_REST = 0.05, 1e-3  # m, m/s
 
 @kernel
 def begin(plant: Plant) -> None:
-    pivot = plant.state.bodies[0]
-    place_bodies(plant.model, plant.state)
+    run, pivot = plant.run[0], plant.state.bodies[0]
+    roll_at(plant.model, plant.state, run.start_speed, run.start_yaw_rate, 0.0)
     disturb(plant.disturbances, plant.model, plant.state, 0.0)
-    stand(plant.model, plant.state)
+    stand(plant.model, plant.state, run.dt)
     if plant.run[0].model == ITERATIVE:
         check_limits(plant.model, plant.state)
     elif plant.run[0].model == KINEMATIC:
@@ -42,10 +45,10 @@ def begin(plant: Plant) -> None:
 
 
 @kernel
-def take_step(plant: Plant, left: float, right: float, brake: float) -> None:
+def take_step(plant: Plant, left: float, right: float, brake: float, steering: float) -> None:
     run = plant.run[0]
     if run.model != KINEMATIC:
-        set_inputs(plant.model, plant.state, left, right, brake)
+        set_inputs(plant.model, plant.state, left, right, brake, steering)
     if run.step % run.record_every == 0:
         record(plant)
     if run.model == ITERATIVE:
@@ -56,6 +59,8 @@ def take_step(plant: Plant, left: float, right: float, brake: float) -> None:
         run.unsettled_steps += 1
     run.step += 1
     disturb(plant.disturbances, plant.model, plant.state, run.step * run.dt)
+    if len(plant.model.strips):
+        feel_relief(plant.model, plant.state, run.dt, False)
     _observe(plant)
     reckon(plant.odometer[0], plant.reading[0], run.dt)
     _add_up(plant)
@@ -66,8 +71,8 @@ def drive(plant: Plant, controller: Controller, steps: int, until_distance: floa
     """Take up to this many steps in closed loop; fewer if there is news or a buffer fills."""
     run, book = plant.run[0], plant.logbook
     for _ in range(steps):
-        left, right, brake = control(controller, plant.reading[0], run.dt)
-        take_step(plant, left, right, brake)
+        left, right, brake, steering = control(controller, plant.reading[0], run.dt)
+        take_step(plant, left, right, brake, steering)
         is_full = run.rows_used == len(plant.rows) or book.pen[0].rows_used == len(book.rows)
         if run.has_news or is_full or run.distance >= until_distance:
             break
@@ -83,6 +88,7 @@ def _advance_kinematic(plant: Plant) -> None:
         x, y, yaw, curvature = glide(plant.sensor, pivot.x, pivot.y, pivot.yaw, speed * dt / parts)
         drag_to(model, state, x, y, yaw)
     roll_at(model, state, speed, speed * curvature, dt)
+    assess(model, state)
 
 
 @kernel
@@ -119,7 +125,8 @@ def _sense(plant: Plant) -> None:
     else:
         run.guide_error = error
     reading.speed_reference = _wanted_speed(plant)
-    left, right = plant.state.wheels[LEFT_DRIVE_WHEEL], plant.state.wheels[RIGHT_DRIVE_WHEEL]
+    reading.steering_angle = drive_unit.yaw - plant.state.bodies[1].yaw
+    left, right = plant.state.drives[LEFT], plant.state.drives[RIGHT]
     reading.left_wheel_rate = left.rate + noise.left_speed / left.radius
     reading.right_wheel_rate = right.rate + noise.right_speed / right.radius
 
@@ -159,10 +166,10 @@ def _detect(plant: Plant) -> None:
 
 @kernel
 def _add_up(plant: Plant) -> None:
-    run, bodies, wheels = plant.run[0], plant.state.bodies, plant.state.wheels
+    run, bodies, drives = plant.run[0], plant.state.bodies, plant.state.drives
     _, _, speed, _ = unit_motion(plant.model, plant.state, 0)
     speed_error = plant.reading[0].speed_reference - speed
-    left, right = wheels[LEFT_DRIVE_WHEEL].drive_force, wheels[RIGHT_DRIVE_WHEEL].drive_force
+    left, right = drives[LEFT].command, drives[RIGHT].command
     run.squared_guide_error += run.guide_error * run.guide_error
     run.squared_speed_error += speed_error * speed_error
     run.squared_force += left * left + right * right

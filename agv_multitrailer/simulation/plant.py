@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,10 +14,10 @@ from ..guidance.guide_sensor import GuideSensor
 from ..guidance.odometer import Odometer, build_odometer
 from ..guidance.signals import Signals
 from ..kernels import assign, table
-from ..physics.alarms import EVENT_KINDS
 from ..physics.build import build_physics
 from ..physics.build_collision import build_surroundings
 from ..physics.collision import Surroundings
+from ..physics.events import EVENT_KINDS
 from ..physics.links import Link
 from ..physics.model import Model
 from ..physics.state import State
@@ -36,8 +37,12 @@ class Run:
     model: int
     record_every: int
     records_all: bool
+    records_heights: bool
+    records_power: bool
     stopping_alarms: int
     stops_at_end: bool
+    start_speed: float
+    start_yaw_rate: float
 
     step: int
     has_news: bool  # an event has begun, or the train has arrived
@@ -85,6 +90,16 @@ class Plant(NamedTuple):
     rows: NDArray[np.float64]  # of the trace, waiting to be written
 
 
+def recorded(scenario: Scenario) -> tuple[bool, bool, bool]:
+    """Which further columns the trace has: the full ones, heights, and the power supply."""
+    has_heights = any(scenario.floor.slope) or bool(scenario.floor.relief)
+    return (
+        scenario.record == "full",
+        has_heights,
+        any((scenario.battery, scenario.tractor.drive_unit.motor)),
+    )
+
+
 def build_plant(scenario: Scenario, links: list[Link], journey: Journey, trace_width: int) -> Plant:
     stopping = [bit for bit, kind in enumerate(EVENT_KINDS) if kind in scenario.stop_on]
     run = {
@@ -92,7 +107,13 @@ def build_plant(scenario: Scenario, links: list[Link], journey: Journey, trace_w
         "model": MODEL.choices.index(scenario.model),
         "stops_at_end": scenario.stop_at_end,
         "record_every": scenario.record_every,
-        "records_all": scenario.record == "full",
+        **dict(
+            zip(
+                ("records_all", "records_heights", "records_power"), recorded(scenario), strict=True
+            )
+        ),
+        "start_speed": scenario.start.speed,
+        "start_yaw_rate": scenario.start.speed / (scenario.start.turn_radius or math.inf),
         "stopping_alarms": sum(1 << bit for bit in stopping),
     }
     model, state = build_physics(scenario, links)

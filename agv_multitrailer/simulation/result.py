@@ -32,7 +32,12 @@ class Result:
 
 
 def summarise(
-    scenario: Scenario, run: Run, log: Log, outcome: str, events: list[Event]
+    scenario: Scenario,
+    run: Run,
+    log: Log,
+    outcome: str,
+    events: list[Event],
+    books: tuple[dict[str, float] | None, dict[str, Any]],
 ) -> dict[str, Any]:
     steps = max(1, int(run.step))
     metrics = {
@@ -54,6 +59,8 @@ def summarise(
         "events": [vars(event).copy() for event in events],
         "metrics": {name: float(value) for name, value in metrics.items()}
         | {"min_clearance": clearance if clearance < math.inf else None}
-        | {"unsettled_steps": int(run.unsettled_steps)},
+        | {"unsettled_steps": int(run.unsettled_steps)}
+        | books[1],
+        **({"energy": books[0]} if books[0] else {}),
         "scenario": to_mapping(scenario),
     }

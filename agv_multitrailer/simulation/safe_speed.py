@@ -20,7 +20,7 @@ from .logbook import Event, Log
 # Drives a scenario within these speeds, one for each station of its course.
 Drive = Callable[[Scenario, Array], tuple[Log, list[Event]]]
 
-TROUBLES = ("skid", "capsize", "jackknife", "guide_lost", "load_shift", "wheel_lift")
+TROUBLES = ("skid", "capsize", "jackknife", "guide_lost", "load_shift", "wheel_lift", "jolt")
 GENTLEST_CURVE = 500.0  # m of radius
 ZONE_STEP = 1.2  # the ratio of curvatures that sets two zones apart
 FIRST_GUESS = 0.45  # of a point mass's limit

@@ -10,7 +10,7 @@ MESSAGE_TYPES = {
     "geometry_msgs": ("Point", "PoseStamped", "TransformStamped", "TwistStamped", "Vector3"),
     "nav_msgs": ("OccupancyGrid", "Odometry", "Path"),
     "rosgraph_msgs": ("Clock",),
-    "sensor_msgs": ("JointState",),
+    "sensor_msgs": ("BatteryState", "JointState"),
     "std_msgs": ("ColorRGBA", "String"),
     "tf2_msgs": ("TFMessage",),
     "visualization_msgs": ("Marker", "MarkerArray"),

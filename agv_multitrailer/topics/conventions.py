@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
 from transforms3d.euler import euler2quat
 
 from .bus import Bus, Message
@@ -30,3 +31,11 @@ def yaw_of(rotation: Message) -> float:
     """Written out, as it runs at every step and transforms3d goes by way of a matrix."""
     w, x, y, z = rotation.w, rotation.x, rotation.y, rotation.z
     return math.atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)
+
+
+def fill_answer(message: Message, command: tuple[float, float, float, float], steers: bool) -> None:
+    """Put left force, right force, brake and steering into a `wheel_forces` message."""
+    message.name = [*WHEELS, "brake", *["steering"] * steers]
+    message.effort = np.array([*command[:3], *[0.0] * steers])
+    if steers:
+        message.position = np.array([0.0, 0.0, 0.0, command[3]])

@@ -6,6 +6,7 @@ from ..analysis.foresight import foreseen_envelope
 from ..guidance.paths import guide_line_poses
 from ..scenario.keys import Scenario
 from ..simulation.engine import Engine
+from .battery_topic import BatteryTopic
 from .bus import Bus, Message
 from .diagnostics import LinkState, diagnostics, unit_levels
 from .frames import Frames
@@ -37,6 +38,8 @@ class Displays:
         self._poses, self._picture = PoseTopics(bus, engine, frames), Markers(bus, engine, frames)
         self._site = SiteTopics(bus, engine.scenario, frames.floor)
         self.show_path(engine.scenario)
+        battery = engine.scenario.battery
+        self._battery = battery and BatteryTopic(bus, engine, battery, frames.of("tractor"))
         self._clock = bus.outlet(bus.msg.Clock, "/clock") if publish_clock else None
         self._markers = bus.outlet(bus.msg.MarkerArray, "markers", latched=True)
         self._diagnostics = bus.outlet(bus.msg.DiagnosticArray, "/diagnostics")
@@ -52,7 +55,7 @@ class Displays:
 
     def show_path(self, scenario: Scenario) -> None:
         guide_line = guide_line_poses(scenario)
-        self._site.publish_path(guide_line)
+        self._site.publish_path(guide_line, self._engine.floor_height)
         self._picture.draw_path(guide_line, foreseen_envelope(scenario))
 
     @property
@@ -86,6 +89,8 @@ class Displays:
             array = diagnostics(self._bus, self._name, engine, self._alarms, link)
             array.header.stamp = stamp
             self._diagnostics.publish(array)
+            if self._battery:
+                self._battery.publish(stamp)
         if outcome_changed:
             self._shown_outcome = engine.outcome
             self._outcome.publish(self._msg.String(data=engine.outcome))

@@ -1,13 +1,15 @@
-"""Draws the floor's zones and its friction field, a little below the floor."""
+"""Draws the floor's zones, friction field and relief."""
 
 from __future__ import annotations
 
 import math
+from itertools import pairwise
 
 from ..guidance.paths import Pose
 from ..physics.floor import UNCHANGED, friction_factor
 from ..report import colours
 from ..scenario.floor_keys import Zone
+from ..scenario.relief import strip_edges, strips
 from ..scenario.schedule_keys import initial
 from ..simulation.engine import Engine
 from .bus import Bus, Message
@@ -30,6 +32,8 @@ class FloorMarkers:
         ]
         if engine.scenario.floor.friction_field:
             self._draw_field(guide_line)
+        if engine.scenario.floor.relief:
+            self._draw_relief()
 
     def update(self) -> None:
         """Zones show the values they have now."""
@@ -49,16 +53,32 @@ class FloorMarkers:
 
     def _draw_zone(self, zone: Zone, layer: float) -> tuple[Message, Message]:
         frame, across = self._sheet.floor_frame, 2 * (zone.radius or 0.0)
+        lift = self._engine.floor_height(*zone.center)
         shape = self._msg.Marker.CUBE if zone.size else self._msg.Marker.CYLINDER
         size, depth = (*(zone.size or (across, across)), THICKNESS), 0.01 * (layer - 1) - THICKNESS
         patch = self._sheet.add(
-            "floor_zones", frame, shape, colours.SLIPPERY, size, (*zone.center, depth)
+            "floor_zones", frame, shape, colours.SLIPPERY, size, (*zone.center, depth + lift)
         )
         set_rotation(patch.pose.orientation, zone.yaw)
         text = self._msg.Marker.TEXT_VIEW_FACING
         return patch, self._sheet.add(
-            "floor_zones", frame, text, colours.WHEEL, (0, 0, 0.3), (*zone.center, 0.3)
+            "floor_zones", frame, text, colours.WHEEL, (0, 0, 0.3), (*zone.center, 0.3 + lift)
         )
+
+    def _draw_relief(self) -> None:
+        """Each strip's outline along its edges, and a rung across it at each corner."""
+        shape, height = self._msg.Marker.LINE_LIST, self._engine.floor_height
+        lines = self._sheet.add(
+            "floor_relief", self._sheet.floor_frame, shape, colours.RELIEF, (0.02, 0, 0)
+        )
+        for strip in strips(self._engine.scenario.floor):
+            left, right = strip_edges(strip)
+            for x, y in (
+                end
+                for pair in (*pairwise(left), *pairwise(right), *zip(left, right, strict=True))
+                for end in pair
+            ):
+                lines.points.append(self._msg.Point(x=x, y=y, z=height(x, y)))
 
     def _draw_field(self, guide_line: list[Pose]) -> None:
         xs, ys, _ = zip(*guide_line, strict=True)
@@ -74,5 +94,5 @@ class FloorMarkers:
             for column in range(math.ceil(width / tile)):
                 x, y = left + (column + 0.5) * tile, bottom + (row + 0.5) * tile
                 factor = friction_factor(self._engine.plant.model, x, y)
-                tiles.points.append(self._msg.Point(x=x, y=y))
+                tiles.points.append(self._msg.Point(x=x, y=y, z=self._engine.floor_height(x, y)))
                 tiles.colors.append(self._sheet.rgba(colours.of_friction(factor * friction)))

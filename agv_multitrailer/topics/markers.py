@@ -69,10 +69,10 @@ class Markers:
         self._noted_distance = 0.0
 
     def draw_path(self, guide_line: list[Pose], envelope: list[Array]) -> None:
-        point, marker = self._msg.Point, self._msg.Marker
-        self._line.points = [point(x=x, y=y, z=0.002) for x, y, _ in guide_line]
+        point, marker, height = self._msg.Point, self._msg.Marker, self._engine.floor_height
+        self._line.points = [point(x=x, y=y, z=height(x, y) + 0.002) for x, y, _ in guide_line]
         ends = (end for ring in envelope for side in pairwise(ring.tolist()) for end in side)
-        self._envelope.points = [point(x=x, y=y, z=0.004) for x, y in ends]
+        self._envelope.points = [point(x=x, y=y, z=height(x, y) + 0.004) for x, y in ends]
         self._envelope.action = marker.ADD if envelope else marker.DELETE
 
     def note_progress(self) -> None:
@@ -113,7 +113,9 @@ class Markers:
         return self._sheet.stamped(stamp)
 
     def _places(self) -> list[Message]:
-        return [self._msg.Point(x=unit.x, y=unit.y, z=0.025) for unit in self._engine.units()]
+        return [
+            self._msg.Point(x=unit.x, y=unit.y, z=unit.z + 0.025) for unit in self._engine.units()
+        ]
 
     def _draw_unit(self, index: int, link: Link) -> tuple[Message, Message]:
         frame, colour = self._frames.of(link.name), colours.of_units(len(self._engine.links))[index]

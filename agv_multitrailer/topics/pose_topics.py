@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-import cmath
+import numpy as np
+from transforms3d.euler import euler2mat, mat2euler
 
+from ..physics.layout import encoder_axle
 from ..simulation.engine import Engine
 from .bus import Bus, Message
 from .conventions import WHEELS, set_rotation, stamp_at
@@ -25,9 +27,16 @@ class PoseTopics:
             )
             for name, parent in zip(names, self._parents, strict=True)
         ]
+        carrier, axle = encoder_axle(engine.links)
         self._wheels = [
-            self._transform(frames.of("drive_unit"), frames.of(name), 0.0, y, axle.wheel_radius)
-            for name, (_, axle, y) in zip(WHEELS, engine.links[0].wheels(), strict=True)
+            self._transform(
+                frames.of(carrier.name),
+                frames.of(name),
+                axle.x,
+                side * axle.track / 2,
+                axle.wheel_radius,
+            )
+            for name, side in zip(WHEELS, (1, -1), strict=True)
         ]
         self._moving = msg.TFMessage(transforms=self._units + self._wheels)
         self._tf = bus.outlet(msg.TFMessage, "/tf", depth=100)
@@ -48,17 +57,16 @@ class PoseTopics:
 
     def publish(self, stamp: Message) -> None:
         units = self._engine.units()
-        for unit, parent, stamped in zip(units, self._parents, self._units, strict=True):
-            place, yaw = complex(unit.x, unit.y), unit.yaw
+        turns = [euler2mat(unit.roll, unit.pitch, unit.yaw) for unit in units]
+        places = np.array([(unit.x, unit.y, unit.z) for unit in units])
+        for place, turn, parent, stamped in zip(
+            places, turns, self._parents, self._units, strict=True
+        ):
             if parent is not None:
-                base = units[parent]
-                place = (place - complex(base.x, base.y)) * cmath.rect(1, -base.yaw)
-                yaw -= base.yaw
-            stamped.transform.translation.x, stamped.transform.translation.y = (
-                place.real,
-                place.imag,
-            )
-            set_rotation(stamped.transform.rotation, yaw)
+                place, turn = (place - places[parent]) @ turns[parent], turns[parent].T @ turn
+            shift, (roll, pitch, yaw) = stamped.transform.translation, mat2euler(turn)
+            shift.x, shift.y, shift.z = place.tolist()
+            set_rotation(stamped.transform.rotation, yaw, roll, pitch)
         for stamped, angle in zip(self._wheels, self._engine.wheel_angles(), strict=True):
             set_rotation(stamped.transform.rotation, 0.0, pitch=angle)
         for stamped in self._moving.transforms:
@@ -70,8 +78,8 @@ class PoseTopics:
             if outlet.get_subscription_count():
                 pose, twist = message.pose.pose, message.twist.twist
                 message.header.stamp = stamp
-                pose.position.x, pose.position.y = unit.x, unit.y
-                set_rotation(pose.orientation, unit.yaw)
+                pose.position.x, pose.position.y, pose.position.z = unit.x, unit.y, unit.z
+                set_rotation(pose.orientation, unit.yaw, unit.roll, unit.pitch)
                 twist.linear.x, twist.linear.y = unit.speed, unit.lateral_speed
                 twist.angular.z = unit.yaw_rate
                 outlet.publish(message)

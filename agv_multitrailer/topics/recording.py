@@ -19,7 +19,7 @@ from ..output_folder import BAG_DRAFT, BAG_FILES, writing
 from ..simulation.engine import RUNNING, Engine
 from ..simulation.result import Result
 from .bus import MESSAGE_TYPES, Message, Outlet
-from .conventions import START, WHEELS, nanoseconds, stamp_at
+from .conventions import START, fill_answer, nanoseconds, stamp_at
 from .diagnostics import LinkState
 from .displays import Displays
 from .frames import Frames
@@ -41,7 +41,7 @@ def record(
                 bag.outlet(bag.msg.JointState, "wheel_forces"),
             )
             displays = Displays(bag, "simulator", engine, frames, publish_clock=True)
-            answer = bag.msg.JointState(name=[*WHEELS, "brake"])
+            answer = bag.msg.JointState()
             while True:
                 if interrupted():
                     engine.finish()
@@ -51,11 +51,10 @@ def record(
                 readings.publish(stamp)
                 if engine.outcome != RUNNING:
                     return engine.finish()
-                answer.effort = np.array(
-                    control(controller, engine.plant.reading[0], engine.scenario.step)
-                )
+                command = control(controller, engine.plant.reading[0], engine.scenario.step)
+                fill_answer(answer, command, engine.scenario.tractor.servo is not None)
                 forces.publish(answer)
-                engine.step(Command(*answer.effort))
+                engine.step(Command(*command))
                 progress(engine.time)
         finally:
             bag.close()

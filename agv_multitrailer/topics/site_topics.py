@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ..guidance.paths import Pose
 from ..occupancy import Grid
 from ..scenario.keys import Scenario
@@ -18,11 +20,12 @@ class SiteTopics:
             if grid:
                 bus.outlet(bus.msg.OccupancyGrid, topic, latched=True).publish(self._map(grid))
 
-    def publish_path(self, guide_line: list[Pose]) -> None:
+    def publish_path(self, guide_line: list[Pose], height: Callable[[float, float], float]) -> None:
         path = self._stamped(self._bus.msg.Path())
         for x, y, yaw in guide_line:
             stamped = self._bus.msg.PoseStamped(header=path.header)
             stamped.pose.position.x, stamped.pose.position.y = x, y
+            stamped.pose.position.z = height(x, y)
             set_rotation(stamped.pose.orientation, yaw)
             path.poses.append(stamped)
         self._path.publish(path)

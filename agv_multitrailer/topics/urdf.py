@@ -6,7 +6,7 @@ import math
 from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from ..physics.layout import lay_out
+from ..physics.layout import encoder_axle, lay_out
 from ..physics.links import Link
 from ..report import colours
 from ..scenario.keys import Scenario
@@ -17,17 +17,20 @@ from .frames import Frames
 
 def describe(scenario: Scenario, frames: Frames) -> str:
     robot, links = Element("robot", name="agv_multitrailer"), lay_out(scenario)
+    carrier, turning = encoder_axle(links)
     for link, colour in zip(links, colours.of_units(len(links)), strict=True):
         element = SubElement(robot, "link", name=frames.of(link.name))
         size, middle = link.box()
         _visual(element, link.name, colour, middle, "box", size=_text(size))
-        for _, axle, y in link.wheels() if link.joint_name else ():
-            _wheel(element, axle.wheel_radius, (axle.x, y, axle.wheel_radius))
+        for _, axle, y in link.wheels():
+            if axle is not turning:
+                _wheel(element, axle.wheel_radius, (axle.x, y, axle.wheel_radius))
 
     drive_unit, sensor = frames.of("drive_unit"), frames.of("guide_sensor")
-    for name, (_, axle, y) in zip(WHEELS, links[0].wheels(), strict=True):
-        _wheel(SubElement(robot, "link", name=frames.of(name)), axle.wheel_radius, (0, 0, 0))
-        _joint(robot, name, drive_unit, frames.of(name), (0, y, axle.wheel_radius), axis=(0, 1, 0))
+    for name, side in zip(WHEELS, (1, -1), strict=True):
+        hub = turning.x, side * turning.track / 2, turning.wheel_radius
+        _wheel(SubElement(robot, "link", name=frames.of(name)), turning.wheel_radius, (0, 0, 0))
+        _joint(robot, name, frames.of(carrier.name), frames.of(name), hub, axis=(0, 1, 0))
     SubElement(robot, "link", name=sensor)
     _joint(robot, "guide_sensor_mount", drive_unit, sensor, (scenario.sensors.guide_offset, 0, 0))
     _steering(robot, links[1], frames)
@@ -44,7 +47,9 @@ def _steering(robot: Element, tractor: Link, frames: Frames) -> None:
     parent, child = frames.of(tractor.name), frames.of("drive_unit")
     joint = _joint(robot, tractor.joint_name, parent, child, (tractor.length, 0, 0), axis=(0, 0, 1))
     joint.set("type", "revolute")
-    stop = tractor.joint_stop if tractor.length else 0.0  # fixed drive wheels still have the joint
+    stop = (
+        0.0 if tractor.is_welded else tractor.joint_stop
+    )  # fixed drive wheels still have the joint
     SubElement(joint, "limit", lower=str(-stop), upper=str(stop), effort="0", velocity="100")
 
 

@@ -49,7 +49,7 @@ class Scene:
             if transforms or markers:
                 self._place_frames(follows)
 
-    def show_grid(self, name: str, grid: Message, colour: Colour) -> None:
+    def show_grid(self, name: str, grid: Message, colour: Colour, depth: float) -> None:
         """Its occupied cells, as a picture on the floor."""
         info, place, turn = grid.info, grid.info.origin.position, grid.info.origin.orientation
         is_occupied = np.asarray(grid.data).reshape(info.height, info.width, 1) == OCCUPIED
@@ -60,7 +60,7 @@ class Scene:
             self._server.scene,
         )
         pose: dict[str, Any] = {
-            "position": (place.x, place.y, -0.005),
+            "position": (place.x, place.y, -depth),
             "wxyz": (turn.w, turn.x, turn.y, turn.z),
         }
         scene.add_frame(f"/floor/{name}", show_axes=False, **pose)

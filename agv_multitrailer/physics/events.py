@@ -1,0 +1,29 @@
+"""The kinds of event, and a bit for each."""
+
+# Gravest first: of several in one step, the first names the outcome.
+EVENT_KINDS = (
+    "capsize",
+    "jackknife",
+    "collision",
+    "skid",
+    "guide_lost",
+    "blocked",
+    "battery_empty",
+    "load_shift",
+    "jolt",
+    "wheel_lift",
+    "wheel_spin",
+)
+(
+    CAPSIZE,
+    JACKKNIFE,
+    COLLISION,
+    SKID,
+    GUIDE_LOST,
+    BLOCKED,
+    BATTERY_EMPTY,
+    LOAD_SHIFT,
+    JOLT,
+    WHEEL_LIFT,
+    WHEEL_SPIN,
+) = (1 << bit for bit in range(len(EVENT_KINDS)))

@@ -1,0 +1,82 @@
+"""The floor's features as strips, each with one outline."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InputError
+from .csv_columns import read_columns
+from .files import blaming, version_of
+from .floor_keys import Floor
+from .path_keys import Pair
+from .relief_keys import Outline, Profile, Relief
+
+DRAWN_WIDTH, MOST_DRAWN = 2.0, 100  # m to each side, and corners
+COLUMNS = {
+    "distance": ("s", "x", "station", "position", "chainage"),
+    "left": ("z_left", "left_z", "left_height", "height_left", "left_elevation", "elevation_left"),
+    "right": (
+        "z_right",
+        "right_z",
+        "right_height",
+        "height_right",
+        "right_elevation",
+        "elevation_right",
+    ),
+}
+
+
+class Strip(NamedTuple):
+    feature: Relief
+    right: float  # its edges, to the left of the axis
+    left: float
+    outline: Outline
+
+
+def strips(floor: Floor) -> Iterator[Strip]:
+    for index, feature in enumerate(floor.relief):
+        half = (feature.width or math.inf) / 2
+        if isinstance(feature, Profile):
+            with blaming(f"floor.relief[{index}]"):
+                rows = _profile_rows(feature, feature.file and version_of(feature.file))
+            yield Strip(feature, 0.0, half, [(row[0], row[1]) for row in rows])
+            yield Strip(feature, -half, 0.0, [(row[0], row[2]) for row in rows])
+        else:
+            right, left = {"both": (-half, half), "left": (0.0, half), "right": (-half, 0.0)}[
+                feature.side
+            ]
+            yield Strip(feature, right, left, feature.outline())
+
+
+@functools.lru_cache(maxsize=8)
+def _profile_rows(profile: Profile, _version: object) -> list[tuple[float, ...]]:
+    if (profile.file is None) == (profile.points is None):
+        raise InputError("a profile needs one of `file` and `points`")
+    rows = read_columns(Path(profile.file), COLUMNS) if profile.file else [*(profile.points or ())]
+    if len(rows) < 2:
+        raise InputError("a profile needs at least two points")
+    for before, row in pairwise(rows):
+        if row[0] < before[0]:
+            raise InputError(
+                f"the distance {row[0]:g} m follows {before[0]:g} m; sort the rows by it"
+            )
+    return rows
+
+
+def strip_edges(strip: Strip) -> tuple[list[Pair], list[Pair]]:
+    """Points just inside its left and its right edge, for drawing; an endless one is cut short."""
+    (x, y), cos, sin = strip.feature.at, math.cos(strip.feature.yaw), math.sin(strip.feature.yaw)
+    corners = [distance for distance, _ in strip.outline]
+    corners = [*corners[:: 1 + len(corners) // MOST_DRAWN], corners[-1]]
+    along = sorted({corner + side for corner in corners for side in (-1e-4, 1e-4)})
+    half = math.inf if strip.feature.width else DRAWN_WIDTH
+    left, right = (
+        [(x + cos * u - sin * v, y + sin * u + cos * v) for u in along]
+        for v in (min(strip.left, half) - 1e-4, max(strip.right, -half) + 1e-4)
+    )
+    return left, right

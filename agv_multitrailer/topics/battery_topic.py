@@ -1,0 +1,37 @@
+"""Publishes `battery_state`."""
+
+from __future__ import annotations
+
+import math
+
+from ..physics.motor import open_circuit_voltage
+from ..scenario.drive_keys import Battery
+from ..simulation.engine import Engine
+from .bus import Bus, Message
+
+
+class BatteryTopic:
+    def __init__(self, bus: Bus, engine: Engine, battery: Battery, frame: str) -> None:
+        self._engine, self._outlet = engine, bus.outlet(bus.msg.BatteryState, "battery_state")
+        capacity = 2 * battery.capacity / (battery.full_voltage + battery.empty_voltage)  # Ah
+        self._message = bus.msg.BatteryState(
+            capacity=capacity, design_capacity=capacity, temperature=math.nan, present=True
+        )
+        self._message.header.frame_id = frame
+
+    def publish(self, stamp: Message) -> None:
+        message, train = self._message, self._engine.plant.state.train[0]
+        charge, current = float(train.charge), -float(train.current)  # in ROS, negative discharges
+        resting = open_circuit_voltage(self._engine.plant.model.constants[0], charge)
+        message.header.stamp, message.voltage = stamp, float(train.voltage or resting)
+        message.current, message.charge, message.percentage = (
+            current,
+            charge * message.capacity,
+            charge,
+        )
+        status = "CHARGING" if current > 0 else "DISCHARGING" if current < 0 else "NOT_CHARGING"
+        message.power_supply_status = getattr(message, f"POWER_SUPPLY_STATUS_{status}")
+        message.power_supply_health = getattr(
+            message, f"POWER_SUPPLY_HEALTH_{'GOOD' if charge else 'DEAD'}"
+        )
+        self._outlet.publish(message)

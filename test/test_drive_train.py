@@ -162,7 +162,8 @@ def test_any_stiffness_is_stable_and_a_great_one_is_the_rigid_hitch(damping):
         gap = abs(result.trace["trailer_5.y"] - rigid["trailer_5.y"]).max()
         assert gap < 5e3 / 10.0**power + 1e-4
         if power >= 10:
-            assert result.trace["hitch_1.force_x"] == pytest.approx(rigid["hitch_1.force_x"], abs=1)
+            moving = rigid["drive_unit.speed"] > 0.01  # at rest, statics leaves the force open
+            assert abs(result.trace["hitch_1.force_x"] - rigid["hitch_1.force_x"])[moving].max() < 1
 
 
 BOOKS = {

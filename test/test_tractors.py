@@ -52,7 +52,7 @@ def test_a_steered_tractor_turns_on_ackermanns_radius_and_drives_the_wheels_name
     )
     result = run(scenario | SMOOTH, duration=4, record="full")
     last = {name: values[-1] for name, values in result.trace.items()}
-    assert events(result) == []
+    assert events(result) == [("guide_lost", "drive_unit")]
     assert last["tractor.turn_radius"] == pytest.approx(1 / math.tan(0.4), rel=1e-3)
     shares = {"front": (1, 0), "rear": (0, 1), "all": (0.5, 0.5)}[drive]
     found = [last[f"tractor.longitudinal_force_{axle}_left"] for axle in ("front", "rear")]

@@ -85,9 +85,9 @@ def control(
         left, right = value_at(table, 0, time), value_at(table, 1, time)
         return left, right, value_at(table, 2, time), value_at(table, 3, time)
     reference, difference = reading.speed_reference, 0.0
-    if not memory.has_started:
-        memory.steering = reading.steering_angle
-    if math.isnan(reading.guide_error):
+    is_lost = math.isnan(reading.guide_error)
+    _take_over(settings, memory, reading, 0.0 if is_lost else reference)
+    if is_lost:
         controller.loops[1].was_active, reference = False, 0.0
     elif memory.time_parked == 0.0 and settings.steered_wheelbase > 0.0:
         memory.steering = _steer_wheels(controller, reading, dt)
@@ -98,14 +98,27 @@ def control(
 
 
 @kernel
+def _take_over(settings: Settings, memory: Memory, reading: ReadingRow, reference: float) -> None:
+    """Begin with the train as it is moving, without a jolt."""
+    if not memory.has_started:
+        memory.has_started, memory.reference, memory.steering = (
+            True,
+            reference,
+            reading.steering_angle,
+        )
+        memory.ramp = (
+            0.5 * settings.wheel_radius * (reading.left_wheel_rate + reading.right_wheel_rate)
+        )
+
+
+@kernel
 def hold_speed(
     controller: Controller, reading: ReadingRow, reference: float, difference: float, dt: float
 ) -> tuple[float, float, float]:
     """The command that holds a speed, around the force difference that steering asks for."""
     settings, memory = controller.settings[0], controller.memory[0]
     speed = 0.5 * settings.wheel_radius * (reading.left_wheel_rate + reading.right_wheel_rate)
-    if not memory.has_started:  # take over a moving train without a jolt
-        memory.has_started, memory.ramp, memory.reference = True, speed, reference
+    _take_over(settings, memory, reading, reference)
     acceleration = _ramp_acceleration(settings, memory, reference, dt)
     speed_loop, guide_loop = controller.loops[0], controller.loops[1]
     error = memory.ramp - speed

@@ -68,7 +68,6 @@ def _tipping_moments(model: Model, state: State, index: int) -> None:
     for number in range(fixed.first_wheel, fixed.end_wheel if len(model.strips) else 0):
         wheel, tyre = state.wheels[number], state.wheel_work[number]  # the relief pushes at the hub
         moment_x += climbing_force(tyre, wheel.velocity_x)[0] * wheel.radius
-        moment_y += tyre.climb_y * wheel.radius
     if index + 1 < len(model.bodies):
         follower, axes = state.bodies[index + 1], state.body_work[index + 1]
         pull_x = axes.turn_cos * follower.joint_force_x - axes.turn_sin * follower.joint_force_y

@@ -12,7 +12,7 @@ from .state import State
 
 STEEPEST = 3.0  # the gradient at which a wheel meets an edge that is as good as a wall
 WALL = 1.0 - 1.0 / math.sqrt(1.0 + STEEPEST**2)  # that edge's height, in radii
-WALL_FORCE = 1e12  # N
+WALL_GRADIENT = 1e9
 NEAREST_LOOK = 0.002  # m
 HOLD = 1e7  # s/m²; over the step, the stiffness with which an edge holds a load of 1 N
 JOLT_TIME, JOLT_ACCELERATION = 0.1, 0.3 * 9.81  # s, m/s²
@@ -21,12 +21,20 @@ STEEPEST_BODY = 0.9  # sine
 
 @kernel
 def feel_relief(model: Model, state: State, dt: float, is_first: bool) -> None:
-    for number in range(len(model.wheels)):
-        x, y = _place(model, state, number)
-        state.wheels[number].height = rest_height(model, x, y, state.wheels[number].radius)[0]
-    for index in range(len(model.bodies)):
-        if not model.bodies[index].is_part_of_next:
-            _lay_on_wheels(model, state, index)
+    # The springs act as at the middle of the coming step; lagging, they would make energy.
+    for lead in (0.5 * dt, 0.0):
+        for number in range(len(model.wheels)):
+            wheel, body = state.wheels[number], state.bodies[model.wheels[number].body]
+            (x, y), way = (
+                _place(model, state, number),
+                0.0 if state.wheel_work[number].is_at_wall else lead * wheel.velocity_x,
+            )
+            wheel.height = rest_height(
+                model, x + way * body.cos_yaw, y + way * body.sin_yaw, wheel.radius
+            )[0]
+        for index in range(len(model.bodies)):
+            if not model.bodies[index].is_part_of_next:
+                _lay_on_wheels(model, state, index, lead > 0.0)
     for index in range(len(model.bodies)):
         _tilt_gravity(model, state, index)
     state.train[0].hits_wall = False
@@ -45,7 +53,7 @@ def _place(model: Model, state: State, number: int) -> tuple[float, float]:
 
 
 @kernel
-def _lay_on_wheels(model: Model, state: State, index: int) -> None:
+def _lay_on_wheels(model: Model, state: State, index: int, presses: bool) -> None:
     """Fit a plane to its supports. What is left over presses the wheels' springs."""
     fixed, body = model.bodies[index], state.bodies[index]
     total = sum_x = sum_y = sum_z = xx = xy = yy = xz = yz = 0.0
@@ -73,7 +81,7 @@ def _lay_on_wheels(model: Model, state: State, index: int) -> None:
             (xx * yz - xy * xz) / (xx * yy - xy * xy),
         )
     body.z = (sum_z - rise_x * sum_x - rise_y * sum_y) / total
-    for number in range(fixed.first_support, fixed.end_wheel):
+    for number in range(fixed.first_support, fixed.end_wheel if presses else 0):
         work = state.wheel_work[number]
         proud = (
             state.wheels[number].height - body.z - rise_x * work.support_x - rise_y * work.support_y
@@ -132,9 +140,9 @@ def _push_wheel(model: Model, state: State, number: int, dt: float, is_first: bo
     across = clamp(body.cos_yaw * rise_north - body.sin_yaw * rise_east, -STEEPEST, STEEPEST)
 
     work.is_special, work.is_at_wall = True, wall_ahead or wall_behind
-    work.least_climb = -WALL_FORCE if wall_ahead else wheel.load * (body.rise_x - ahead)
-    work.most_climb = WALL_FORCE if wall_behind else wheel.load * (body.rise_x - behind)
-    work.climb_y = wheel.load * (body.rise_y - across)
+    work.fall_ahead = -WALL_GRADIENT if wall_ahead else body.rise_x - ahead
+    work.fall_behind = WALL_GRADIENT if wall_behind else body.rise_x - behind
+    work.fall_across = body.rise_y - across
     work.climb_stiffness = HOLD * max(wheel.load, 1.0) / dt
     gradient = 0.0 if work.is_at_wall else ahead if wheel.velocity_x >= 0.0 else behind
     work.path_ratio = math.sqrt(1.0 + (gradient - body.rise_x) ** 2)

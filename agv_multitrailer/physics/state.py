@@ -229,6 +229,9 @@ class WheelWork:
     climb_y: float
     steer_cos: float  # from the body's axes to the wheel's
     steer_sin: float
+    fall_ahead: float  # of the relief against its body, which gives those forces
+    fall_behind: float
+    fall_across: float
     path_ratio: float  # its way over the relief, per way of its body
     is_at_wall: bool
     preload: float  # from an uneven floor

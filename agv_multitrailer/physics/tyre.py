@@ -38,6 +38,10 @@ def prepare_tyres(model: Model, state: State, dt: float) -> None:
         body = state.bodies[fixed.body]
         forward = body.cos_yaw * body.velocity_x + body.sin_yaw * body.velocity_y
         speed = forward - body.yaw_rate * fixed.y
+        if work.is_special:
+            load = max(wheel.load, 1.0) if work.is_at_wall else wheel.load
+            work.least_climb, work.most_climb = load * work.fall_ahead, load * work.fall_behind
+            work.climb_y = wheel.load * work.fall_across
         if fixed.steer_arm != 0.0:
             steer_wheel(model, state, index, dt)
             leftward = body.cos_yaw * body.velocity_y - body.sin_yaw * body.velocity_x

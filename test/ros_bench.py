@@ -22,7 +22,7 @@ from rclpy.parameter import Parameter, parameter_value_to_python
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import JointState
+from sensor_msgs.msg import BatteryState, JointState
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
@@ -41,6 +41,7 @@ TYPES = {
     "clock": Clock,
     "path": PathMessage,
     "map": OccupancyGrid,
+    "battery_state": BatteryState,
     "outcome": String,
     "robot_description": String,
     "markers": MarkerArray,

@@ -170,7 +170,10 @@ BOOKS = {
     "curve": {"path": {"radius": 3}, "speed": 1.5},
     "slope": {"floor": {"slope": [0.03, 0.02]}, "path": {"radius": 4}, "speed": 1},
     "ramp": {"floor": {"relief": [{"type": "ramp", "at": [2, 0], "slope": 0.04, "length": 4}]}},
-    "bump": {"floor": {"relief": [{"type": "bump", "at": [2, 0], "height": 0.02}]}},
+    "bump": {
+        "floor": {"relief": [{"type": "bump", "at": [2, 0], "height": 0.02}]},
+        "path": {"type": "line"},
+    },
     "wall": {
         "floor": {"relief": [{"type": "step", "at": [3, 0], "height": 0.2}]},
         "path": {"type": "line"},

@@ -129,3 +129,78 @@ def test_a_route_on_the_topic_is_taken_in_passing_or_from_its_beginning(ros):
     arrives_at(30, 34)
     assert "beginning again" in demo.log
     ros.latest("path", lambda path: path.poses[0].pose.position.x == pytest.approx(30))
+
+
+def test_height_roll_pitch_and_the_battery_show(ros):
+    from ros_bench import seconds
+    from transforms3d.euler import quat2euler
+    from transforms3d.quaternions import quat2mat
+
+    def turn(rotation):
+        return rotation.w, rotation.x, rotation.y, rotation.z
+
+    ramp = {"type": "ramp", "at": [-9, -9], "yaw": math.pi / 4, "length": 40, "slope": 0.05}
+    keys = {"tractor": {"drive_unit": {"motor": {}}}, "battery": {"capacity": 1}, "trailers": [{}]}
+    scenario = ros.scenario(floor={"relief": [ramp]}, path={"type": "line"}, duration=3, **keys)
+    ros.listen("outcome", "/tf", "trailer_1/odom", "battery_state")
+    ros.demo(f"scenario:={scenario}", *FAST)
+    pose = ros.latest("trailer_1/odom", lambda message: seconds(message) == 3).pose.pose
+    sine = math.sin(math.atan(0.05)) / math.sqrt(2)
+    assert pose.position.z == pytest.approx(
+        sine * (pose.position.x + pose.position.y + 18), abs=1e-3
+    )
+    assert quat2euler(turn(pose.orientation))[:2] == pytest.approx((sine, -sine), abs=5e-4)
+
+    moving = ros.latest("/tf", lambda message: seconds(message.transforms[0]) == 3)
+    tractor, trailer = (
+        next(t.transform for t in moving.transforms if t.child_frame_id == f)
+        for f in ("base_link", "trailer_1")
+    )
+    offset = quat2mat(turn(tractor.rotation)) @ [
+        getattr(trailer.translation, axis) for axis in "xyz"
+    ]
+    assert tractor.translation.z + offset[2] == pytest.approx(pose.position.z)
+
+    battery = ros.latest("battery_state", lambda message: seconds(message) == 3)
+    assert (
+        battery.current < 0
+        and battery.power_supply_status == battery.POWER_SUPPLY_STATUS_DISCHARGING
+    )
+    assert 0.9 < battery.percentage < 1 and 44 < battery.voltage < 52
+    ros.listen("markers")
+    shown = {marker.ns: marker for marker in ros.latest("markers").markers}
+    assert max(point.z for point in shown["floor_relief"].points) == pytest.approx(
+        40 * sine * 2**0.5, abs=1e-3
+    )
+    assert shown["trails"].points[-1].z == pytest.approx(pose.position.z + 0.025)
+
+
+def test_a_steered_tractor_takes_its_angle_from_the_controller_or_from_anyone(ros):
+    from sensor_msgs.msg import JointState
+
+    from agv_multitrailer import load_scenario, simulate
+
+    ros.listen("joint_states")
+    scenario = ros.scenario(
+        tractor={"type": "steered"}, path={"radius": 4}, trailers=[{}], duration=3
+    )
+    demo = ros.demo(f"scenario:={scenario}", "lockstep:=true", "real_time_factor:=0", "out:=out")
+    assert ros.exit_status(demo) == 0
+    last = np.genfromtxt(
+        ros.folder / "out" / "trace.csv", delimiter=",", names=True, deletechars=""
+    )[-1]
+    assert last["tractor.yaw"] == pytest.approx(
+        simulate(load_scenario(scenario)).trace["tractor.yaw"][-1]
+    )
+
+    ros.start("simulator", scenario="small_robot", overrides="['stop_on=[]']")
+    publisher = ros.node.create_publisher(JointState, "wheel_forces", 1)
+    command = JointState(
+        name=["left_wheel", "right_wheel", "steering"], effort=[0.0, 0.0], position=[-0.3]
+    )
+
+    def has_steered(message):
+        publisher.publish(command)
+        return message.position[2] == pytest.approx(-0.3, abs=1e-3)
+
+    ros.latest("joint_states", has_steered)

@@ -55,10 +55,7 @@ def emergency_stops(scenario: Scenario, speeds: Array | None) -> list[Stop]:
 
 
 def full_brakes(scenario: Scenario) -> Controller:
-    """A servo keeps its angle."""
-    controller = replace(
-        scenario.controller, type="forces", points=((0.0, 0.0, 0.0, 1.0, math.nan),)
-    )
+    controller = replace(scenario.controller, type="forces", points=((0.0, 0.0, 0.0, 1.0),))
     return build_controller(replace(scenario, controller=controller))
 
 

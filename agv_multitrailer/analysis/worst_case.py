@@ -47,9 +47,10 @@ def load_cases(scenario: Scenario) -> list[Data]:
         trains.append(empty)
     sensors = {name: getattr(scenario.sensors, name) for name in ("guide_offset", "guide_width")}
     shared = {
-        "tyre": to_mapping(scenario.tyre),
+        "tyre": to_mapping(scenario.tyre) | {"wear_rate": 0.0},
         "floor": worst_floor(scenario.floor),
         "sensors": sensors,
+        **({"battery": to_mapping(scenario.battery)} if scenario.battery else {}),
     }
     return [{**shared, "tractor": units[0], "trailers": units[1:]} for units in trains]
 

@@ -17,6 +17,7 @@ from .check import check
 from .demo import demo
 from .limits import limits
 from .paper import paper
+from .proving_ground import proving_ground
 from .run import run
 from .score import CASES, score
 
@@ -68,6 +69,27 @@ def _parser() -> argparse.ArgumentParser:
     _add_scenario(command)
     _add_output(command, "report.html, the envelope, the safe speeds and the run", required=True)
     command.set_defaults(start=check)
+
+    command = commands.add_parser(
+        "proving-ground", help="find what curves, ramps, bumps and stops it can take"
+    )
+    _add_scenario(command)
+    _add_output(command, "report.html and proving_ground.json", required=True)
+    command.add_argument(
+        "--top-speed",
+        type=float,
+        default=10.0,
+        metavar="M/S",
+        help="the most to try (default %(default)s)",
+    )
+    command.add_argument(
+        "--lane-scale",
+        type=float,
+        default=1.0,
+        metavar="FACTOR",
+        help="on the lane change's size; 0.2 suits indoor speeds (default %(default)s)",
+    )
+    command.set_defaults(start=proving_ground)
 
     command = commands.add_parser("limits", help="find how fast, tight and long a train can be")
     _add_scenario(command)

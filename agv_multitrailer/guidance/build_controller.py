@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from ..kernels import assign, column, table
 from ..scenario import train
 from ..scenario.keys import Scenario
@@ -35,7 +37,8 @@ def build_controller(scenario: Scenario) -> Controller:
         **vars(given.speed_pid),
         "integral": train.climbing_force(scenario, scenario.start.yaw) / 2,
     }
-    rows = [(*row, 0.0, 0.0) for row in given.points or [(0.0, 0.0, 0.0)]]
+    # No brake is none, and no steering keeps the last angle.
+    rows = [(*row, *(0.0, math.nan)[len(row) - 3 :]) for row in given.points or [(0.0, 0.0, 0.0)]]
     columns = [Table(points=tuple((row[0], row[index]) for row in rows)) for index in (1, 2, 3, 4)]
     return Controller(
         table(Settings, [settings]),

@@ -7,15 +7,17 @@ import math
 from ..kernels import clamp, kernel
 from .events import BLOCKED, JOLT
 from .floor_height import rest_height
-from .model import Model
-from .state import State
+from .model import LEFT, RIGHT, Model
+from .state import State, WheelState
 
 STEEPEST = 3.0  # the gradient at which a wheel meets an edge that is as good as a wall
 WALL = 1.0 - 1.0 / math.sqrt(1.0 + STEEPEST**2)  # that edge's height, in radii
 WALL_GRADIENT = 1e9
+WALL_LOOK = 1.6  # steps: it rolls on for this one, and for half of the one in which it stops
 NEAREST_LOOK = 0.002  # m
 HOLD = 1e7  # s/m²; over the step, the stiffness with which an edge holds a load of 1 N
 JOLT_TIME, JOLT_ACCELERATION = 0.1, 0.3 * 9.81  # s, m/s²
+EDGE, STANDING, PATIENCE = 0.1, 1e-4, 2.0  # a gradient, m/s and s that make a wheel stuck
 STEEPEST_BODY = 0.9  # sine
 
 
@@ -125,8 +127,8 @@ def _push_wheel(model: Model, state: State, number: int, dt: float, is_first: bo
     body, (x, y) = state.bodies[model.wheels[number].body], _place(model, state, number)
     look = max(abs(wheel.velocity_x) * dt, NEAREST_LOOK)
     east, north = look * body.cos_yaw, look * body.sin_yaw
-    ahead, wall_ahead = _gradient(model, x + east, y + north, wheel.radius, wheel.height, look)
-    behind, wall_behind = _gradient(model, x - east, y - north, wheel.radius, wheel.height, look)
+    ahead, wall_ahead = _look(model, wheel, x, y, east, north, look)
+    behind, wall_behind = _look(model, wheel, x, y, -east, -north, look)
     behind = -behind
     if look > NEAREST_LOOK or ahead < behind:
         ahead = behind = (
@@ -147,29 +149,39 @@ def _push_wheel(model: Model, state: State, number: int, dt: float, is_first: bo
     gradient = 0.0 if work.is_at_wall else ahead if wheel.velocity_x >= 0.0 else behind
     work.path_ratio = math.sqrt(1.0 + (gradient - body.rise_x) ** 2)
 
-    hits_wall = (wall_ahead and wheel.velocity_x > 1e-4) or (
-        wall_behind and wheel.velocity_x < -1e-4
-    )
-    state.train[0].hits_wall |= hits_wall
-    force = state.drives[0].command + state.drives[1].command
-    is_stuck = abs(wheel.velocity_x) < 1e-4 and state.train[0].brake == 0.0 and not is_first
-    if force > 0.0:
-        is_stuck &= wall_ahead or ahead - body.rise_x > 0.1
-    else:
-        is_stuck &= force < 0.0 and (wall_behind or body.rise_x - behind > 0.1)
-    rise_rate = gradient * wheel.velocity_x
-    change = 0.0 if is_first else (rise_rate - wheel.rise_rate) / (JOLT_TIME + dt)
-    wheel.rise_rate = rise_rate if is_first else wheel.rise_rate + dt * change
-    wheel.alarms = (BLOCKED if hits_wall or is_stuck else 0) | (
-        JOLT if abs(change) > JOLT_ACCELERATION else 0
-    )
+    _watch_wheel(state, number, gradient, dt, is_first)
 
 
 @kernel
-def _gradient(
-    model: Model, x: float, y: float, radius: float, height: float, look: float
+def _watch_wheel(state: State, number: int, gradient: float, dt: float, is_first: bool) -> None:
+    """Raise `blocked` and `jolt`."""
+    wheel, work, train = state.wheels[number], state.wheel_work[number], state.train[0]
+    is_moving = abs(wheel.velocity_x) > STANDING
+    way = (
+        wheel.velocity_x if is_moving else state.drives[LEFT].command + state.drives[RIGHT].command
+    )
+    resistance = -work.fall_ahead if way > 0.0 else work.fall_behind if way < 0.0 else 0.0
+    hits_wall = is_moving and resistance == WALL_GRADIENT
+    train.hits_wall |= hits_wall
+    is_stuck = not is_moving and resistance > EDGE and train.brake == 0.0
+    wheel.stuck_for = wheel.stuck_for + dt if is_stuck else 0.0
+    wheel.alarms = BLOCKED if hits_wall or wheel.stuck_for > PATIENCE else 0
+
+    rise_rate = gradient * wheel.velocity_x
+    acceleration = 0.0 if is_first else (rise_rate - wheel.rise_rate) / (JOLT_TIME + dt)
+    wheel.rise_rate = rise_rate if is_first else wheel.rise_rate + dt * acceleration
+    wheel.alarms |= JOLT if abs(acceleration) > JOLT_ACCELERATION else 0
+
+
+@kernel
+def _look(
+    model: Model, wheel: WheelState, x: float, y: float, east: float, north: float, way: float
 ) -> tuple[float, bool]:
-    """On the way to (x, y) from `look` away, and whether that way leads against a wall."""
-    there, _, _, touched = rest_height(model, x, y, radius)
-    is_wall = there > height + 1e-9 and touched - height > WALL * radius
-    return 0.0 if is_wall else clamp((there - height) / look, -STEEPEST, STEEPEST), is_wall
+    """The mean gradient over a short way from (x, y), and whether a wall is in the way."""
+    there, _, _, touched = rest_height(
+        model, x + WALL_LOOK * east, y + WALL_LOOK * north, wheel.radius
+    )
+    if there > wheel.height + 1e-9 and touched - wheel.height > WALL * wheel.radius:
+        return 0.0, True
+    there = rest_height(model, x + east, y + north, wheel.radius)[0]
+    return clamp((there - wheel.height) / way, -STEEPEST, STEEPEST), False

@@ -62,6 +62,7 @@ class WheelState:
     worn: float  # off its radius
     height: float  # of the floor under it
     rise_rate: float  # of late
+    stuck_for: float  # s, against an edge
     alarms: int
     drive_force: float
 

@@ -29,9 +29,10 @@ def scene_of(
     findings: Sequence[Finding],
     envelope: Sequence[Array] = (),
     note: str = "",
+    most_times: int = MOST_TIMES,
 ) -> Scene:
     scenario, links, log = engine.scenario, engine.links, engine.log.whole()
-    log = log.thinned(math.ceil(len(log) / max(100, min(MOST_TIMES, MOST_POSES // len(links)))))
+    log = log.thinned(math.ceil(len(log) / max(100, min(most_times, MOST_POSES // len(links)))))
     site, tints = read_site(scenario), colours.of_units(len(links))
     actors = [
         Actor(

@@ -35,6 +35,7 @@ def yaw_of(rotation: Message) -> float:
 
 def fill_answer(message: Message, command: tuple[float, float, float, float], steers: bool) -> None:
     """Put left force, right force, brake and steering into a `wheel_forces` message."""
+    steers = steers and not math.isnan(command[3])
     message.name = [*WHEELS, "brake", *["steering"] * steers]
     message.effort = np.array([*command[:3], *[0.0] * steers])
     if steers:

@@ -21,7 +21,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Row = TypeVar("Row")
 
 KERNEL_FOLDERS = ("physics", "guidance", "simulation")
-FIELD_TYPES = {"float": float, "int": int, "bool": bool}
+Index = int  # of a row. Stored without a sign, so that compiled code need not test for one
+FIELD_TYPES = {"float": float, "int": int, "bool": bool, "Index": int}
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "fastmath": {"contract", "nsz"}}
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +33,7 @@ def _import_numba() -> tuple[Any, str]:
         return None, "AGV_NO_NUMBA is set"
     try:
         import numba
+        import numba.extending
     except Exception as error:  # beside the wrong coverage or numpy it raises all sorts
         return None, f"{type(error).__name__}: {error}"
     return (None, "NUMBA_DISABLE_JIT is set") if numba.config.DISABLE_JIT else (numba, "")
@@ -60,25 +63,37 @@ def _can_cache() -> bool:
 
 
 def kernel(function: Function) -> Function:
-    """Mark a function for compiling. It must not allocate: reference counting is switched off."""
+    """Mark a function for compiling into the entry points that call it; Python calls it as it is.
+
+    It must not allocate: reference counting is switched off.
+    """
+    return (
+        _numba.extending.register_jitable(forceinline=True, **OPTIONS)(function)
+        if COMPILED
+        else function
+    )
+
+
+def rare_kernel(function: Function) -> Function:
+    """A kernel that most steps skip. It stays a call, which keeps the usual step's code small."""
+    return _numba.extending.register_jitable(**OPTIONS)(function) if COMPILED else function
+
+
+def entry_point(function: Function) -> Function:
+    """A kernel that Python calls. Its machine code is kept on disk."""
     if not COMPILED:
         return function
     previous, _numba.config.CACHE_DIR = _numba.config.CACHE_DIR, str(_cache_folder())
     try:
         return _numba.njit(
-            function,
-            cache=_can_cache(),
-            error_model="numpy",
-            nogil=True,
-            _nrt=False,
-            forceinline=True,
+            function, cache=_can_cache(), nogil=True, no_cfunc_wrapper=True, **OPTIONS
         )
     finally:
         _numba.config.CACHE_DIR = previous
 
 
 @functools.cache
-def announce(entry_point: Any) -> None:
+def announce(entry: Any) -> None:
     """Say once why this kernel is about to be slow, if it is."""
     if not COMPILED:
         logger.warning(
@@ -86,8 +101,8 @@ def announce(entry_point: Any) -> None:
             "slower; `pip install numba` adds it",
             _why_plain,
         )
-    elif not any(Path(entry_point.stats.cache_path or "").glob(f"*.{entry_point.__name__}-*.nbc")):
-        logger.warning("compiling the kernels, which takes some seconds on a first run")
+    elif not any(Path(entry.stats.cache_path or "").glob(f"*.{entry.__name__}-*.nbc")):
+        logger.warning("compiling the kernels, which takes about a minute on a first run")
 
 
 @functools.cache
@@ -98,7 +113,9 @@ def _fields(row_type: type) -> dict[str, type]:
 @functools.cache
 def _storage(row_type: type) -> Any:
     if COMPILED:
-        return np.dtype((np.record, np.dtype(list(_fields(row_type).items()), align=True)))
+        kinds = {**FIELD_TYPES, "Index": np.uint32}
+        fields = [(name, kinds[kind]) for name, kind in row_type.__annotations__.items()]
+        return np.dtype((np.record, np.dtype(fields, align=True)))
     return type(row_type.__name__, (), {"__slots__": tuple(_fields(row_type))})
 
 
@@ -106,8 +123,8 @@ def table(row_type: type[Row], rows: Iterable[Mapping[str, Any]] = ({},)) -> Seq
     """Rows with the annotated fields of `row_type`, zero where not given; by default one row."""
     fields, storage, given = _fields(cast(type, row_type)), _storage(cast(type, row_type)), [*rows]
     result: Any = np.zeros(len(given), storage) if COMPILED else [storage() for _ in given]
-    for name, kind in fields.items():
-        assign(result, name, [kind(row.get(name, 0)) for row in given])
+    for name in fields.keys() & set().union(*given) if COMPILED else fields:
+        assign(result, name, [fields[name](row.get(name, 0)) for row in given])
     return result
 
 
@@ -153,11 +170,9 @@ def column(rows: Any, name: str) -> list[Any]:
     return rows[name].tolist() if COMPILED else [getattr(row, name) for row in rows]
 
 
-def plain_clamp(value: float, low: float, high: float) -> float:
+@kernel
+def clamp(value: float, low: float, high: float) -> float:
     return low if value < low else high if value > high else value
-
-
-clamp = kernel(plain_clamp)
 
 
 def fields_of(rows: Any) -> dict[str, Any]:

@@ -55,7 +55,7 @@ def test_each_limit_lies_where_statics_puts_it(folder):
     assert stop["stopping_distance"] == pytest.approx(
         stop["passed"] ** 2 / (2 * deceleration), rel=0.01
     )
-    assert limit("bump")[:2] == (pytest.approx(0.3 * G * 0.11 / 0.2, rel=0.1), "jolt")
+    assert limit("bump")[:2] == (pytest.approx(0.3 * G * 0.1 / 0.2, rel=0.1), "jolt")
     lanes = found["double lane change"]
     assert f"within {0.25 * 24 + 1.3 + 1.2 + 0.3:g} m" in lanes["conditions"]
     assert 0.5 < lanes["rearward_amplification"] < 2

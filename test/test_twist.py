@@ -16,7 +16,7 @@ def follow(*stages, **keys):
     for seconds, *wanted in stages:
         for _ in range(100 * seconds):
             engine.step(
-                follower.command(engine.plant.reading[0], engine.reading().steering_angle, *wanted)
+                follower.command(engine.plant.reading[0], *wanted)
             )
     result = engine.finish()
     assert {event["kind"] for event in result.summary["events"]} <= {"guide_lost"}

@@ -5,8 +5,6 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
-from ..guidance.build_controller import build_controller
-from ..guidance.control import Controller
 from ..kernels import column, remembered
 from ..physics.events import EVENT_KINDS
 from ..scenario import train
@@ -19,6 +17,7 @@ from ..simulation.logbook import Array
 SPACING = 1.0  # m between the places tried
 LONGEST_STOP = 60.0  # s
 STEPS_PER_LOOK = 25
+FULL_BRAKES = (0.0, 0.0, 1.0, math.nan)
 
 
 @dataclass(frozen=True)
@@ -39,27 +38,17 @@ def emergency_stops(scenario: Scenario, speeds: Array | None) -> list[Stop]:
     loaded = replace(
         train.with_payload(scenario, highest), model="multibody", record_every=MAX_STEPS
     )
-    engine, driver, stops = (
-        Engine(loaded, keep_trace=False, speeds=speeds),
-        build_controller(loaded),
-        [],
-    )
-    brakes = full_brakes(loaded)
+    engine, stops = Engine(loaded, keep_trace=False, speeds=speeds), []
     while engine.outcome == RUNNING:
         place = engine.run.distance + SPACING
         while engine.outcome == RUNNING and engine.run.distance < place:
-            engine.drive_on(driver, place)
+            engine.drive_on(place)
         if engine.outcome == RUNNING or engine.run.distance < SPACING:
-            stops.append(try_stop(engine, brakes))
+            stops.append(try_stop(engine))
     return stops
 
 
-def full_brakes(scenario: Scenario) -> Controller:
-    controller = replace(scenario.controller, type="forces", points=((0.0, 0.0, 0.0, 1.0),))
-    return build_controller(replace(scenario, controller=controller))
-
-
-def try_stop(engine: Engine, brakes: Controller) -> Stop:
+def try_stop(engine: Engine) -> Stop:
     """Brake to a standstill, then put everything back as it was."""
     plant, run, pen = engine.plant, engine.run, engine.plant.logbook.pen[0]
     world, bodies, start = plant.world, plant.state.bodies, engine.units()[0]
@@ -72,7 +61,7 @@ def try_stop(engine: Engine, brakes: Controller) -> Stop:
     is_moving = True
     while is_moving and (run.step - first_step) * run.dt < LONGEST_STOP:
         run.has_news = run.stops_at_end = False
-        loop.drive(plant, brakes, STEPS_PER_LOOK, math.inf)
+        loop.drive(plant, engine.controller, STEPS_PER_LOOK, math.inf, FULL_BRAKES)
         is_moving = any(column(bodies, "yaw_rate")) or any(
             (bodies[0].velocity_x, bodies[0].velocity_y)
         )

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..kernels import clamp, kernel
+from ..kernels import clamp, entry_point, kernel
 from .car_steering import forward_angle, reversing_angle
 from .exchange import ReadingRow
 from .fuzzy import RuleBase, infer
@@ -74,7 +74,7 @@ class Controller(NamedTuple):
     open_loop: Signals  # left, right, brake, steering
 
 
-@kernel
+@entry_point
 def control(
     controller: Controller, reading: ReadingRow, dt: float
 ) -> tuple[float, float, float, float]:

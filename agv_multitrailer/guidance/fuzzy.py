@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..kernels import clamp, kernel, table
+from ..kernels import clamp, kernel, rare_kernel, table
 from ..scenario.controller_keys import Fuzzy, Sets
 
 SAMPLES = 201  # across the output sets, for the centroid
@@ -71,7 +71,7 @@ def _fuzzify(sets: Sequence[FuzzySet], value: float) -> None:
         sets[index].strength = _membership(sets[index], clamp(value, -1.0, 1.0))
 
 
-@kernel
+@rare_kernel
 def infer(base: RuleBase, error: float, rate: float) -> float:
     """The crisp output for a scaled error and rate, each of which is held within -1 to 1."""
     _fuzzify(base.error_sets, error)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..kernels import kernel, table
+from ..kernels import entry_point, kernel, table
 from ..scenario.keys import Scenario
 from .paths import GuideLine
 
@@ -74,7 +74,7 @@ def build_guide_sensor(scenario: Scenario, line: GuideLine) -> GuideSensor:
     return sensor
 
 
-@kernel
+@entry_point
 def _choose_branch(sensor: GuideSensor, x: float, y: float, cos: float, sin: float) -> None:
     """Of the parts of the line under the bar, the first that points about as well as any."""
     bar, best = sensor.bar[0], math.inf

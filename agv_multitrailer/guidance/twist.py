@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import plain_clamp as clamp
+from ..kernels import clamp
 from ..scenario.keys import Scenario
 from ..scenario.train import swivel_lead
 from ..scenario.tuning import steered_body, steering_bandwidths

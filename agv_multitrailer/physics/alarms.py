@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import kernel
-from .events import BATTERY_EMPTY, CAPSIZE, JACKKNIFE, LOAD_SHIFT, SKID, WHEEL_LIFT, WHEEL_SPIN
+from ..kernels import kernel, rare_kernel
+from .events import BATTERY_EMPTY, CAPSIZE, JACKKNIFE, LOAD_SHIFT, SKID, WHEEL_LIFT
 from .model import CASTER, Model
 from .payload import sheds_load
-from .state import State
+from .state import BodyState, State
 from .tyre import in_wheel_axes, traction
 
 SLIDING_SPEED = 0.005  # m/s beyond what the slip law allows
@@ -20,36 +20,34 @@ def assess(model: Model, state: State) -> None:
     """Set each body's `skid_margin` and `alarms`."""
     for index in range(len(model.bodies)):
         fixed, body = model.bodies[index], state.bodies[index]
-        body.skid_margin, is_skidding = 1.0, False
+        margin, is_skidding = 1.0, False
         for number in range(fixed.first_wheel, fixed.end_wheel, 2):
             left, right = state.wheels[number], state.wheels[number + 1]
             load = left.load + right.load
-            if model.wheels[number].kind == CASTER or load <= 0.0:
-                continue
-            margin = max(0.0, 1.0 - (left.usage * left.load + right.usage * right.load) / load)
-            body.skid_margin = min(body.skid_margin, margin)
-            if margin < SATURATED:
-                is_skidding |= _slides_sideways(state, number)
+            if model.wheels[number].kind != CASTER and load > 0.0:
+                spare = 1.0 - (left.usage * left.load + right.usage * right.load) / load
+                margin = min(margin, max(0.0, spare))
+                is_skidding |= spare < SATURATED and _slides_sideways(state, number)
         if index == 0 and model.constants[0].has_tracks:
-            body.skid_margin, is_skidding = _assess_tracks(model, state)
+            margin, is_skidding = _assess_tracks(model, state)
+        body.skid_margin = margin
         set_alarms(model, state, index, is_skidding)
-        if (
-            index > 1 and model.bodies[index - 1].is_part_of_next
-        ):  # a drawbar has no troubles of its own
-            drawbar = state.bodies[index - 1]
-            body.skid_margin = drawbar.skid_margin = min(body.skid_margin, drawbar.skid_margin)
-            body.alarms, drawbar.alarms = body.alarms | drawbar.alarms, 0
-    drive_unit, tractor = state.bodies[0], state.bodies[1]
-    if model.bodies[0].is_part_of_next:  # the two stand on the same wheels
-        drive_unit.skid_margin = tractor.skid_margin = min(
-            drive_unit.skid_margin, tractor.skid_margin
-        )
-        drive_unit.alarms &= ~CAPSIZE
+        if index > 0 and model.bodies[index - 1].is_part_of_next:
+            _merge(state.bodies[index - 1], body, index > 1)
     if state.train[0].charge <= 0.0:
-        drive_unit.alarms |= BATTERY_EMPTY
+        state.bodies[0].alarms |= BATTERY_EMPTY
 
 
 @kernel
+def _merge(part: BodyState, body: BodyState, is_drawbar: bool) -> None:
+    """Two bodies on the same wheels share their margin. A drawbar has no alarms of its own."""
+    part.skid_margin = body.skid_margin = min(part.skid_margin, body.skid_margin)
+    if is_drawbar:
+        body.alarms, part.alarms = body.alarms | part.alarms, 0
+    part.alarms &= ~CAPSIZE
+
+
+@rare_kernel
 def _assess_tracks(model: Model, state: State) -> tuple[float, bool]:
     """Tracks scrub in every turn: only their net force counts, and a slide from end to end."""
     along = across = grip_x = grip_y = 0.0
@@ -89,12 +87,9 @@ def set_alarms(model: Model, state: State, index: int, is_skidding: bool) -> Non
         alarms |= CAPSIZE
     if index > 0 and abs(state.bodies[index - 1].yaw - body.yaw) > fixed.jackknife_angle:
         alarms |= JACKKNIFE
-    if sheds_load(model, state, index):
+    if model.constants[0].has_loose_parts and sheds_load(model, state, index):
         alarms |= LOAD_SHIFT
     for number in range(fixed.first_wheel, fixed.end_wheel):
-        alarms |= state.wheels[number].alarms
-        if state.wheels[number].load <= 0.0:
-            alarms |= WHEEL_LIFT
-        if state.wheels[number].is_spinning:
-            alarms |= WHEEL_SPIN
+        wheel = state.wheels[number]
+        alarms |= wheel.alarms | wheel.spin_alarm | (WHEEL_LIFT if wheel.load <= 0.0 else 0)
     body.alarms = alarms

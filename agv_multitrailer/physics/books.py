@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import kernel
+from ..kernels import entry_point, rare_kernel
 from .floor_height import plane_height
 from .model import CASTER, DRIVEN, Model
 from .motor import draw_power
@@ -14,7 +14,7 @@ from .tyre import LEAST_GRIP, climbing_force, in_wheel_axes, traction, unused_fo
 LEAST_RADIUS = 0.005  # m
 
 
-@kernel
+@rare_kernel
 def keep_books(model: Model, state: State, dt: float) -> None:
     """Add the work of this step's forces, at the mid-step velocities."""
     train, given = state.train[0], 0.0
@@ -46,7 +46,7 @@ def keep_books(model: Model, state: State, dt: float) -> None:
     draw_power(model, state, given, dt)
 
 
-@kernel
+@entry_point
 def stored_energy(model: Model, state: State) -> tuple[float, float]:
     """Kinetic and potential."""
     kinetic = potential = 0.0
@@ -64,7 +64,7 @@ def stored_energy(model: Model, state: State) -> tuple[float, float]:
     return kinetic, potential
 
 
-@kernel
+@rare_kernel
 def wear_wheels(model: Model, state: State, dt: float) -> None:
     """Archard's law: the radius lost is in proportion to load and to the distance slipped."""
     constants = model.constants[0]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from ..kernels import table, table_of
@@ -70,7 +71,13 @@ def build_physics(scenario: Scenario, links: list[Link]) -> tuple[Model, State]:
     )
     battery, yaws = scenario.battery, start_yaws(scenario)
     return model, State(
-        table(BodyState, [{**vars(scenario.start), **gravity, "yaw": yaw} for yaw in yaws]),
+        table(
+            BodyState,
+            [
+                {**vars(scenario.start), **gravity, "yaw": yaw, "anchor_yaw": math.inf}
+                for yaw in yaws
+            ],
+        ),
         table(WheelState, [wheel | vars(scenario.tyre) for wheel in wheels]),
         table(Drive, [{}] * 2),
         table(
@@ -96,6 +103,12 @@ def _options(scenario: Scenario, wheels: list[Fields]) -> Fields:
         "end_driven": driven[-1] + 1,
         "has_tracks": tractor.type == "tracked",
         "max_force": tractor.drive_unit.max_force,
+        "is_plain": not (
+            motor or scenario.floor.relief or any(wheel["steer_arm"] for wheel in wheels)
+        ),
+        "has_loose_parts": any(
+            p.deck_friction is not None for u in (tractor, *scenario.trailers) for p in u.packages
+        ),
         "has_soil": any(zone.friction_angle is not None for zone in scenario.floor.zones),
         "has_springs": any(trailer.hitch_stiffness for trailer in scenario.trailers),
         "keeps_books": scenario.model == "multibody"

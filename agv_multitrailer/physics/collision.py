@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..kernels import clamp, kernel
+from ..kernels import clamp, kernel, rare_kernel
 from .events import COLLISION
 from .state import State
 
@@ -76,7 +76,7 @@ def look_around(world: Surroundings, state: State, dt: float) -> None:
                 state.bodies[shape.owner].alarms |= COLLISION
 
 
-@kernel
+@rare_kernel
 def _measure(world: Surroundings, state: State) -> None:
     sweep = world.sweep[0]
     for index in range(len(world.shapes)):

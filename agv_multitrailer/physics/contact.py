@@ -6,11 +6,10 @@ the last step's sticking and sliding; while that holds, one sweep of the chain i
 
 from __future__ import annotations
 
-from ..kernels import kernel
-from .chain import solve_chain
-from .joint import joint_torque
+from ..kernels import kernel, rare_kernel
+from .chain import set_inertia, solve_chain
+from .joint import flushed, joints_agree, joints_gradient, linearise_joints, move_bodies
 from .model import Model
-from .spring import spring_pull
 from .state import State
 from .tyre import tyre_force
 
@@ -22,47 +21,61 @@ FORCE_TOLERANCE = 1e-6  # of a wheel's load
 @kernel
 def solve_contacts(model: Model, state: State, dt: float) -> bool:
     """Set accelerations and wheel forces at the present loads. False if they did not settle."""
-    for sweep in range(MAX_SWEEPS):
-        _linearise(model, state)
+    for sweep in range(MAX_SWEEPS + 1):
+        for index in range(len(model.bodies)):
+            _linearise_wheels(model, state, index, dt)
+        if sweep == MAX_SWEEPS:  # having only brought the forces up to date
+            break
+        linearise_joints(model, state)
         solve_chain(model, state, dt)
-        settled = _check_trial(model, state, dt)
-        _move(state, 1.0 if settled or sweep == 0 else _best_fraction(model, state, dt))
+        settled = _wheels_agree(model, state, dt) & joints_agree(model, state, dt)
+        _move(model, state, 1.0 if settled or sweep == 0 else _best_fraction(model, state, dt))
         if settled:
             return True
-    _linearise(model, state)
     return False
 
 
 @kernel
-def _linearise(model: Model, state: State) -> None:
-    for index in range(len(model.wheels)):
-        wheel, work = state.wheels[index], state.wheel_work[index]
-        wheel.force_x, wheel.force_y, wheel.usage, work.slope_xx, work.slope_xy, work.slope_yy = (
-            tyre_force(work, wheel.load, wheel.velocity_x, wheel.velocity_y)
+def _linearise_wheels(model: Model, state: State, index: int, dt: float) -> None:
+    """About their present velocities, and into their body's inertia."""
+    body, work = state.bodies[index], state.body_work[index]
+    xx = xy = yy = xw = yw = ww = push_x = push_y = push_w = 0.0
+    for number in range(model.bodies[index].first_wheel, model.bodies[index].end_wheel):
+        wheel, tyre = state.wheels[number], state.wheel_work[number]
+        x, y = model.wheels[number].x, model.wheels[number].y
+        force_x, force_y, wheel.usage, slope_xx, slope_xy, slope_yy = tyre_force(
+            tyre, wheel.load, wheel.velocity_x, wheel.velocity_y
         )
-    for index in range(1, len(model.bodies)):
-        joint = state.body_work[index]
-        torque, slope = joint_torque(joint, joint.joint_rate)
-        coasting_rate = state.bodies[index].yaw_rate - state.bodies[index - 1].yaw_rate
-        joint.torque = torque - slope * (coasting_rate - joint.joint_rate)
-        joint.torque_slope = slope
-        if model.bodies[index].hitch_stiffness > 0.0:
-            pull, joint.pull_slope = spring_pull(joint, joint.slide_rate)
-            joint.pull = pull + joint.pull_slope * (
-                state.bodies[index].stretch_rate - joint.slide_rate
-            )
+        wheel.force_x, wheel.force_y = force_x, force_y
+        tyre.slope_xx, tyre.slope_xy, tyre.slope_yy = slope_xx, slope_xy, slope_yy
+        # The force if the body did not accelerate.
+        gap_x = work.coast_x - body.yaw_rate * y - wheel.velocity_x
+        gap_y = work.coast_y + body.yaw_rate * x - wheel.velocity_y
+        force_x -= slope_xx * gap_x + slope_xy * gap_y
+        force_y -= slope_xy * gap_x + slope_yy * gap_y
+        push_x, push_y, push_w = (
+            push_x + force_x,
+            push_y + force_y,
+            push_w + x * force_y - y * force_x,
+        )
+        slope_xw, slope_yw = x * slope_xy - y * slope_xx, x * slope_yy - y * slope_xy
+        xx, xy, yy = xx + slope_xx, xy + slope_xy, yy + slope_yy
+        xw, yw, ww = xw + slope_xw, yw + slope_yw, ww + x * slope_yw - y * slope_xw
+    set_inertia(
+        body, work, (dt * xx, dt * xy, dt * yy, dt * xw, dt * yw, dt * ww), (push_x, push_y, push_w)
+    )
 
 
 @kernel
-def _check_trial(model: Model, state: State, dt: float) -> bool:
-    """Whether the linearised forces at the trial accelerations are the true ones."""
-    settled = True
+def _wheels_agree(model: Model, state: State, dt: float) -> bool:
+    """Whether their linearised forces at the trial accelerations are the true ones."""
+    agree = True
     for index in range(len(model.wheels)):
         fixed, wheel, work = model.wheels[index], state.wheels[index], state.wheel_work[index]
         body = state.body_work[fixed.body]
         rate = state.bodies[fixed.body].yaw_rate + dt * body.trial_w
-        work.trial_x = _flushed(body.coast_x + dt * body.trial_x - rate * fixed.y)
-        work.trial_y = _flushed(body.coast_y + dt * body.trial_y + rate * fixed.x)
+        work.trial_x = flushed(body.coast_x + dt * body.trial_x - rate * fixed.y)
+        work.trial_y = flushed(body.coast_y + dt * body.trial_y + rate * fixed.x)
         change_x, change_y = work.trial_x - wheel.velocity_x, work.trial_y - wheel.velocity_y
         work.linear_force_x = wheel.force_x - work.slope_xx * change_x - work.slope_xy * change_y
         work.linear_force_y = wheel.force_y - work.slope_xy * change_x - work.slope_yy * change_y
@@ -70,54 +83,19 @@ def _check_trial(model: Model, state: State, dt: float) -> bool:
             work, wheel.load, work.trial_x, work.trial_y
         )
         error = abs(wheel.force_x - work.linear_force_x) + abs(wheel.force_y - work.linear_force_y)
-        if error > FORCE_TOLERANCE * wheel.load + 1e-15 * work.climb_stiffness:
-            settled = False
-    for index in range(1, len(model.bodies)):
-        joint = state.body_work[index]
-        change = dt * (joint.trial_w - state.body_work[index - 1].trial_w)
-        rate = state.bodies[index].yaw_rate - state.bodies[index - 1].yaw_rate + change
-        joint.trial_joint_rate = _flushed(rate)
-        joint.linear_torque = joint.torque - joint.torque_slope * change
-        torque, _ = joint_torque(joint, rate)
-        rounding = 1e-14 * joint.stop_stiffness
-        if abs(torque - joint.linear_torque) > FORCE_TOLERANCE * abs(torque) + rounding:
-            settled = False
-        if model.bodies[index].hitch_stiffness > 0.0:
-            joint.trial_slide_rate = _flushed(
-                state.bodies[index].stretch_rate + dt * joint.trial_slide
-            )
-            joint.linear_pull = joint.pull + joint.pull_slope * dt * joint.trial_slide
-            pull, _ = spring_pull(joint, joint.trial_slide_rate)
-            rounding = 1e-6 + 1e-14 * (abs(joint.pull_base) + joint.pull_gain)
-            settled &= abs(pull - joint.linear_pull) <= FORCE_TOLERANCE * abs(pull) + rounding
-    return settled
+        agree &= error <= FORCE_TOLERANCE * wheel.load + 1e-15 * work.climb_stiffness
+    return agree
 
 
 @kernel
-def _flushed(velocity: float) -> float:
-    """At rest, rounding errors shrink step by step into numbers that processors are slow with."""
-    return velocity if abs(velocity) > 1e-40 else 0.0
-
-
-@kernel
-def _move(state: State, fraction: float) -> None:
+def _move(model: Model, state: State, fraction: float) -> None:
     """Go this part of the way to the trial solution."""
     kept = 1.0 - fraction
     for index in range(len(state.wheels)):
         wheel, tyre = state.wheels[index], state.wheel_work[index]
         wheel.velocity_x = kept * wheel.velocity_x + fraction * tyre.trial_x
         wheel.velocity_y = kept * wheel.velocity_y + fraction * tyre.trial_y
-    for index in range(len(state.bodies)):
-        body, work = state.bodies[index], state.body_work[index]
-        body.acceleration_x = kept * body.acceleration_x + fraction * work.trial_x
-        body.acceleration_y = kept * body.acceleration_y + fraction * work.trial_y
-        body.yaw_acceleration = kept * body.yaw_acceleration + fraction * work.trial_w
-        work.joint_rate = kept * work.joint_rate + fraction * work.trial_joint_rate
-        if work.pull_gain > 0.0:
-            body.stretch_acceleration = (
-                kept * body.stretch_acceleration + fraction * work.trial_slide
-            )
-            work.slide_rate = kept * work.slide_rate + fraction * work.trial_slide_rate
+    move_bodies(model, state, fraction)
 
 
 @kernel
@@ -143,7 +121,7 @@ def _best_fraction(model: Model, state: State, dt: float) -> float:
     return high
 
 
-@kernel
+@rare_kernel
 def _gradient(model: Model, state: State, curvature: float, fraction: float) -> float:
     """The function's slope along the way; with the linearised forces it is 0 at the trial."""
     gradient, kept = (fraction - 1.0) * curvature, 1.0 - fraction
@@ -157,14 +135,4 @@ def _gradient(model: Model, state: State, curvature: float, fraction: float) -> 
         )
         gradient += (work.linear_force_x - force_x) * (work.trial_x - wheel.velocity_x)
         gradient += (work.linear_force_y - force_y) * (work.trial_y - wheel.velocity_y)
-    for index in range(1, len(model.bodies)):
-        joint = state.body_work[index]
-        rate = kept * joint.joint_rate + fraction * joint.trial_joint_rate
-        torque, _ = joint_torque(joint, rate)
-        gradient += (joint.linear_torque - torque) * (joint.trial_joint_rate - joint.joint_rate)
-        if model.bodies[index].hitch_stiffness > 0.0:
-            pull, _ = spring_pull(
-                joint, kept * joint.slide_rate + fraction * joint.trial_slide_rate
-            )
-            gradient += (pull - joint.linear_pull) * (joint.trial_slide_rate - joint.slide_rate)
-    return gradient
+    return gradient + joints_gradient(model, state, fraction)

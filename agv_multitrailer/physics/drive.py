@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from ..kernels import clamp, kernel
+from .events import WHEEL_SPIN
 from .model import LEFT, RIGHT, Model
 from .motor import run_motor
 from .soil import soil_slip
@@ -72,7 +73,7 @@ def turn_wheels(model: Model, state: State, dt: float) -> None:
         is_locked = unused < 0.0 and wheel.usage >= 1.0
         if constants.has_tracks and state.train[0].brake == 0.0:  # it merely scrubs round
             is_locked = False
-        wheel.is_spinning = unused > 0.0 or is_locked
+        wheel.spin_alarm = WHEEL_SPIN if unused > 0.0 or is_locked else 0
         spin = (
             SPIN_SPEED * max(unused, 0.0) / (constants.max_force * model.wheels[number].drive_share)
         )

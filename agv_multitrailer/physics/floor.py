@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import clamp, kernel
+from ..kernels import clamp, kernel, rare_kernel
 from .model import Model
 from .soil import strength_used
 from .state import State, Surface
@@ -14,7 +14,7 @@ UNCHANGED = -1.0  # in a zone's value
 MOST_ADHESION = 10.0  # of a wheel's load
 
 
-@kernel
+@rare_kernel
 def feel_floor(model: Model, state: State) -> None:
     """Give each wheel the friction and rolling resistance of the place where it stands."""
     for index in range(len(model.wheels)):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import kernel
+from ..kernels import entry_point, kernel, rare_kernel
 from .model import Model, Strip
 
 
-@kernel
+@rare_kernel
 def rest_height(
     model: Model, x: float, y: float, radius: float
 ) -> tuple[float, float, float, float]:
@@ -66,6 +66,6 @@ def plane_height(model: Model, x: float, y: float) -> float:
     return -(floor.gravity_x * x + floor.gravity_y * y) / gravity
 
 
-@kernel
+@entry_point
 def floor_height(model: Model, x: float, y: float) -> float:
     return plane_height(model, x, y) + rest_height(model, x, y, 1e-6)[0]

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import clamp, kernel
+from ..kernels import clamp, kernel, rare_kernel
 from .alarms import set_alarms
 from .drive import power_drives, share_drive, turn_wheels
 from .loads import adopt_loads, share_loads
@@ -18,7 +18,7 @@ from .state import State
 from .tyre import axle_drag
 
 
-@kernel
+@rare_kernel
 def advance_iterative(model: Model, state: State, dt: float) -> None:
     _, _, speed, _ = unit_motion(model, state, 0)
     mass = total_mass(state)
@@ -198,7 +198,7 @@ def move(
             wheel.velocity_y = leftward + body.yaw_rate * fixed.x
 
 
-@kernel
+@rare_kernel
 def check_limits(model: Model, state: State) -> None:
     """Each unit as a point mass: V² / R against μ g (equation 42) and against g b2 / h (47)."""
     gravity = model.constants[0].gravity_z

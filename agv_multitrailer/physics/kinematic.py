@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import kernel
+from ..kernels import kernel, rare_kernel
 from .drive import read_encoders
 from .model import Model
 from .motion import look_ahead, place_body
@@ -30,7 +30,7 @@ def drag_to(model: Model, state: State, x: float, y: float, yaw: float) -> None:
         x, y = x - fixed.hitch * body.cos_yaw, y - fixed.hitch * body.sin_yaw
 
 
-@kernel
+@rare_kernel
 def roll_at(model: Model, state: State, speed: float, yaw_rate: float, dt: float) -> None:
     """Give all bodies and wheels the velocities that go with the pivot's."""
     pivot = state.bodies[0]

@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..kernels import Index
+
 DRIVEN, FIXED, CASTER = range(3)
 LEFT, RIGHT = 0, 1
 
@@ -17,7 +19,7 @@ class Body:
     length: float  # joint back to the unit's frame
     hitch: float  # joint back to the next body's joint
     joint_height: float
-    joint_damping: float
+    joint_damping: float  # this and the stop act on the steering joint alone
     joint_stop: float  # a hard limit on the joint's angle; inf for none
     jackknife_angle: float
     # Along its axis, between its joint and the pin of the body ahead; a stiffness of 0 is rigid.
@@ -31,13 +33,13 @@ class Body:
     leans_on_next: bool  # it has one axle, so the next body holds it level in pitch
     is_part_of_next: bool  # in heave, roll and pitch, so that its wheels carry that body
     supports_swivel: bool  # the body ahead is its front axle
-    first_support: int  # of the wheels that carry it, which end where its own do
-    first_wheel: int
-    end_wheel: int
-    first_part: int
-    end_part: int
-    first_edge: int
-    end_edge: int
+    first_support: Index  # of the wheels that carry it, which end where its own do
+    first_wheel: Index
+    end_wheel: Index
+    first_part: Index
+    end_part: Index
+    first_edge: Index
+    end_edge: Index
     safest_x: float  # the point of the support polygon farthest from its edges, on y = 0
     safest_distance: float
 
@@ -45,7 +47,7 @@ class Body:
 class Wheel:
     """Wheels come in pairs, left then right, and each pair is an axle."""
 
-    body: int
+    body: Index
     kind: int
     x: float
     y: float
@@ -70,12 +72,14 @@ class Constants:
     longitudinal_slip: float
     lateral_slip: float
     wear_rate: float
+    is_plain: bool  # no wheel is steered, has a motor or meets relief
+    has_loose_parts: bool
     has_soil: bool
     has_springs: bool
     keeps_books: bool
     # The drive: its wheels, and on each side a motor.
-    first_driven: int
-    end_driven: int
+    first_driven: Index
+    end_driven: Index
     has_tracks: bool
     max_force: float
     motor_gain: float  # N·m at the wheel per A; 0 for no motor
@@ -118,8 +122,8 @@ class Strip:
     sin_yaw: float
     right: float  # its edges, to the left of the axis
     left: float
-    first_point: int
-    end_point: int
+    first_point: Index
+    end_point: Index
 
 
 class OutlinePoint:

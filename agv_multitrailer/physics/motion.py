@@ -7,8 +7,9 @@ import math
 from ..kernels import kernel
 from .floor_height import plane_height
 from .model import Model
-from .state import State
+from .state import BodyState, State
 
+SERIES_REACH = 0.03  # rad
 STILL = 1e-5  # m/s² and rad/s²; times the step, the speed below which the train is at rest
 
 
@@ -22,7 +23,7 @@ def place_bodies(model: Model, state: State) -> None:
 def place_body(model: Model, state: State, index: int) -> None:
     """Derive a joint's place and velocity from the body ahead, so that no hitch can drift."""
     body = state.bodies[index]
-    body.cos_yaw, body.sin_yaw = math.cos(body.yaw), math.sin(body.yaw)
+    _face(body)
     if index > 0:
         ahead, hitch = state.bodies[index - 1], model.bodies[index - 1].hitch
         body.x = ahead.x - hitch * ahead.cos_yaw
@@ -34,6 +35,26 @@ def place_body(model: Model, state: State, index: int) -> None:
             body.x, body.y = body.x - body.stretch * cos, body.y - body.stretch * sin
             body.velocity_x -= body.stretch_rate * cos - swing * sin
             body.velocity_y -= body.stretch_rate * sin + swing * cos
+
+
+@kernel
+def _face(body: BodyState) -> None:
+    """The yaw's cosine and sine, by a series from a recent yaw: as exact, and much quicker."""
+    turn = body.yaw - body.anchor_yaw
+    if abs(turn) > SERIES_REACH:
+        body.anchor_yaw, body.anchor_cos, body.anchor_sin = (
+            body.yaw,
+            math.cos(body.yaw),
+            math.sin(body.yaw),
+        )
+        turn = 0.0
+    square = turn * turn
+    cos = 1.0 + square * (-1.0 / 2.0 + square * (1.0 / 24.0 - square * (1.0 / 720.0)))
+    sin = turn + turn * square * (-1.0 / 6.0 + square * (1.0 / 120.0 - square * (1.0 / 5040.0)))
+    body.cos_yaw, body.sin_yaw = (
+        body.anchor_cos * cos - body.anchor_sin * sin,
+        body.anchor_sin * cos + body.anchor_cos * sin,
+    )
 
 
 @kernel

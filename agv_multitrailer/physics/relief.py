@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import clamp, kernel
+from ..kernels import clamp, kernel, rare_kernel
 from .events import BLOCKED, JOLT
 from .floor_height import rest_height
 from .model import LEFT, RIGHT, Model
@@ -21,7 +21,7 @@ EDGE, STANDING, PATIENCE = 0.1, 1e-4, 2.0  # a gradient, m/s and s that make a w
 STEEPEST_BODY = 0.9  # sine
 
 
-@kernel
+@rare_kernel
 def feel_relief(model: Model, state: State, dt: float, is_first: bool) -> None:
     # The springs act as at the middle of the coming step; lagging, they would make energy.
     for lead in (0.5 * dt, 0.0):

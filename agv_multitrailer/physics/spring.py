@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ..kernels import clamp, kernel
+from ..kernels import clamp, kernel, rare_kernel
 from .model import Model
 from .state import BodyState, BodyWork, State
 
 
-@kernel
+@rare_kernel
 def prepare_springs(model: Model, state: State, dt: float) -> None:
     """Fix each pull as a function of the stretch's rate at the end of the step.
 

@@ -21,6 +21,9 @@ class BodyState:
     yaw_rate: float
     cos_yaw: float
     sin_yaw: float
+    anchor_yaw: float  # a recent yaw, with its cosine and sine
+    anchor_cos: float
+    anchor_sin: float
     x: float  # of the joint, in the floor's axes
     y: float
     velocity_x: float
@@ -63,7 +66,8 @@ class WheelState:
     height: float  # of the floor under it
     rise_rate: float  # of late
     stuck_for: float  # s, against an edge
-    alarms: int
+    alarms: int  # from the relief
+    spin_alarm: int  # when it spins, or is locked and sliding
     drive_force: float
 
     load: float
@@ -74,7 +78,6 @@ class WheelState:
     velocity_y: float
 
     # Kept for driven wheels only.
-    is_spinning: bool  # or locked and sliding: out of grip lengthwise
     overspeed: float  # of a spinning wheel's rim
     slip_speed: float  # of its rim over its hub, before any lag
     rate: float
@@ -166,7 +169,7 @@ class BodyWork:
     coast_x: float  # the joint's velocity now, in the axes at the end of the step
     coast_y: float
 
-    # The joint: this body's yaw rate less that of the one ahead, and the torque on this body.
+    # The steering joint: the tractor's yaw rate less the drive unit's, and the torque on it.
     joint_rate: float
     least_joint_rate: float
     most_joint_rate: float
@@ -201,6 +204,7 @@ class BodyWork:
     inertia_xw: float
     inertia_yw: float
     inertia_ww: float
+    per_ww: float
     bias_x: float
     bias_y: float
     bias_w: float

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import kernel
+from ..kernels import kernel, rare_kernel
 from .alarms import assess
 from .books import keep_books, wear_wheels
 from .contact import solve_contacts
@@ -16,11 +16,11 @@ from .model import Model
 from .motion import integrate, look_ahead, prediction_error
 from .payload import weigh
 from .relief import feel_relief
-from .spring import prepare_springs
+from .rolling import solve_rolling, still_grips
 from .state import State
 from .tyre import prepare_tyres
 
-MAX_ROUNDS = 60
+MAX_ROUNDS, ROLLING_ROUNDS = 60, 3
 PREDICTION_TOLERANCE = 0.02  # rad/s²
 MAX_TURN = 0.05  # rad of any body in one substep
 MAX_SUBSTEPS = 1000
@@ -46,10 +46,15 @@ def stand(model: Model, state: State, dt: float) -> None:
 def advance(model: Model, state: State, step: float) -> bool:
     """Move the train on by `step` seconds. False if the forces did not settle to tolerance."""
     settled, substeps, constants = True, _substeps_needed(model, state, step), model.constants[0]
-    dt = step / substeps
+    dt = step if substeps == 1 else step / substeps
     for _ in range(substeps):
         power_drives(model, state, dt)
-        settled &= _find_forces(model, state, dt)
+        prepare_joints(model, state, dt)
+        if constants.is_plain and _roll_on(model, state, dt):
+            turn_wheels(model, state, dt)
+            adopt_loads(state)
+        else:
+            settled &= _find_forces(model, state, dt)
         if constants.keeps_books:
             keep_books(model, state, dt)
         if constants.wear_rate > 0.0:
@@ -60,11 +65,24 @@ def advance(model: Model, state: State, step: float) -> bool:
 
 
 @kernel
+def _roll_on(model: Model, state: State, dt: float) -> bool:
+    """Whether the step is an easy one, and so solved."""
+    for _ in range(ROLLING_ROUNDS):
+        look_ahead(state, dt)
+        share_drive(model, state)
+        if not solve_rolling(model, state, dt):
+            return False
+        find_loads(model, state)
+        grips, loads_are_near = still_grips(model, state)
+        if not grips or (loads_are_near and prediction_error(state) < PREDICTION_TOLERANCE):
+            return grips
+        adopt_loads(state)
+    return False
+
+
+@rare_kernel
 def _find_forces(model: Model, state: State, dt: float) -> bool:
     """Forces depend on loads and on the mid-step pose, which depend on the forces: iterate."""
-    prepare_joints(model, state, dt)
-    if model.constants[0].has_springs:
-        prepare_springs(model, state, dt)
     fraction = 1.0
     for round_ in range(MAX_ROUNDS):
         look_ahead(state, dt)
@@ -94,6 +112,9 @@ def _substeps_needed(model: Model, state: State, step: float) -> int:
         body = state.bodies[index]
         tension = abs(body.joint_force_x) + abs(body.joint_force_y)
         swing_squared = 4.0 * tension * model.bodies[index].hitch / body.inertia
-        turn = body.yaw_rate / MAX_TURN
-        fastest_squared = max(fastest_squared, swing_squared, turn * turn)
+        fastest_squared = max(
+            fastest_squared, max(swing_squared, body.yaw_rate * body.yaw_rate * (1.0 / MAX_TURN**2))
+        )
+    if step * step * fastest_squared < 1.0:
+        return 1
     return 1 + int(min(step * math.sqrt(fastest_squared), MAX_SUBSTEPS))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import kernel
+from ..kernels import kernel, rare_kernel
 from .model import Model
 from .state import Edge, State
 
@@ -22,7 +22,7 @@ def stand_on_supports(
     _share_weight(model, state, index, weight, x, y)
 
 
-@kernel
+@rare_kernel
 def _swivel(model: Model, state: State, index: int) -> None:
     """Turn the front axle under its body. At a right angle the polygon is a triangle."""
     fixed, work, wheels = model.bodies[index], state.body_work[index], state.wheel_work
@@ -56,17 +56,20 @@ def _hold_within_polygon(
 ) -> tuple[float, float]:
     """Set the capsize margin, and draw a resultant outside the polygon back onto its edge."""
     fixed = model.bodies[index]
-    nearest, reach = fixed.safest_distance, 1.0
+    nearest = fixed.safest_distance
+    for number in range(fixed.first_edge, fixed.end_edge):
+        edge = state.edges[number]
+        nearest = min(nearest, edge.offset - edge.normal_x * x - edge.normal_y * y)
+    state.bodies[index].capsize_margin = max(0.0, nearest / fixed.safest_distance)
+    if nearest >= 0.0:
+        return x, y
+    reach = 1.0
     for number in range(fixed.first_edge, fixed.end_edge):
         edge = state.edges[number]
         distance = edge.offset - edge.normal_x * x - edge.normal_y * y
-        nearest = min(nearest, distance)
         if distance < 0.0:
             from_safest = edge.offset - edge.normal_x * fixed.safest_x
             reach = min(reach, (1.0 - INSIDE) * from_safest / (from_safest - distance))
-    state.bodies[index].capsize_margin = max(0.0, nearest / fixed.safest_distance)
-    if reach == 1.0:
-        return x, y
     return fixed.safest_x + reach * (x - fixed.safest_x), reach * y
 
 
@@ -74,43 +77,60 @@ def _hold_within_polygon(
 def _share_weight(
     model: Model, state: State, index: int, weight: float, x: float, y: float
 ) -> None:
-    """As springs would, leaving out lifted wheels."""
-    fixed = model.bodies[index]
+    """As springs would."""
+    fixed, least, carried = model.bodies[index], 0.0, 0.0
+    moment_x, moment_y = weight * x, weight * y
     for number in range(fixed.first_support, fixed.end_wheel):
         wheel, work = model.wheels[number], state.wheel_work[number]
-        work.new_load = (
-            weight * (wheel.share + wheel.share_x * x + wheel.share_y * y) + work.preload
+        load = (
+            wheel.share * weight
+            + wheel.share_x * moment_x
+            + wheel.share_y * moment_y
+            + work.preload
         )
-        work.is_down = True
+        work.new_load, least, carried = load, min(least, load), carried + load
+    if least < 0.0 or fixed.supports_swivel:
+        carried = _share_with_lifting(model, state, index, weight, x, y)
+    state.bodies[index].joint_load = weight - carried if fixed.rests_on_joint else 0.0
+
+
+@rare_kernel
+def _share_with_lifting(
+    model: Model, state: State, index: int, weight: float, x: float, y: float
+) -> float:
+    """Leaves out the wheels that would have to pull, and returns what all carry."""
+    fixed, carried = model.bodies[index], 0.0
+    for number in range(fixed.first_support, fixed.end_wheel):
+        state.wheel_work[number].is_down = True
     if fixed.supports_swivel:
         _share_among_wheels_down(model, state, index, weight, x, y)
     supports = fixed.end_wheel - fixed.first_support + (1 if fixed.rests_on_joint else 0)
     for _ in range(3 * (supports - 3)):
-        lightest, nearest, down = -1, -1, supports
+        lightest = nearest = fixed.first_support
+        least, most, down = 0.0, -math.inf, supports
         for number in range(fixed.first_support, fixed.end_wheel):
             work = state.wheel_work[number]
-            if not work.is_down:
-                down -= 1
-                if nearest < 0 or work.new_load > state.wheel_work[nearest].new_load:
-                    nearest = number
-            elif work.new_load < (0.0 if lightest < 0 else state.wheel_work[lightest].new_load):
-                lightest = number
-        if lightest < 0 and (nearest < 0 or state.wheel_work[nearest].new_load <= INSIDE * weight):
+            down -= not work.is_down
+            if work.is_down and work.new_load < least:
+                lightest, least = number, work.new_load
+            elif not work.is_down and work.new_load > most:
+                nearest, most = number, work.new_load
+        if least == 0.0 and most <= INSIDE * weight:
             break
-        if lightest >= 0:
+        if least < 0.0:
             state.wheel_work[lightest].is_down = False
-        if lightest < 0 or down == 3:  # it rocks over onto a wheel that was in the air
+        if least == 0.0 or down == 3:  # it rocks over onto a wheel that was in the air
             state.wheel_work[nearest].is_down = True
         _share_among_wheels_down(model, state, index, weight, x, y)
 
     for number in range(fixed.first_support, fixed.end_wheel):
         work = state.wheel_work[number]
         work.new_load = max(work.new_load, 0.0) if work.is_down else 0.0
-        weight -= work.new_load
-    state.bodies[index].joint_load = weight if fixed.rests_on_joint else 0.0
+        carried += work.new_load
+    return carried
 
 
-@kernel
+@rare_kernel
 def _share_among_wheels_down(
     model: Model, state: State, index: int, weight: float, x: float, y: float
 ) -> None:

@@ -61,10 +61,14 @@ def prepare_tyres(model: Model, state: State, dt: float) -> None:
             work.least_pull = clamp((wheel.drive_force - work.drag) / grip, -1.0, 1.0)
             work.most_pull = clamp((wheel.drive_force + work.drag) / grip, -1.0, 1.0)
         work.grip_x, work.grip_y = grip_x, grip_y
-        # The cap makes sure that a rolling wheel always feels all of its drag.
-        softness = min(grip_y * grip_y * slip, 0.9 * grip_x)
-        widest = max(grip_x, grip_y)
-        work.compliance = softness * speed + CREEP * dt * widest * widest
+        work.compliance = compliance_of(grip_x, grip_y, slip, speed, dt)
+
+
+@kernel
+def compliance_of(grip_x: float, grip_y: float, slip: float, speed: float, dt: float) -> float:
+    # The cap makes sure that a rolling wheel always feels all of its drag.
+    softness, widest = min(grip_y * grip_y * slip, 0.9 * grip_x), max(grip_x, grip_y)
+    return softness * speed + CREEP * dt * widest * widest
 
 
 @kernel

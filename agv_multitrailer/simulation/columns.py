@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..guidance.odometer import reckoned_tractor
-from ..kernels import kernel
+from ..kernels import entry_point, kernel
 from ..physics.links import Link
 from ..physics.model import CASTER, DRIVEN, LEFT, RIGHT
 from ..physics.motion import unit_attitude, unit_motion
@@ -70,7 +70,7 @@ def column_names(links: list[Link], full: bool, heights: bool, power: bool) -> l
     return names
 
 
-@kernel
+@entry_point
 def record(plant: Plant) -> None:
     """Add the present instant to the buffer of rows."""
     run, model, state, rows = plant.run[0], plant.model, plant.state, plant.rows
@@ -166,7 +166,7 @@ def _record_the_rest(plant: Plant, row: int, cell: int) -> None:
                 cell += 1
 
 
-@kernel
+@entry_point
 def locate_units(plant: Plant, rows: NDArray[np.float64]) -> None:
     """Fill a row for each unit with the fields of `engine.Unit`."""
     for index in range(len(plant.model.bodies)):

@@ -11,13 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..guidance.build_controller import build_controller
-from ..guidance.control import Controller
+from ..guidance.control import control
 from ..guidance.exchange import Command, Reading
 from ..guidance.odometer import reckoned_tractor
-from ..guidance.twist import TwistFollower
 from ..kernels import COMPILED, announce, assign, column, fields_of
 from ..physics.events import EVENT_KINDS
-from ..physics.floor import friction_factor
 from ..physics.floor_height import floor_height
 from ..physics.layout import lay_out
 from ..physics.payload import weigh
@@ -87,9 +85,10 @@ class Engine:
         self.scenario, self.links = scenario, lay_out(scenario)
         self._names = column_names(self.links, *recorded(scenario))
         read_site(scenario)  # a bad image is refused before the wait for compiling
-        announce(loop.take_step)
+        announce(loop.drive)
         self.journey = plan_journey(scenario, trial_drive, speeds)
         self.plant = build_plant(scenario, self.links, self.journey, len(self._names))
+        self.controller = build_controller(scenario)
         self.log = LogKeeper(self.plant.logbook, self._log_cells)
         self._units = np.zeros((len(self.links), len(Unit._fields)))
         self.run, self._pen = self.plant.run[0], self.plant.logbook.pen[0]
@@ -198,9 +197,8 @@ class Engine:
     def step(self, command: Command) -> None:
         self._prepare_steps()
         steering = math.nan if command.steering is None else command.steering
-        loop.take_step(
-            self.plant, *map(float, (command.left, command.right, command.brake, steering))
-        )
+        inputs = float(command.left), float(command.right), float(command.brake), float(steering)
+        loop.drive(self.plant, self.controller, 1, math.inf, inputs)
         self._after_steps()
 
     def drive_to_end(
@@ -209,17 +207,16 @@ class Engine:
         progress: Callable[[float], None] | None = None,
     ) -> Result:
         """Run under the scenario's controller."""
-        controller = build_controller(self.scenario)
         while self.outcome == RUNNING and not interrupted():
-            self.drive_on(controller)
+            self.drive_on()
             if progress:
                 progress(self.time)
         return self.finish()
 
-    def drive_on(self, controller: Controller, until_distance: float = math.inf) -> None:
+    def drive_on(self, until_distance: float = math.inf) -> None:
         """For a fraction of a second of real time at most."""
         steps = min(self._prepare_steps(), BODY_STEPS_PER_CALL // len(self.links))
-        loop.drive(self.plant, controller, steps, until_distance)
+        loop.drive(self.plant, self.controller, steps, until_distance, loop.CLOSED_LOOP)
         self._after_steps()
 
     def finish(self) -> Result:
@@ -291,9 +288,6 @@ def compile_kernels() -> None:
     engine = Engine(load_scenario({"duration": 0.02, "record": "full"}))
     engine.step(Command(0.0, 0.0))
     engine.units()
-    TwistFollower(engine.scenario).command(engine.plant.reading[0], 1.0, 0.0, False)
-    engine.set_payload("tractor", 0.0)
-    engine.reckoned_tractor()
-    friction_factor(engine.plant.model, 0.0, 0.0)
+    control(engine.controller, engine.plant.reading[0], 0.01)
     floor_height(engine.plant.model, 0.0, 0.0)
     engine.drive_to_end()

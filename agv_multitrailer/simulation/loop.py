@@ -9,7 +9,7 @@ from ..guidance.glide import glide, stand_on_line
 from ..guidance.guide_sensor import find_line, speed_to_stop_in_time, way_left
 from ..guidance.odometer import reckon
 from ..guidance.signals import value_at
-from ..kernels import clamp, kernel
+from ..kernels import clamp, entry_point, kernel, rare_kernel
 from ..physics.alarms import assess
 from ..physics.collision import look_around
 from ..physics.drive import set_inputs
@@ -25,13 +25,16 @@ from .disturbances import disturb
 from .logbook import make_entry, note_extremes
 from .plant import ITERATIVE, KINEMATIC, NOISE_BLOCK, Plant
 
+Inputs = tuple[float, float, float, float]  # left force, right force, brake and steering
+
+CLOSED_LOOP = (math.nan, math.nan, math.nan, math.nan)
 KIND_COUNT = len(EVENT_KINDS)
 ALARM_HOLD = 1.0  # s; a condition that returns within this time is still the same event
 LONGEST_DRAG = 0.02  # m in one move of the kinematic model
 NEAR_END, AT_REST = 0.05, 1e-3  # m, m/s
 
 
-@kernel
+@entry_point
 def begin(plant: Plant) -> None:
     run, pivot = plant.run[0], plant.state.bodies[0]
     roll_at(plant.model, plant.state, run.start_speed, run.start_yaw_rate, 0.0)
@@ -45,7 +48,7 @@ def begin(plant: Plant) -> None:
 
 
 @kernel
-def take_step(plant: Plant, left: float, right: float, brake: float, steering: float) -> None:
+def _take_step(plant: Plant, left: float, right: float, brake: float, steering: float) -> None:
     run = plant.run[0]
     if run.model != KINEMATIC:
         set_inputs(plant.model, plant.state, left, right, brake, steering)
@@ -66,19 +69,24 @@ def take_step(plant: Plant, left: float, right: float, brake: float, steering: f
     _add_up(plant)
 
 
-@kernel
-def drive(plant: Plant, controller: Controller, steps: int, until_distance: float) -> None:
-    """Take up to this many steps in closed loop; fewer if there is news or a buffer fills."""
+@entry_point
+def drive(
+    plant: Plant, controller: Controller, steps: int, until_distance: float, given: Inputs
+) -> None:
+    """Take up to this many steps; fewer if there is news or a buffer fills.
+
+    The controller decides if the `given` left force is NaN.
+    """
     run, book = plant.run[0], plant.logbook
     for _ in range(steps):
-        left, right, brake, steering = control(controller, plant.reading[0], run.dt)
-        take_step(plant, left, right, brake, steering)
+        inputs = control(controller, plant.reading[0], run.dt) if math.isnan(given[0]) else given
+        _take_step(plant, *inputs)
         is_full = run.rows_used == len(plant.rows) or book.pen[0].rows_used == len(book.rows)
         if run.has_news or is_full or run.distance >= until_distance:
             break
 
 
-@kernel
+@rare_kernel
 def _advance_kinematic(plant: Plant) -> None:
     """Wheel loads stay those of the standing train."""
     model, state, dt = plant.model, plant.state, plant.run[0].dt
@@ -102,7 +110,7 @@ def _observe(plant: Plant) -> None:
         log_instant(plant)
 
 
-@kernel
+@entry_point
 def log_instant(plant: Plant) -> None:
     station = plant.sensor.bar[0].pivot_station
     make_entry(plant.logbook, plant.model, plant.state, plant.world, plant.reading[0], station)

@@ -12,7 +12,6 @@ from rosbags import interfaces
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
 
-from ..guidance.build_controller import build_controller
 from ..guidance.control import control
 from ..guidance.exchange import Command
 from ..output_folder import BAG_DRAFT, BAG_FILES, writing
@@ -35,7 +34,7 @@ def record(
     with writing(folder):
         bag = BagBus(folder)
         try:
-            frames, controller = Frames("", has_map=True), build_controller(engine.scenario)
+            frames, controller = Frames("", has_map=True), engine.controller
             readings, forces = (
                 ReadingTopics(bag, engine, frames),
                 bag.outlet(bag.msg.JointState, "wheel_forces"),

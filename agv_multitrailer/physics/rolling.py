@@ -1,0 +1,108 @@
+"""The usual step, in which every wheel rolls on and grips. It is several times quicker.
+
+The tyre law is then linear, so one sweep solves it. Whether that was so is checked afterwards;
+if not, `contact` solves the step in full.
+"""
+
+from __future__ import annotations
+
+import math
+
+from ..kernels import kernel
+from .chain import set_inertia, solve_chain
+from .joint import flushed, joints_agree, linearise_joints, move_bodies
+from .model import CASTER, Model
+from .state import State
+from .tyre import LEAST_GRIP, RIGID_SLIP, axle_drag, compliance_of
+
+SLOWEST = 0.01  # m/s
+KEPT_SPEED = 0.95  # of each wheel's, through the step
+LIGHT_DRAG = 0.1  # of its load; up to it, a caster's drag can point as it did a step ago
+MOST_USAGE = 0.9  # of its grip in the last step, for this to be tried
+LOAD_TOLERANCE = 0.02  # of a wheel's load; short of the grip's limit, it only sets slip and drag
+
+
+@kernel
+def solve_rolling(model: Model, state: State, dt: float) -> bool:
+    """Set accelerations and wheel forces. False if a wheel slows sharply, or a joint is hit."""
+    for index in range(len(model.bodies)):
+        if not _add_wheels(model, state, index, dt):
+            return False
+    linearise_joints(model, state)
+    solve_chain(model, state, dt)
+    rolls_on = joints_agree(model, state, dt)
+    move_bodies(model, state, 1.0)
+    for index in range(len(model.bodies)):
+        fixed, work = model.bodies[index], state.body_work[index]
+        rate = state.bodies[index].yaw_rate + dt * work.trial_w
+        forward, leftward = work.coast_x + dt * work.trial_x, work.coast_y + dt * work.trial_y
+        for number in range(fixed.first_wheel, fixed.end_wheel):
+            place, wheel = model.wheels[number], state.wheels[number]
+            old, x, y = (
+                wheel.velocity_x,
+                forward - rate * place.y,
+                flushed(leftward + rate * place.x),
+            )
+            rolls_on &= x * old > KEPT_SPEED * old * old
+            wheel.velocity_x, wheel.velocity_y = x, y
+            wheel.force_y -= state.wheel_work[number].slope_yy * y
+    return rolls_on
+
+
+@kernel
+def _add_wheels(model: Model, state: State, index: int, dt: float) -> bool:
+    fixed, body, work, brake = (
+        model.bodies[index],
+        state.bodies[index],
+        state.body_work[index],
+        state.train[0].brake,
+    )
+    yy = yw = ww = push_x = push_y = push_w = 0.0
+    for number in range(fixed.first_wheel, fixed.end_wheel):
+        place, wheel, tyre = model.wheels[number], state.wheels[number], state.wheel_work[number]
+        x, load, velocity_x = place.x, wheel.load, wheel.velocity_x
+        speed = abs(velocity_x)
+        drag = axle_drag(wheel, brake * place.brake_force, speed)
+        if place.kind == CASTER:
+            if speed < SLOWEST or drag > min(LIGHT_DRAG, wheel.friction) * load:
+                return False
+            per_speed = -drag / math.sqrt(speed * speed + wheel.velocity_y * wheel.velocity_y)
+            force_x, force_y, slope = per_speed * velocity_x, per_speed * wheel.velocity_y, 0.0
+        else:
+            if speed < SLOWEST or wheel.usage > MOST_USAGE:
+                return False
+            grip_x, grip_y = (
+                max(wheel.friction, LEAST_GRIP),
+                max(wheel.lateral_friction, LEAST_GRIP),
+            )
+            compliance = compliance_of(
+                grip_x, grip_y, max(wheel.lateral_slip, RIGID_SLIP), speed, dt
+            )
+            force_x, force_y = wheel.drive_force - math.copysign(drag, velocity_x), 0.0
+            slope = load * grip_y * grip_y / compliance
+            yy, yw, ww = yy + slope, yw + x * slope, ww + x * x * slope
+        push_x, push_y, push_w = (
+            push_x + force_x,
+            push_y + force_y,
+            push_w + x * force_y - place.y * force_x,
+        )
+        wheel.force_x, wheel.force_y, tyre.drag, tyre.slope_yy = force_x, force_y, drag, slope
+    push_y -= yy * work.coast_y + yw * body.yaw_rate
+    push_w -= yw * work.coast_y + ww * body.yaw_rate
+    set_inertia(body, work, (0.0, 0.0, dt * yy, 0.0, dt * yw, dt * ww), (push_x, push_y, push_w))
+    return True
+
+
+@kernel
+def still_grips(model: Model, state: State) -> tuple[bool, bool]:
+    """Whether every wheel grips at its new load, and whether those loads are near the old ones."""
+    grips = is_near = True
+    for number in range(len(model.wheels)):
+        wheel, load = state.wheels[number], state.wheel_work[number].new_load
+        is_near &= abs(load - wheel.load) <= LOAD_TOLERANCE * load
+        if model.wheels[number].kind != CASTER:
+            x, y = wheel.force_x * wheel.lateral_friction, wheel.force_y * wheel.friction
+            used, grip = math.sqrt(x * x + y * y), wheel.friction * wheel.lateral_friction * load
+            grips &= used < grip
+            wheel.usage = used / grip if used < grip else 1.0
+    return grips, is_near

@@ -79,6 +79,23 @@ def rare_kernel(function: Function) -> Function:
     return _numba.extending.register_jitable(**OPTIONS)(function) if COMPILED else function
 
 
+@functools.cache
+def _compiler() -> Any:
+    base: Any = _numba.core.compiler.Compiler
+
+    class Compiler(base):
+        """Loops here run over a few rows, for which vector code is slower to build and to run."""
+
+        def compile_extra(self, function: Any) -> Any:
+            previous, _numba.config.LOOP_VECTORIZE = _numba.config.LOOP_VECTORIZE, False
+            try:
+                return super().compile_extra(function)
+            finally:
+                _numba.config.LOOP_VECTORIZE = previous
+
+    return Compiler
+
+
 def entry_point(function: Function) -> Function:
     """A kernel that Python calls. Its machine code is kept on disk."""
     if not COMPILED:
@@ -86,7 +103,12 @@ def entry_point(function: Function) -> Function:
     previous, _numba.config.CACHE_DIR = _numba.config.CACHE_DIR, str(_cache_folder())
     try:
         return _numba.njit(
-            function, cache=_can_cache(), nogil=True, no_cfunc_wrapper=True, **OPTIONS
+            function,
+            cache=_can_cache(),
+            nogil=True,
+            no_cfunc_wrapper=True,
+            pipeline_class=_compiler(),
+            **OPTIONS,
         )
     finally:
         _numba.config.CACHE_DIR = previous

@@ -39,6 +39,17 @@ def assess(model: Model, state: State) -> None:
 
 
 @kernel
+def is_calm(model: Model, state: State) -> bool:
+    """With loads and margins as they were: whether `assess` would raise no alarm."""
+    calm, yaw = state.train[0].charge > 0.0, state.bodies[0].yaw
+    for index in range(len(model.bodies)):
+        body = state.bodies[index]
+        calm &= (body.alarms == 0) & (abs(yaw - body.yaw) <= model.bodies[index].jackknife_angle)
+        yaw = body.yaw
+    return calm
+
+
+@kernel
 def _merge(part: BodyState, body: BodyState, is_drawbar: bool) -> None:
     """Two bodies on the same wheels share their margin. A drawbar has no alarms of its own."""
     part.skid_margin = body.skid_margin = min(part.skid_margin, body.skid_margin)

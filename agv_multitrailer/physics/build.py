@@ -106,6 +106,11 @@ def _options(scenario: Scenario, wheels: list[Fields]) -> Fields:
         "is_plain": not (
             motor or scenario.floor.relief or any(wheel["steer_arm"] for wheel in wheels)
         ),
+        "may_keep_loads": not (
+            scenario.floor.zones
+            or scenario.floor.friction_field
+            or any(w["viscous_friction"] for w in wheels)
+        ),
         "has_loose_parts": any(
             p.deck_friction is not None for u in (tractor, *scenario.trailers) for p in u.packages
         ),

@@ -32,15 +32,18 @@ def set_inertia(
 
 
 @kernel
+def gather(model: Model, state: State, index: int, dt: float) -> None:
+    """Add the chain behind a body to its own inertia. Call it for each body, from the rear."""
+    if 0 < index < len(model.bodies) - 1:
+        _add_follower(state.body_work[index], state.body_work[index + 1], model.bodies[index].hitch)
+    if model.bodies[index].hitch_stiffness > 0.0:
+        add_spring(state.bodies[index], state.body_work[index], dt)
+
+
+@kernel
 def solve_chain(model: Model, state: State, dt: float) -> None:
-    """From each body's own inertia to the accelerations in `trial_x`, `trial_y` and `trial_w`."""
+    """From the gathered inertias to the accelerations in `trial_x`, `trial_y` and `trial_w`."""
     count, first, tractor = len(model.bodies), state.body_work[0], state.body_work[1]
-    for index in range(count - 1, 1, -1):
-        if model.bodies[index].hitch_stiffness > 0.0:
-            add_spring(state.bodies[index], state.body_work[index], dt)
-        _add_follower(
-            state.body_work[index - 1], state.body_work[index], model.bodies[index - 1].hitch
-        )
     coupling = dt * tractor.torque_slope
     _add_tractor(first, tractor, coupling)
 

@@ -7,7 +7,7 @@ the last step's sticking and sliding; while that holds, one sweep of the chain i
 from __future__ import annotations
 
 from ..kernels import kernel, rare_kernel
-from .chain import set_inertia, solve_chain
+from .chain import gather, set_inertia, solve_chain
 from .joint import flushed, joints_agree, joints_gradient, linearise_joints, move_bodies
 from .model import Model
 from .state import State
@@ -22,11 +22,12 @@ FORCE_TOLERANCE = 1e-6  # of a wheel's load
 def solve_contacts(model: Model, state: State, dt: float) -> bool:
     """Set accelerations and wheel forces at the present loads. False if they did not settle."""
     for sweep in range(MAX_SWEEPS + 1):
-        for index in range(len(model.bodies)):
+        linearise_joints(model, state)
+        for index in range(len(model.bodies) - 1, -1, -1):
             _linearise_wheels(model, state, index, dt)
+            gather(model, state, index, dt)
         if sweep == MAX_SWEEPS:  # having only brought the forces up to date
             break
-        linearise_joints(model, state)
         solve_chain(model, state, dt)
         settled = _wheels_agree(model, state, dt) & joints_agree(model, state, dt)
         _move(model, state, 1.0 if settled or sweep == 0 else _best_fraction(model, state, dt))

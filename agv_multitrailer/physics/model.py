@@ -73,6 +73,7 @@ class Constants:
     lateral_slip: float
     wear_rate: float
     is_plain: bool  # no wheel is steered, has a motor or meets relief
+    may_keep_loads: bool  # the floor is the same everywhere, and no wheel drags by its speed
     has_loose_parts: bool
     has_soil: bool
     has_springs: bool

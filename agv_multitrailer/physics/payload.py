@@ -12,6 +12,7 @@ from .state import State
 def weigh(model: Model, state: State, index: int) -> None:
     """Combine a body's parts into its mass, centre of mass and inertias (equations 16 to 18)."""
     fixed, body = model.bodies[index], state.bodies[index]
+    state.train[0].has_notes = False
     mass = sum_x = sum_y = sum_z = 0.0
     for number in range(fixed.first_part, fixed.end_part):
         part = state.parts[number]

@@ -95,6 +95,7 @@ class Drive:
     current: float
     voltage: float
     force: float
+    noted_force: float
     damping: float  # force lost per m/s, while the voltage limits the motor
 
 
@@ -104,6 +105,9 @@ class Train:
     brake: float  # 0 to 1
     steering: float  # asked of the servo
     hits_wall: bool
+    has_notes: bool  # see `steadiness`; whatever changes a mass or a friction clears it
+    noted_brake: float
+    is_unchanged: bool  # loads and margins, by the last step
     charge: float  # 0 to 1
     voltage: float  # of the battery
     current: float
@@ -215,6 +219,26 @@ class BodyWork:
     # What the supports must give: sum of load * x, and of load * y.
     moment_x: float
     moment_y: float
+
+    # Of its rolling wheels: their fixed forces and their sideways damping.
+    sum_x: float
+    sum_y: float
+    sum_w: float
+    sum_yy: float
+    sum_yw: float
+    sum_ww: float
+    summed_speed: float
+    is_reused: bool
+
+    # As they were when the loads were last found.
+    noted_x: float  # accelerations
+    noted_y: float
+    noted_turn: float
+    noted_whirl: float
+    noted_yaw: float
+    noted_cos: float
+    noted_sin: float
+    noted_pull: float  # m/s²: how much a bend of its joint matters
 
     # For the iterative model.
     centrifugal_force: float

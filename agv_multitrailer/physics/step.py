@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from ..kernels import kernel, rare_kernel
-from .alarms import assess
+from .alarms import assess, is_calm
 from .books import keep_books, wear_wheels
 from .contact import solve_contacts
 from .drive import power_drives, read_encoders, share_drive, turn_wheels
@@ -18,6 +18,7 @@ from .payload import weigh
 from .relief import feel_relief
 from .rolling import solve_rolling, still_grips
 from .state import State
+from .steadiness import note_motion
 from .tyre import prepare_tyres
 
 MAX_ROUNDS, ROLLING_ROUNDS = 60, 3
@@ -50,17 +51,19 @@ def advance(model: Model, state: State, step: float) -> bool:
     for _ in range(substeps):
         power_drives(model, state, dt)
         prepare_joints(model, state, dt)
-        if constants.is_plain and _roll_on(model, state, dt):
-            turn_wheels(model, state, dt)
-            adopt_loads(state)
-        else:
+        if not (constants.is_plain and _roll_on(model, state, dt)):
+            state.train[0].has_notes = state.train[0].is_unchanged = False
             settled &= _find_forces(model, state, dt)
         if constants.keeps_books:
             keep_books(model, state, dt)
         if constants.wear_rate > 0.0:
             wear_wheels(model, state, dt)
         integrate(model, state, dt)
-    assess(model, state)
+    state.train[0].is_unchanged = (
+        state.train[0].is_unchanged and substeps == 1 and is_calm(model, state)
+    )
+    if not state.train[0].is_unchanged:
+        assess(model, state)
     return settled
 
 
@@ -72,11 +75,20 @@ def _roll_on(model: Model, state: State, dt: float) -> bool:
         share_drive(model, state)
         if not solve_rolling(model, state, dt):
             return False
+        if state.train[0].is_unchanged:
+            turn_wheels(model, state, dt)
+            return True
         find_loads(model, state)
         grips, loads_are_near = still_grips(model, state)
-        if not grips or (loads_are_near and prediction_error(state) < PREDICTION_TOLERANCE):
-            return grips
+        if not grips:
+            return False
+        if loads_are_near and prediction_error(state) < PREDICTION_TOLERANCE:
+            turn_wheels(model, state, dt)
+            adopt_loads(state)
+            note_motion(model, state)
+            return True
         adopt_loads(state)
+        state.train[0].has_notes = False
     return False
 
 

@@ -34,7 +34,7 @@ from .site import read_site
 
 RUNNING, COMPLETED, INTERRUPTED = "running", "completed", "interrupted"
 DECIMALS = 10  # of the trace's numbers
-BODY_STEPS_PER_CALL = 200_000 if COMPILED else 2_000  # about a tenth of a second
+BODY_STEPS_PER_CALL = 500_000 if COMPILED else 2_000  # about a tenth of a second
 LOG_CELLS = 500_000
 BRAKING_GRIP_SHARE = 0.7
 STANDING = 0.005  # m/s
@@ -241,6 +241,8 @@ class Engine:
 
     def _prepare_steps(self) -> int:
         """Have noise ready for the next reading, and say for how many steps it lasts."""
+        if not (self.scenario.sensors.guide_noise or self.scenario.sensors.speed_noise):
+            return self._last_step - self._steps
         block, position = divmod(self._steps + 1, NOISE_BLOCK)
         if position == 0:
             draw_noise(self.plant, self.scenario, block)

@@ -40,6 +40,7 @@ class Pen:
     moved_due: float
     time_due: float
     rows_used: int
+    has_extremes: bool  # of at least one step
     guide_error: float  # the largest since the last entry
 
 
@@ -69,12 +70,15 @@ def build_logbook(bodies: int) -> Logbook:
 @kernel
 def note_extremes(book: Logbook, state: State, guide_error: float) -> None:
     book.pen[0].guide_error = max(book.pen[0].guide_error, abs(guide_error))
-    for index in range(len(state.bodies)):
+    for index in range(
+        0 if state.train[0].is_unchanged and book.pen[0].has_extremes else len(state.bodies)
+    ):
         body, seen = state.bodies[index], book.extremes[index]
         seen.skid_margin = min(seen.skid_margin, body.skid_margin)
         seen.capsize_margin = min(seen.capsize_margin, body.capsize_margin)
         squared = body.joint_force_x * body.joint_force_x + body.joint_force_y * body.joint_force_y
         seen.squared_force = max(seen.squared_force, squared)
+    book.pen[0].has_extremes = True
 
 
 @kernel
@@ -87,7 +91,7 @@ def make_entry(
     station: float,
 ) -> None:
     pen, rows, row = book.pen[0], book.rows, book.pen[0].rows_used
-    pen.rows_used += 1
+    pen.rows_used, pen.has_extremes = row + 1, False
     pen.moved_due = world.sweep[0].moved + pen.spacing
     pen.time_due = reading.time + pen.spacing / SLOWEST
     for cell, value in enumerate((reading.time, station, reading.speed_reference, pen.guide_error)):

@@ -13,7 +13,7 @@ from ..guidance.exchange import ReadingRow
 from ..guidance.guide_sensor import GuideSensor
 from ..guidance.odometer import Odometer, build_odometer
 from ..guidance.signals import Signals
-from ..kernels import assign, table
+from ..kernels import assign, table, table_of
 from ..physics.build import build_physics
 from ..physics.build_collision import build_surroundings
 from ..physics.collision import Surroundings
@@ -128,7 +128,7 @@ def build_plant(scenario: Scenario, links: list[Link], journey: Journey, trace_w
         disturbances=build_disturbances(scenario, links),
         run=table(Run, [run]),
         reading=table(ReadingRow),
-        noise=table(Noise, [{}] * NOISE_BLOCK),
+        noise=table_of(Noise, np.zeros((NOISE_BLOCK, 3))),
         watches=table(Watch, [{"showing_until": -1.0}] * (len(links) * len(EVENT_KINDS))),
         rows=np.zeros((max(8, BUFFER_CELLS // trace_width), trace_width)),
     )

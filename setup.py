@@ -24,6 +24,7 @@ setup(
     python_requires=">=3.10",
     install_requires=["numpy>=1.26", "PyYAML>=6", "transforms3d>=0.4.1", "shapely>=2", "pillow>=9"],
     extras_require={
+        "cluster": ["dask[distributed]>=2024.1"],
         "dxf": ["ezdxf>=1.1"],
         "fast": ["numba>=0.60", "orjson>=3.9"],
         "mcap": ["rosbags>=0.11"],

@@ -55,6 +55,7 @@ def test_imports_point_one_way():
         "guidance",
         "simulation",
         "analysis",
+        "sweep",
         "report",
         "topics",
         "web",

@@ -87,7 +87,11 @@ def create_environment() -> None:
 
 def install_package(was_interrupted: bool) -> None:
     pip_install(
-        was_interrupted, "-r", TOOLS / "requirements-dev.txt", "-e", ".[fast,plot,mcap,web,dxf]"
+        was_interrupted,
+        "-r",
+        TOOLS / "requirements-dev.txt",
+        "-e",
+        ".[fast,plot,mcap,web,dxf,cluster]",
     )
 
 

@@ -12,6 +12,8 @@ from collections.abc import Sequence
 from ..errors import InputError
 from ..launch_plan import ARGUMENTS
 from ..resources import bundled_scenarios
+from ..sweep.planning import USUAL_SAMPLES
+from ..sweep.variations import FORMS
 from . import status
 from .check import check
 from .demo import demo
@@ -20,6 +22,7 @@ from .paper import paper
 from .proving_ground import proving_ground
 from .run import run
 from .score import CASES, score
+from .sweep import sweep
 
 EXIT_STATUSES = (
     "Exit status: 0 ran to its end, 1 stopped by an event, 2 bad input, 3 internal error, "
@@ -45,6 +48,33 @@ def _add_scenario(command: argparse.ArgumentParser) -> None:
 def _add_output(command: argparse.ArgumentParser, contents: str, required: bool = False) -> None:
     command.add_argument("--out", required=required, metavar="DIR", help=f"a folder for {contents}")
     command.add_argument("--force", action="store_true", help="replace an earlier result in DIR")
+
+
+def _add_sweep(command: argparse.ArgumentParser) -> None:
+    _add_scenario(command)
+    _add_output(command, "sweep.csv, sweep.json, sweep.png and worst_case.yaml", required=True)
+    forms = "; ".join(f"{name}({arguments})" for name, arguments in FORMS.items())
+    command.add_argument(
+        "--vary",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="KEY=VALUES",
+        help=f"a key as for --set, with a list such as 0.5,1,2 or, in quotes, one of: {forms}",
+    )
+    command.add_argument(
+        "--samples",
+        type=int,
+        metavar="N",
+        help=f"cases at each point of the grid (default {USUAL_SAMPLES} with a random key, else 1)",
+    )
+    command.add_argument(
+        "--seed", type=int, default=0, metavar="S", help="of all draws and noise (default 0)"
+    )
+    place = command.add_mutually_exclusive_group()
+    place.add_argument("--workers", type=int, metavar="N", help="processes; by default one a core")
+    place.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
+    command.set_defaults(start=sweep)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -103,6 +133,14 @@ def _parser() -> argparse.ArgumentParser:
         help="for packages that state none (default %(default)s)",
     )
     command.set_defaults(start=limits)
+
+    command = commands.add_parser(
+        "sweep",
+        help="run a scenario over grids and random draws of its keys",
+        epilog="Exit status: 0 finished, 1 no case could run, 2 bad input, 130 interrupted; "
+        "the same command then resumes.",
+    )
+    _add_sweep(command)
 
     command = commands.add_parser(
         "score",

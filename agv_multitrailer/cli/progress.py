@@ -10,6 +10,7 @@ from typing import TypeVar
 Result = TypeVar("Result")
 
 QUIET_START = 1.0  # s
+BAR_WIDTH = 24
 
 
 class Progress:
@@ -22,7 +23,7 @@ class Progress:
         now = time.monotonic()
         if self._first is None:  # timed from here, which leaves compiling out of the estimate
             self._first, self._due = (now, done), now + QUIET_START
-        if now < self._due:
+        if now < self._due or done <= self._first[1]:
             return
         left = (self._total - done) * (now - self._first[0]) / (done - self._first[1])
         line = f"{self._describe(done, self._total)}, about {max(left, 0):.0f} s left"
@@ -35,6 +36,11 @@ class Progress:
     def clear(self) -> None:
         if self._is_showing:
             print("\r\033[K", end="", file=sys.stderr, flush=True)
+
+
+def bar(done: float, total: float, noun: str) -> str:
+    filled = "#" * int(BAR_WIDTH * done / total)
+    return f"[{filled:-<{BAR_WIDTH}}] {done:.0f} of {total:.0f} {noun}"
 
 
 def run_jobs(jobs: Sequence[Callable[[], Result]], noun: str) -> list[Result]:

@@ -1,0 +1,1 @@
+"""Many runs of one scenario with varied keys: the cases, who runs them, and what they show."""

@@ -1,0 +1,65 @@
+"""A finished sweep as arrays, for its statistics and its plot."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from .estimates import Array
+from .plan import Plan
+from .results import DANGERS, METRICS, CaseResult
+from .table import is_number, text_of
+from .variations import Variation
+
+VERDICTS = ("safe", *DANGERS, "not run")
+SAFE, NOT_RUN = 0, len(VERDICTS) - 1
+
+
+class Input:
+    """One varied key in every case. Unless all its values are numbers, they index `labels`."""
+
+    def __init__(self, variation: Variation, size: int) -> None:
+        self.key, self.form, self.values = variation.key, variation.form, np.zeros(size)
+        listed = variation.listed_values
+        is_numeric = all(is_number(value) and abs(value) < 1e100 for value in listed)
+        self.labels = [] if is_numeric else [*dict.fromkeys(map(text_of, listed))]
+        self._indices = {label: index for index, label in enumerate(self.labels)}
+
+    def set(self, case: int, value: Any) -> None:
+        self.values[case] = self._indices[text_of(value)] if self.labels else value
+
+
+class Columns:
+    def __init__(self, plan: Plan, results: Iterable[CaseResult]) -> None:
+        self.inputs = [Input(variation, plan.size) for variation in plan.variations]
+        self.verdicts = np.zeros(plan.size, np.int8)
+        self.danger_times = np.zeros(plan.size)
+        self.outcomes, self.events = Counter[str](), Counter[str]()
+        self.first_failure: CaseResult | None = None
+        metrics = np.zeros((plan.size, len(METRICS)))
+        for result in results:
+            case, values = result.case, plan.values(result.case)
+            for column in self.inputs:
+                column.set(case, values[column.key])
+            metrics[case] = result.metrics  # None becomes NaN
+            self.outcomes[result.outcome] += 1
+            self.events.update(result.events.keys())
+            if danger := result.danger:
+                self.verdicts[case] = VERDICTS.index(danger)
+                self.danger_times[case] = result.events[danger]
+            elif not result.has_run:
+                self.verdicts[case], self.first_failure = NOT_RUN, self.first_failure or result
+        self.metrics: dict[str, Array] = dict(zip(METRICS, metrics.T, strict=True))
+        self.has_run, self.is_safe = self.verdicts != NOT_RUN, self.verdicts == SAFE
+        self.margins = np.fmin(self.metrics["min_skid_margin"], self.metrics["min_capsize_margin"])
+
+    def worst_case(self) -> int | None:
+        """The gravest danger at its earliest; with none, the least margin, then clearance."""
+        if not self.has_run.any():
+            return None
+        gravity = np.where(self.is_safe, NOT_RUN - 0.5, self.verdicts)
+        tie_breaks = (-self.metrics["max_guide_error"], self.metrics["min_clearance"], self.margins)
+        return int(np.lexsort((*tie_breaks, self.danger_times, gravity))[0])

@@ -1,0 +1,47 @@
+"""Confidence intervals, and how much of an output's variance one input explains."""
+
+from __future__ import annotations
+
+import math
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+Z = NormalDist().inv_cdf(0.975)
+
+
+def wilson_interval(count: int, total: int) -> tuple[float, float]:
+    """For a probability, at 95%. Unlike the normal one, it holds for counts near 0 and `total`."""
+    if total == 0:
+        return 0.0, 1.0
+    middle = (count + Z**2 / 2) / (total + Z**2)
+    half = Z * math.sqrt(count * (total - count) / total + Z**2 / 4) / (total + Z**2)
+    return 0.0 if count == 0 else middle - half, 1.0 if count == total else middle + half
+
+
+def classes_of(values: Array, keep_apart: bool) -> NDArray[np.intp]:
+    """A class for each distinct value; or, if there are many, for equally full ranges of them."""
+    distinct, classes = np.unique(values, return_inverse=True)
+    count = max(2, round(math.sqrt(len(values)) / 2))
+    if keep_apart or len(distinct) <= count:
+        return classes
+    ranges = np.searchsorted(np.sort(values), values) * count // len(values)
+    return np.unique(ranges, return_inverse=True)[1]
+
+
+def first_order_index(classes: NDArray[np.intp], output: Array, is_sample: bool) -> float:
+    """Var(E[output | class]) / Var(output): Sobol's first-order index, from the runs at hand.
+
+    In a random sample the classes' means also differ by chance, and that part is taken off.
+    """
+    deviation, sizes = output - output.mean(), np.bincount(classes)
+    total = float(np.square(deviation).sum())
+    between = float((np.bincount(classes, deviation) ** 2 / sizes).sum())
+    if is_sample:
+        if len(output) == len(sizes):
+            return 0.0
+        between -= (len(sizes) - 1) * (total - between) / (len(output) - len(sizes))
+    return min(max(between / total, 0.0), 1.0)

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import dataclasses
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
+from ..scenario.fields import Group, ListOf, Named, Number, OneOf, Vector
+from ..scenario.keys import Scenario
 from ..sweep.columns import Input
+from ..sweep.estimates import Array
+from ..sweep.variations import key_parts
 
 MOST_TICKS, LONGEST_LABEL, MOST_LISTED_CELLS = 12, 22, 200
 
@@ -34,9 +39,8 @@ class InputAxis:
         else:
             edges = np.linspace(places[0], places[-1], cells + 1)
             middles = (edges[1:] + edges[:-1]) / 2
-        self.edges, self.middles = (
-            (np.exp(edges), np.exp(middles)) if self.is_log else (edges, middles)
-        )
+        self.edges: Array = np.exp(edges) if self.is_log else edges
+        self.middles: Array = np.exp(middles) if self.is_log else middles
         self.cells = np.searchsorted(self.edges[1:-1], self.values, side="right")
 
     def scattered(self, amount: float, stream: int) -> Any:
@@ -64,7 +68,25 @@ class InputAxis:
             axis.set_ticks(shown, texts, **slant)
         elif self.is_discrete and len(self._distinct) <= most_ticks:
             axis.set_ticks(self._distinct, [f"{value:.4g}" for value in self._distinct])
-        axes.set(**{f"{name}label": self.key, f"{name}lim": (self.edges[0], self.edges[-1])})
+        unit = "" if self.labels else _unit(Group(Scenario), key_parts(self.key))
+        title = f"{self.key} ({unit})" if unit else self.key
+        axes.set(**{f"{name}label": title, f"{name}lim": (self.edges[0], self.edges[-1])})
+
+
+def _unit(kind: Any, parts: list[str]) -> str:
+    if not parts:
+        number = kind.constant if isinstance(kind, OneOf) else kind
+        return number.unit if isinstance(number, Number) else ""
+    name, inner = parts[0], []
+    if isinstance(kind, ListOf | Named):
+        inner = [kind.entry]
+    elif isinstance(kind, Vector) and name.isdigit():
+        inner = [*kind.entries.values()][int(name) :]
+    elif isinstance(kind, Group | OneOf):
+        schemas = [kind.schema] if isinstance(kind, Group) else kind.schemas.values()
+        fields = (field for schema in schemas for field in dataclasses.fields(schema))
+        inner = [field.metadata["kind"] for field in fields if field.name == name]
+    return _unit(inner[0], parts[1:]) if inner else ""
 
 
 def _is_geometric(values: Any) -> bool:

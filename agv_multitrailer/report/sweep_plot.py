@@ -13,17 +13,25 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ..sweep.columns import VERDICTS, Columns, Input
+from ..sweep.columns import SAFE, SLOW, VERDICTS, Columns, Input
 from ..sweep.estimates import wilson_interval
 from . import colours
 from .sweep_axis import InputAxis, plain
 from .sweep_text import leading_sensitivity
 
 GREEN = "#1b7a43"
-SHADES = LinearSegmentedColormap.from_list("safe", ["#f6d5cc", "#fbf6e4", "#a9dcb9"])
-COLOURS: dict[str, Any] = {**colours.ALARMS, "safe": GREEN, "not run": "0.45"}
+# Green is kept for the top of the scale: one failure in five is not nearly safe.
+SHADES = LinearSegmentedColormap.from_list(
+    "safe", [(0, "#f3c4ba"), (0.8, "#fbf1cf"), (1, "#a9dcb9")]
+)
+COLOURS: dict[str, Any] = {
+    **colours.ALARMS,
+    "safe": GREEN,
+    VERDICTS[SLOW]: "tab:blue",
+    "not run": "0.45",
+}
 # Shapes too, for those who cannot tell the colours apart.
-MARKERS = dict(zip(VERDICTS, "ovPsD^<>pX", strict=True))
+MARKERS = dict(zip(VERDICTS, "ohvPsD^<>pX", strict=True))
 MOST_POINTS, MOST_PROFILES, MOST_BARS = 3000, 4, 10
 
 
@@ -45,9 +53,10 @@ def plot_sweep(title: str, summary: Mapping[str, Any], columns: Columns, picture
         painter.margins(main, painter.profile(above, inputs[0], most_ticks=12))
         above.set(xlabel="", ylabel="safe")
     elif len(inputs) == 2:
-        painter.region(main := figure.subplots(), *inputs, is_alone=True)
+        painter.region(main := figure.subplots(), inputs[0], inputs[1], is_alone=True)
     else:
-        upper, lower = figure.subfigures(2, height_ratios=[2.4, 1])
+        rows = figure.add_gridspec(2, height_ratios=[2.4, 1])
+        upper, lower = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
         main, bars = upper.subplots(1, 2, width_ratios=[3, 1])
         painter.region(main, inputs[0], inputs[1], is_alone=False)
         _draw_bars(bars, output, indices)
@@ -58,7 +67,7 @@ def plot_sweep(title: str, summary: Mapping[str, Any], columns: Columns, picture
     legend = main.legend(
         loc="lower left",
         bbox_to_anchor=(0, 1),
-        ncols=6,
+        ncols=5,
         frameon=False,
         columnspacing=1,
         handletextpad=0.1,
@@ -80,7 +89,7 @@ class _Painter:
         safe, ran = self._counts(cell, math.prod(shape))
         shares = np.ma.masked_where(ran == 0, safe / np.maximum(ran, 1)).reshape(shape)
         mesh = axes.pcolormesh(x.edges, y.edges, shares, cmap=SHADES, vmin=0, vmax=1)
-        label = "safe share of the runs in a cell" + ", over all other inputs" * (not is_alone)
+        label = "share safe" + ", over all other inputs" * (not is_alone)
         axes.figure.colorbar(
             mesh, ax=axes, label=label, format=PercentFormatter(1), pad=0.02, aspect=35
         )
@@ -91,7 +100,7 @@ class _Painter:
         y.mark(axes, "y")
 
     def profile(self, axes: Axes, column: Input, most_ticks: int) -> InputAxis:
-        x = InputAxis(column, min(max(round(math.sqrt(self._size) / 3), 2), 30))
+        x = InputAxis(column, min(max(round(math.sqrt(self._size) * most_ticks / 14), 2), 30))
         safe, ran = self._counts(x.cells, len(x.middles))
         places, safe, ran = x.middles[ran > 0], safe[ran > 0], ran[ran > 0]
         axes.plot(places, safe / ran, "o" if x.labels else "o-", color=GREEN, ms=4)
@@ -113,7 +122,7 @@ class _Painter:
         x.mark(axes, "x")
 
     def points(self, axes: Axes, x: Any, y: Any) -> None:
-        area = min(max(9000 / min(self._size, MOST_POINTS), 5), 60)
+        area = min(max(7000 / self._size, 6), 50)
         for number, verdict in enumerate(VERDICTS):
             cases = np.flatnonzero(self._columns.verdicts == number)
             if count := len(cases):
@@ -121,15 +130,19 @@ class _Painter:
                 kept = max(100, count * MOST_POINTS // self._size)
                 cases = np.random.RandomState(0).permutation(cases)[:kept]
                 style = {"color": COLOURS[verdict], "marker": MARKERS[verdict], "linewidths": 0}
-                axes.scatter(x[cases], y[cases], area, label=f"{verdict} ({count})", **style)
+                size = area if verdict == "safe" else 1.6 * area
+                axes.scatter(
+                    x[cases], y[cases], size, clip_on=False, label=f"{verdict} ({count})", **style
+                )
         if self._worst:
             case = self._worst["case"]
             ring: dict[str, Any] = {"ms": 13, "mfc": "none", "mec": "black", "clip_on": False}
             axes.plot(x[case], y[case], "o", label=f"worst: case {case}", **ring)
 
     def _counts(self, cells: Any, size: int) -> tuple[Any, Any]:
-        """In each cell, of the safe cases and of all that ran."""
-        safe, ran = cells[self._columns.is_safe], cells[self._columns.has_run]
+        """In each cell, of the safe cases and of all that tell anything about it."""
+        verdicts = self._columns.verdicts
+        safe, ran = cells[verdicts == SAFE], cells[self._columns.has_run & (verdicts != SLOW)]
         return np.bincount(safe, minlength=size), np.bincount(ran, minlength=size)
 
 

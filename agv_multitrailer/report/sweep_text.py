@@ -25,6 +25,8 @@ def leading_sensitivity(summary: Mapping[str, Any]) -> tuple[str, dict[str, floa
 
 def sweep_text(summary: Mapping[str, Any], first_failure: CaseResult | None) -> str:
     lines = _chances(summary)
+    if slow := summary["safe_but_slow"]:
+        lines.append(f"{slow} of the safe cases never reached their speed, so they prove little")
     if first_failure:
         counts = [
             f"{n} {name}" for name, n in summary["outcomes"].items() if name in (INVALID, CRASHED)

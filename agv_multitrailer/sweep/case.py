@@ -14,6 +14,7 @@ from ..simulation.engine import Engine
 from .plan import Plan
 from .results import CRASHED, INVALID, METRICS, CaseResult, failure
 
+NEARLY = 0.95
 FOLDERS = re.compile(r"(?<![\w./])/(?:[^\s/'\"]+/)+")
 
 
@@ -25,7 +26,8 @@ def run_case(plan: Plan, case: int, folder: Path) -> CaseResult:
     """`folder` holds the plan's files. Whatever goes wrong becomes the result."""
     try:
         scenario = replace(plan.scenario(case, plan.files.paths(folder)), record_every=MAX_STEPS)
-        summary = Engine(scenario, keep_trace=False).drive_to_end().summary
+        engine = Engine(scenario, keep_trace=False)
+        summary = engine.drive_to_end().summary
         metrics = [summary["metrics"].get(name) for name in METRICS]
         if not all(math.isfinite(value or 0) for value in metrics):
             raise ArithmeticError("the solver diverged")
@@ -35,7 +37,17 @@ def run_case(plan: Plan, case: int, folder: Path) -> CaseResult:
         text = _without(folder, f"{type(error).__name__}: {error}")
         return failure(case, CRASHED, FOLDERS.sub("", text)[:500])
     events = {event["kind"]: event["t"] for event in reversed(summary["events"])}
-    return CaseResult(case, summary["outcome"], summary["time"], events, metrics)
+    return CaseResult(
+        case, summary["outcome"], summary["time"], events, metrics, _reached_speed(engine)
+    )
+
+
+def _reached_speed(engine: Engine) -> bool | None:
+    """On ice a train gathers speed so slowly that a short run would pass for safe."""
+    wanted = engine.scenario.speed
+    if not isinstance(wanted, float) or engine.scenario.controller.type == "forces":
+        return None
+    return bool(abs(engine.log.whole()["speed"][:, 0]).max() >= NEARLY * abs(wanted))
 
 
 def _without(folder: Path, message: str) -> str:

@@ -14,6 +14,7 @@ from importlib import import_module
 from typing import Any
 
 from distributed import Client, Future, KilledWorker
+from distributed import TimeoutError as FetchTimeout
 
 from ..errors import InputError
 from ..scenario.fields import show
@@ -21,7 +22,7 @@ from .identity import code_version
 from .plan import Plan
 from .results import CaseResult, killed_its_worker
 
-CONNECT_PATIENCE, WORKER_PATIENCE = 10.0, 30.0  # s
+CONNECT_PATIENCE, WORKER_PATIENCE, FETCH_PATIENCE = 10.0, 30.0, 5.0  # s
 PAUSE, CENSUS_EVERY = 0.02, 0.5  # s
 BATCH_SECONDS, MAX_BATCH = 0.5, 100
 BATCHES_PER_THREAD = 2
@@ -109,12 +110,14 @@ class Cluster:
             time.sleep(PAUSE)
             yield []
             for future in [future for future in batches if future.done()]:
-                if future.status == "error" and isinstance(future.exception(), KilledWorker):
-                    suspects += batches.pop(future)
-                    continue
                 try:
-                    answer = future.result(timeout=CENSUS_EVERY)
-                except TimeoutError:  # its worker has just died, and Dask runs it again
+                    answer = future.result(timeout=FETCH_PATIENCE)
+                except FetchTimeout:  # its worker has just died, and Dask runs it again
+                    continue
+                except KilledWorker:
+                    if packed.status == "error":
+                        raise ConnectionError("workers die on receiving the files") from None
+                    suspects += batches.pop(future)
                     continue
                 del batches[future]
                 _refuse_complaint(answer, "a worker")

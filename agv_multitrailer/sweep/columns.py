@@ -14,8 +14,8 @@ from .results import DANGERS, METRICS, CaseResult
 from .table import is_number, text_of
 from .variations import Variation
 
-VERDICTS = ("safe", *DANGERS, "not run")
-SAFE, NOT_RUN = 0, len(VERDICTS) - 1
+VERDICTS = ("safe", "safe, but never up to speed", *DANGERS, "not run")
+SAFE, SLOW, NOT_RUN = 0, 1, len(VERDICTS) - 1
 
 
 class Input:
@@ -50,10 +50,12 @@ class Columns:
             if danger := result.danger:
                 self.verdicts[case] = VERDICTS.index(danger)
                 self.danger_times[case] = result.events[danger]
+            elif result.reached_speed is False:
+                self.verdicts[case] = SLOW
             elif not result.has_run:
                 self.verdicts[case], self.first_failure = NOT_RUN, self.first_failure or result
         self.metrics: dict[str, Array] = dict(zip(METRICS, metrics.T, strict=True))
-        self.has_run, self.is_safe = self.verdicts != NOT_RUN, self.verdicts == SAFE
+        self.has_run, self.is_safe = self.verdicts != NOT_RUN, self.verdicts <= SLOW
         self.margins = np.fmin(self.metrics["min_skid_margin"], self.metrics["min_capsize_margin"])
 
     def worst_case(self) -> int | None:

@@ -86,7 +86,10 @@ def find_file(name: str, folders: list[Path]) -> Path | None:
 def with_paths(data: Mapping[str, Any], paths: Mapping[str, str]) -> dict[str, Any]:
     def path_of(where: str, name: str) -> str:
         if name not in paths:
-            raise InputError(f"{where} is {show(name)}, but there is no such file")
+            raise InputError(
+                f"{where} is {show(name)}, but there is no such file; "
+                "names are relative to the scenario"
+            )
         return paths[name]
 
     return with_files_renamed(data, path_of)

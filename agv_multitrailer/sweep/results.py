@@ -34,6 +34,7 @@ class CaseResult(NamedTuple):
     time: float | None
     events: dict[str, float]  # when each kind first happened
     metrics: list[float | None]  # as in METRICS
+    reached_speed: bool | None = None  # None unless the wanted speed is a constant
     error: str = ""
 
     @property
@@ -51,7 +52,7 @@ class CaseResult(NamedTuple):
 
 
 def failure(case: int, outcome: str, error: str) -> CaseResult:
-    return CaseResult(case, outcome, None, {}, [None] * len(METRICS), error)
+    return CaseResult(case, outcome, None, {}, [None] * len(METRICS), error=error)
 
 
 def killed_its_worker(case: int) -> CaseResult:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..physics.events import EVENT_KINDS
 from ..scenario.keys import FORMAT
-from .columns import VERDICTS, Columns
+from .columns import SLOW, VERDICTS, Columns
 from .estimates import Array, classes_of, first_order_index, wilson_interval
 from .folder import FILES, TABLE
 from .named_files import with_paths
@@ -35,6 +35,7 @@ def summarise(plan: Plan, columns: Columns) -> dict[str, Any]:
         "vary": {variation.key: _described(variation) for variation in plan.variations},
         "outcomes": dict(columns.outcomes.most_common()),
         "safe": _estimate(int(columns.is_safe.sum()), plan.size),
+        "safe_but_slow": int((columns.verdicts == SLOW).sum()),
         "events": {kind: _estimate(columns.events[kind], ran) for kind in EVENT_KINDS},
         "sensitivity": {name: by_key for name, by_key in indices.items() if by_key},
         "worst_case": None if worst is None else _worst(plan, columns, worst),

@@ -15,21 +15,21 @@ from .results import METRICS, CaseResult
 # A spreadsheet would read these as formulas, numbers or dates.
 NOT_TAKEN_AS_TEXT = re.compile(r"[-=+@'\s\d]|\.\d")
 NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
+RESULT_COLUMNS = ("outcome", "safe", "reached_speed", "time", *EVENT_KINDS, *METRICS, "error")
 
 
 def write_table(file: Path, plan: Plan, results: Iterable[CaseResult]) -> None:
     with file.open("w", encoding="utf-8", errors="backslashreplace", newline="") as table:
-        inputs = plan.values(0)
-        table.write(
-            _line(["case", *inputs, "outcome", "safe", "time", *EVENT_KINDS, *METRICS, "error"])
-        )
+        table.write(_line(["case", *plan.values(0), *RESULT_COLUMNS]))
         for result in results:
-            cells = [result.case, *plan.values(result.case).values()]
-            cells += [result.outcome, int(result.is_safe), result.time]
-            cells += [
-                int(kind in result.events) if result.has_run else None for kind in EVENT_KINDS
-            ]
-            table.write(_line([*cells, *result.metrics, result.error]))
+            table.write(_line([result.case, *plan.values(result.case).values(), *_cells(result)]))
+
+
+def _cells(result: CaseResult) -> list[Any]:
+    reached = None if result.reached_speed is None else int(result.reached_speed)
+    events = [int(kind in result.events) if result.has_run else None for kind in EVENT_KINDS]
+    verdict = [result.outcome, int(result.is_safe), reached, result.time]
+    return [*verdict, *events, *result.metrics, result.error]
 
 
 def text_of(value: Any) -> str:

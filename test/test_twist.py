@@ -15,9 +15,7 @@ def follow(*stages, **keys):
     engine, follower = Engine(scenario), TwistFollower(scenario)
     for seconds, *wanted in stages:
         for _ in range(100 * seconds):
-            engine.step(
-                follower.command(engine.plant.reading[0], *wanted)
-            )
+            engine.step(follower.command(engine.plant.reading[0], *wanted))
     result = engine.finish()
     assert {event["kind"] for event in result.summary["events"]} <= {"guide_lost"}
     return result.trace

@@ -12,8 +12,6 @@ from collections.abc import Sequence
 from ..errors import InputError
 from ..launch_plan import ARGUMENTS
 from ..resources import bundled_scenarios
-from ..sweep.planning import USUAL_SAMPLES
-from ..sweep.variations import FORMS
 from . import status
 from .check import check
 from .demo import demo
@@ -22,7 +20,6 @@ from .paper import paper
 from .proving_ground import proving_ground
 from .run import run
 from .score import CASES, score
-from .sweep import sweep
 
 EXIT_STATUSES = (
     "Exit status: 0 ran to its end, 1 stopped by an event, 2 bad input, 3 internal error, "
@@ -50,23 +47,30 @@ def _add_output(command: argparse.ArgumentParser, contents: str, required: bool 
     command.add_argument("--force", action="store_true", help="replace an earlier result in DIR")
 
 
+def _sweep(given: argparse.Namespace) -> int:
+    from .sweep import sweep  # its many modules would slow every other command's start
+
+    return sweep(given)
+
+
 def _add_sweep(command: argparse.ArgumentParser) -> None:
     _add_scenario(command)
     _add_output(command, "sweep.csv, sweep.json, sweep.png and worst_case.yaml", required=True)
-    forms = "; ".join(f"{name}({arguments})" for name, arguments in FORMS.items())
     command.add_argument(
         "--vary",
         action="extend",
         nargs="+",
         default=[],
         metavar="KEY=VALUES",
-        help=f"a key as for --set, with a list such as 0.5,1,2 or, in quotes, one of: {forms}",
+        help="a key as for --set, with a list such as 0.5,1,2 or, in quotes, "
+        "linspace(first,last,count), uniform(low,high), loguniform(low,high), "
+        "normal(mean,deviation[,low,high]), integers(low,high) or choice(a,b,...)",
     )
     command.add_argument(
         "--samples",
         type=int,
         metavar="N",
-        help=f"cases at each point of the grid (default {USUAL_SAMPLES} with a random key, else 1)",
+        help="cases at each point of the grid (default 100 with a random key, else 1)",
     )
     command.add_argument(
         "--seed", type=int, default=0, metavar="S", help="of all draws and noise (default 0)"
@@ -74,7 +78,7 @@ def _add_sweep(command: argparse.ArgumentParser) -> None:
     place = command.add_mutually_exclusive_group()
     place.add_argument("--workers", type=int, metavar="N", help="processes; by default one a core")
     place.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
-    command.set_defaults(start=sweep)
+    command.set_defaults(start=_sweep)
 
 
 def _parser() -> argparse.ArgumentParser:

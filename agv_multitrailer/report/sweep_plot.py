@@ -114,7 +114,7 @@ class _Painter:
         return x
 
     def margins(self, axes: Axes, x: InputAxis) -> None:
-        spread = 0.0 if np.bincount(x.cells).max() == 1 else 0.5
+        spread = 0.0 if np.bincount(x.cells).max() == 1 else 0.15
         self.points(axes, x.scattered(spread, 0), np.nan_to_num(self._columns.margins, nan=-0.05))
         axes.axhline(0, color="0.3", lw=0.8, zorder=0)
         axes.set_ylabel("least skid or capsize margin")

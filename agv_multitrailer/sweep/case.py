@@ -19,7 +19,9 @@ FOLDERS = re.compile(r"(?<![\w./])/(?:[^\s/'\"]+/)+")
 
 
 def load_kernels() -> None:
-    Engine(load_without_warnings({"duration": 0.02}), keep_trace=False).drive_to_end()
+    """`record: full` brings in those of the energy books."""
+    scenario = load_without_warnings({"duration": 0.02, "record": "full"})
+    Engine(scenario, keep_trace=False).drive_to_end()
 
 
 def run_case(plan: Plan, case: int, folder: Path) -> CaseResult:

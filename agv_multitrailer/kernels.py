@@ -23,7 +23,8 @@ Row = TypeVar("Row")
 KERNEL_FOLDERS = ("physics", "guidance", "simulation")
 Index = int  # of a row. Stored without a sign, so that compiled code need not test for one
 FIELD_TYPES = {"float": float, "int": int, "bool": bool, "Index": int}
-OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "fastmath": {"contract", "nsz"}}
+# No fused or reordered arithmetic: results then match plain Python's, and other processors'.
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "fastmath": {"nsz"}}
 
 logger = logging.getLogger(__name__)
 

@@ -133,7 +133,7 @@ def test_an_edge_as_high_as_the_hub_stops_the_train_at_any_speed(feature, speed)
         "speed": speed,
         "trailers": [{}],
     }
-    result = run(scenario, duration=6, stop_on=[])
+    result = run(scenario, duration=10, stop_on=[])
     trace = result.trace
     if feature["type"] == "gap" and speed == 2:  # it has the momentum to climb out
         assert ("jolt", "drive_unit") in events(result)

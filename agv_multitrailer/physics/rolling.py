@@ -55,7 +55,7 @@ def solve_rolling(model: Model, state: State, dt: float) -> bool:
 
 @kernel
 def _sum_wheels(model: Model, state: State, index: int, dt: float) -> bool:
-    """The forces of a body's wheels that do not depend on its motion, and their sideways damping."""
+    """A body's wheel forces that do not depend on its motion, and their sideways damping."""
     fixed, work, brake = model.bodies[index], state.body_work[index], state.train[0].brake
     yy = yw = ww = push_x = push_y = push_w = 0.0
     for number in range(fixed.first_wheel, fixed.end_wheel):

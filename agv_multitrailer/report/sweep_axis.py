@@ -77,7 +77,7 @@ def _unit(kind: Any, parts: list[str]) -> str:
     if not parts:
         number = kind.constant if isinstance(kind, OneOf) else kind
         return number.unit if isinstance(number, Number) else ""
-    name, inner = parts[0], []
+    name, inner = parts[0], list[Any]()
     if isinstance(kind, ListOf | Named):
         inner = [kind.entry]
     elif isinstance(kind, Vector) and name.isdigit():

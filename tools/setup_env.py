@@ -96,6 +96,7 @@ def install_package(was_interrupted: bool) -> None:
 
 
 def compile_kernels(_was_interrupted: bool) -> None:
+    run(PYTHON, "-m", "compileall", "-q", "agv_multitrailer")  # pip leaves out an editable one
     run(PYTHON, "-c", "import agv_multitrailer.simulation.engine as e; e.compile_kernels()")
 
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -188,7 +190,15 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _start_and_end_quickly() -> None:
+    """Collecting among numba's many lasting objects would take a third of a short run."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no matrix here is worth a thread
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
+    _start_and_end_quickly()
     logging.basicConfig(format="%(levelname)s: %(message)s")
     logging.addLevelName(logging.WARNING, "warning")
     try:

@@ -32,6 +32,7 @@ def build_surroundings(links: list[Link], obstacles: Sequence[Box]) -> Surroundi
             reach = max(reach, math.hypot(abs(x) + length / 2, abs(y) + width / 2))
         joint_x -= link.length + link.hitch_offset
     sweep = {"reach": reach, "obstacles_due": 0.0 if len(obstacles) else math.inf}
+    sweep["length"] = 2 * reach - joint_x
     return Surroundings(table(Sweep, [sweep]), table(Shape, shapes), table(Box, shapes), obstacles)
 
 

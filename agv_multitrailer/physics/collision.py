@@ -44,9 +44,11 @@ class Shape:
 
 class Sweep:
     reach: float  # the farthest that a shape extends from its joint
+    length: float  # more than from any joint to any shape
     moved: float  # at least as far as any point of the train has
-    obstacles_due: float
-    units_due: float
+    closed: float  # at least as much as any two of its points have neared each other
+    obstacles_due: float  # at this `moved`
+    units_due: float  # at this `closed`
     is_touching: bool
 
 
@@ -61,13 +63,17 @@ class Surroundings(NamedTuple):
 @kernel
 def look_around(world: Surroundings, state: State, dt: float) -> None:
     """Keep the clearances up to date, and raise `collision`."""
-    sweep, fastest = world.sweep[0], 0.0
+    sweep, fastest, bending, stretching = world.sweep[0], 0.0, 0.0, 0.0
+    rate_ahead = state.bodies[0].yaw_rate
     for index in range(len(state.bodies)):
         body = state.bodies[index]
         speed = abs(body.velocity_x) + abs(body.velocity_y) + abs(body.yaw_rate) * sweep.reach
-        fastest = max(fastest, speed)
+        fastest, stretching = max(fastest, speed), stretching + abs(body.stretch_rate)
+        bending, rate_ahead = bending + abs(body.yaw_rate - rate_ahead), body.yaw_rate
     sweep.moved += dt * fastest
-    if sweep.moved >= min(sweep.obstacles_due, sweep.units_due):
+    # Only the joints bring units together, and none has a longer lever than the train.
+    sweep.closed += dt * min(2.0 * fastest, bending * sweep.length + stretching)
+    if sweep.moved >= sweep.obstacles_due or sweep.closed >= sweep.units_due:
         _measure(world, state)
     if sweep.is_touching:
         for index in range(len(world.shapes)):
@@ -85,8 +91,8 @@ def _measure(world: Surroundings, state: State) -> None:
         box.cos_yaw, box.sin_yaw = body.cos_yaw, body.sin_yaw
         box.x = body.x + body.cos_yaw * shape.x - body.sin_yaw * shape.y
         box.y = body.y + body.sin_yaw * shape.x + body.cos_yaw * shape.y
-    if sweep.moved >= sweep.units_due:
-        sweep.units_due = sweep.moved + max(0.5 * _gap_between_units(world), SHORTEST_WAIT)
+    if sweep.closed >= sweep.units_due:
+        sweep.units_due = sweep.closed + max(_gap_between_units(world), SHORTEST_WAIT)
     if sweep.moved >= sweep.obstacles_due:
         sweep.obstacles_due = math.inf
         for index in range(len(world.shapes)):

@@ -14,23 +14,18 @@ def is_steady(model: Model, state: State) -> bool:
     """Since `note_motion`. Tyre and hitch forces follow from what is compared here."""
     train, left, right = state.train[0], state.drives[LEFT], state.drives[RIGHT]
     pushed = abs(left.force - left.noted_force) + abs(right.force - right.noted_force)
-    if (
-        not train.has_notes
-        or train.brake != train.noted_brake
-        or pushed > TOLERANCE * state.bodies[1].mass
-    ):
+    is_noted = train.has_notes and train.brake == train.noted_brake
+    if not is_noted or pushed > TOLERANCE * state.bodies[1].mass:
         return False
     worst, floor = 0.0, model.constants[0]
     slope = abs(floor.gravity_x) + abs(floor.gravity_y)
     for index in range(len(model.bodies)):
         body, work = state.bodies[index], state.body_work[index]
-        turning = abs(body.yaw_acceleration - work.noted_turn) + abs(
-            work.mid_rate * work.mid_rate - work.noted_whirl
-        )
+        turning = abs(body.yaw_acceleration - work.noted_turn)
+        turning += abs(work.mid_rate * work.mid_rate - work.noted_whirl)
         change = abs(body.acceleration_x - work.noted_x) + abs(body.acceleration_y - work.noted_y)
-        change += turning * (1.0 + model.bodies[index].hitch) + slope * abs(
-            body.yaw - work.noted_yaw
-        )
+        change += turning * (1.0 + model.bodies[index].hitch)
+        change += slope * abs(body.yaw - work.noted_yaw)
         bend = abs(work.turn_sin - work.noted_sin) + abs(work.turn_cos - work.noted_cos)
         worst = max(worst, change + bend * work.noted_pull)
     return worst < TOLERANCE
@@ -45,12 +40,8 @@ def note_motion(model: Model, state: State) -> None:
         state.drives[side].noted_force = state.drives[side].force
     for index in range(len(model.bodies)):
         body, work = state.bodies[index], state.body_work[index]
-        work.noted_x, work.noted_y, work.noted_yaw = (
-            body.acceleration_x,
-            body.acceleration_y,
-            body.yaw,
-        )
+        work.noted_x, work.noted_y = body.acceleration_x, body.acceleration_y
         work.noted_turn, work.noted_whirl = body.yaw_acceleration, work.mid_rate * work.mid_rate
-        work.noted_cos, work.noted_sin = work.turn_cos, work.turn_sin
+        work.noted_yaw, work.noted_cos, work.noted_sin = body.yaw, work.turn_cos, work.turn_sin
         mass = state.bodies[index + 1].mass if model.bodies[index].is_part_of_next else body.mass
         work.noted_pull = 1.0 + (abs(body.joint_force_x) + abs(body.joint_force_y)) / mass

@@ -46,23 +46,22 @@ def stand(model: Model, state: State, dt: float) -> None:
 @kernel
 def advance(model: Model, state: State, step: float) -> bool:
     """Move the train on by `step` seconds. False if the forces did not settle to tolerance."""
-    settled, substeps, constants = True, _substeps_needed(model, state, step), model.constants[0]
+    settled, constants, train = True, model.constants[0], state.train[0]
+    substeps = 1 if train.is_unchanged else _substeps_needed(model, state, step)
     dt = step if substeps == 1 else step / substeps
     for _ in range(substeps):
         power_drives(model, state, dt)
         prepare_joints(model, state, dt)
         if not (constants.is_plain and _roll_on(model, state, dt)):
-            state.train[0].has_notes = state.train[0].is_unchanged = False
+            train.has_notes = train.is_unchanged = False
             settled &= _find_forces(model, state, dt)
         if constants.keeps_books:
             keep_books(model, state, dt)
         if constants.wear_rate > 0.0:
             wear_wheels(model, state, dt)
         integrate(model, state, dt)
-    state.train[0].is_unchanged = (
-        state.train[0].is_unchanged and substeps == 1 and is_calm(model, state)
-    )
-    if not state.train[0].is_unchanged:
+    train.is_unchanged = train.is_unchanged and substeps == 1 and is_calm(model, state)
+    if not train.is_unchanged:
         assess(model, state)
     return settled
 

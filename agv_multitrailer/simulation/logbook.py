@@ -70,9 +70,9 @@ def build_logbook(bodies: int) -> Logbook:
 @kernel
 def note_extremes(book: Logbook, state: State, guide_error: float) -> None:
     book.pen[0].guide_error = max(book.pen[0].guide_error, abs(guide_error))
-    for index in range(
-        0 if state.train[0].is_unchanged and book.pen[0].has_extremes else len(state.bodies)
-    ):
+    if state.train[0].is_unchanged and book.pen[0].has_extremes:
+        return
+    for index in range(len(state.bodies)):
         body, seen = state.bodies[index], book.extremes[index]
         seen.skid_margin = min(seen.skid_margin, body.skid_margin)
         seen.capsize_margin = min(seen.capsize_margin, body.capsize_margin)

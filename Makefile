@@ -1,5 +1,6 @@
 PYTHON ?= python3
 ARGS ?= scenario:=lap
+BENCHMARKS ?= against_mujoco speed sweep route_check ros_load lockstep
 BIN := .venv/bin
 
 # Discovery stays on this machine, and a sourced ROS distribution stays out of .venv.
@@ -25,9 +26,7 @@ test: lint
 	$(BIN)/pytest --numprocesses=2
 
 bench: setup
-	$(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/route_check.py
-	$(BIN)/python benchmarks/lockstep.py
+	@set -e; for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -u benchmarks/$$name.py; done
 
 docs: setup
 	$(BIN)/python tools/scenario_reference.py

@@ -3,9 +3,18 @@
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 SPEED, ACCURACY = 0.5, 0.01  # m/s, m
 RADII = {0: 3.0, 3: 3.0, 9: 5.0, 30: 15.0, 100: 50.0}  # m, by the number of trailers
+
+
+class Timing(NamedTuple):
+    rate: float  # simulated seconds per second
+    error: float  # m: the worst axle's radius against the closed form
+
+    def __str__(self) -> str:
+        return f"{self.rate:.0f} ({1000 * self.error:.1f} mm)"
 
 
 def axle_radii(pivot: float, trailers: int) -> list[float]:

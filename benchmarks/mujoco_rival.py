@@ -5,21 +5,15 @@ from __future__ import annotations
 import math
 import time
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 import mujoco
 import numpy as np
-from circling import ACCURACY, SPEED, axle_radii, settling_time
+from circling import ACCURACY, RADII, SPEED, Timing, axle_radii, settling_time
 from mujoco import rollout
 
 WHEEL, HALF_TRACK, SERVO = 0.1, 0.26, 200.0  # m, m, N·m·s/rad
 TIMED = 20.0  # simulated s
-
-
-class Timing(NamedTuple):
-    rate: float  # simulated seconds per second
-    error: float  # m: the worst axle's radius against the closed form
-    step: float
 
 
 def _axle(name: str, half_track: float, damping: float = 0.0) -> str:
@@ -98,7 +92,7 @@ def _timing(trailers: int, radius: float, step: float, options: str) -> Timing:
         seconds = min(seconds, time.perf_counter() - started)
     columns = [1 + model.joint(f"unit{n}").qposadr[0] for n in range(trailers + 1)]
     tracks = np.array([states[0, :, c] + 1j * states[0, :, c + 1] for c in columns])
-    return Timing(TIMED / seconds, _error(tracks), step)
+    return Timing(TIMED / seconds, _error(tracks))
 
 
 def _error(tracks: Any) -> float:
@@ -111,11 +105,11 @@ def _error(tracks: Any) -> float:
     return float(abs(radii - axle_radii(math.hypot(radii[0], 1.0), len(radii) - 1)).max())
 
 
-def best_timing(trailers: int, radius: float, steps: tuple[float, ...]) -> Timing:
-    """The quickest of its settings that stays within 1 cm; failing that, the most accurate."""
+def best_timing(trailers: int, step: float) -> Timing:
+    """The quickest of its settings that stays within 1 cm; failing that, the quickest of all."""
     jacobians = ("dense", "sparse") if trailers <= 3 else ("sparse",)
     timings = [
-        _timing(trailers, radius, step, f'jacobian="{jacobian}" tolerance="{tolerance}"')
-        for step, jacobian, tolerance in product(steps, jacobians, (1e-8, 1e-4))
+        _timing(trailers, RADII[trailers], step, f'jacobian="{jacobian}" tolerance="{tolerance}"')
+        for jacobian, tolerance in product(jacobians, (1e-8, 1e-4))
     ]
-    return min(timings, key=lambda timing: (max(timing.error, ACCURACY), -timing.rate))
+    return max(timings, key=lambda timing: (timing.error <= ACCURACY, timing.rate))

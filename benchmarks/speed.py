@@ -1,105 +1,80 @@
-"""Speed with nine trailers: without ROS, without numba, and the nodes' load in real time."""
+"""Start-up, other kinds of run, how the cost grows, and stepping from Python."""
 
 from __future__ import annotations
 
-import json
-import os
-import subprocess
-import sys
+import math
+import runpy
 import tempfile
 import time
 from pathlib import Path
 
-from agv_multitrailer.ros.process import missing_ros
+from measure import cost_of, cost_of_run, use_one_core
 
-ENVIRONMENT = os.environ | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_DOMAIN_ID": "29"}
-NINE = "trailers.count=9"
-# Stands in for RViz and a logger: topics that nobody hears cost less.
-VIEWER = """
-import rclpy, time
-from nav_msgs.msg import Odometry
-from rosgraph_msgs.msg import Clock
-from visualization_msgs.msg import MarkerArray
-rclpy.init()
-node, times = rclpy.create_node("viewer"), []
-node.create_subscription(MarkerArray, "markers", lambda _: None, 1, raw=True)
-for unit in ["drive_unit", "tractor", *(f"trailer_{n}" for n in range(1, 10))]:
-    node.create_subscription(Odometry, unit + "/odom", lambda _: None, 1, raw=True)
-def note(message):
-    times.append((time.monotonic(), message.clock.sec + 1e-9 * message.clock.nanosec))
-node.create_subscription(Clock, "/clock", note, 1)
-for until in (31, 51):
-    while not times or times[-1][1] < until:
-        rclpy.spin_once(node)
-    print(*times[-1], flush=True)
-"""
+from agv_multitrailer import load_scenario
+
+NINE, SPARSE = "trailers.count=9", "record_every=1000"
+SQUARE, NOISE = "path={type: square}", "sensors.guide_noise=0.001"
+EXAMPLE = Path(__file__).parents[1] / "examples" / "python_controller.py"
 
 
-def command_line_rate(*settings: str, **environment: str) -> float:
-    """Simulated seconds per second of `agv-multitrailer run`, start-up included; best of three."""
-    rates = []
-    for _ in range(3):
-        with tempfile.TemporaryDirectory() as folder:
-            command = [sys.executable, "-m", "agv_multitrailer", "run", "circle", "--out", folder]
-            started = time.perf_counter()
-            subprocess.run(
-                [*command, "--set", NINE, *settings],
-                env=ENVIRONMENT | environment,
-                capture_output=True,
-                check=True,
-            )
-            elapsed = time.perf_counter() - started
-            rates.append(json.loads(Path(folder, "summary.json").read_text())["time"] / elapsed)
-    return max(rates)
+def starting() -> None:
+    with tempfile.TemporaryDirectory() as cache:
+        print("first run, compiling:", cost_of_run("duration=10", repeats=1, NUMBA_CACHE_DIR=cache))
+        print("warm run of 10 s:", cost_of_run("duration=10", repeats=5, NUMBA_CACHE_DIR=cache))
+        refused = ("run", "circle", "--out", cache, "--set", "speed=fast")
+        print("a refusal:", cost_of(*refused, repeats=5, status=2))
+    print("--help:", cost_of("--help", repeats=5))
 
 
-def processor_seconds(process: subprocess.Popen[bytes]) -> float:
-    user, system = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
-
-
-def node_loads() -> str:
-    """Over 20 s, once the trails have their full length."""
-    options = ["--ros-args", "--log-level", "error", "-p", f"overrides:=[{NINE}, speed=1.5]"]
-    nodes = {
-        name: subprocess.Popen(
-            [sys.executable, "-m", f"agv_multitrailer.ros.{name}", *options], env=ENVIRONMENT
-        )
-        for name in ("simulator", "controller")
-    }
-    try:
-        viewer = [sys.executable, "-c", VIEWER]
-        with subprocess.Popen(viewer, env=ENVIRONMENT, stdout=subprocess.PIPE) as process:
-            first, last = (
-                [*map(float, line.split()), *map(processor_seconds, nodes.values())]
-                for line in process.stdout or ()
-            )
-    finally:
-        for node in nodes.values():
-            node.terminate()
-            node.wait()
-    elapsed, simulated, simulator, controller = (b - a for a, b in zip(first, last, strict=True))
-    return (
-        f"{simulated / elapsed:.3f} times real time; "
-        f"simulator {simulator / elapsed:.2f} of a core, "
-        f"controller {controller / elapsed:.2f}"
-    )
-
-
-def main() -> None:
-    sparse = ("duration=10000", "record_every=100")
-    for title, rate in (
-        ("circle, a row a second", lambda: command_line_rate(*sparse)),
-        ("circle, a row a step", lambda: command_line_rate("duration=5000")),
-        (
-            "square, sensor noise, a row a second",
-            lambda: command_line_rate(*sparse, "path.type=square", "sensors.guide_noise=0.001"),
-        ),
-        ("without numba, a row a step", lambda: command_line_rate(AGV_NO_NUMBA="1")),
+def kinds_of_run() -> None:
+    for title, duration, settings, environment in (
+        ("circle", 86_400, [SPARSE], {}),
+        ("square", 43_200, [SPARSE, SQUARE], {}),
+        ("square with sensor noise", 21_600, [SPARSE, SQUARE, NOISE], {}),
+        ("circle, a row a step", 3600, [], {}),
+        ("square, without numba", 300, [SPARSE, SQUARE], {"AGV_NO_NUMBA": "1"}),
     ):
-        print(f"{title}: {rate():.0f} times real time", flush=True)
-    print("over ROS:", missing_ros() or node_loads())
+        cost = cost_of_run(NINE, f"duration={duration}", *settings, repeats=2, **environment)
+        print(f"nine trailers, {title}: {duration / cost.seconds:.0f} times real time ({cost})")
+    day = cost_of_run(NINE, "duration=86400", "record_every=10", SQUARE, repeats=1)
+    print("nine trailers, square, a day with ten rows a second:", day)
+
+
+def _winding_route(folder: str, length: int) -> tuple[str, ...]:
+    """With a point every half metre."""
+    rows = (f"{n / 2},{5 * (1 - math.cos(n / 20))}" for n in range(2 * length))
+    file = Path(folder, f"{length}.csv")
+    file.write_text("\n".join(["x,y", *rows]))
+    return NINE, f"path={{type: file, file: {file}}}"
+
+
+def growth() -> None:
+    ring = ("path={type: circle, center: [0, 50], radius: 50}", "floor.rolling_resistance=0", NOISE)
+    with tempfile.TemporaryDirectory() as folder:
+        pairs: dict[str, list[tuple[str, ...]]] = {
+            "trailers": [(f"trailers.count={n}", "duration=10000", *ring) for n in (10, 100)],
+            "duration": [(NINE, SQUARE, f"duration={t}") for t in (20_000, 200_000)],
+            "route": [_winding_route(folder, length) for length in (2000, 20_000)],
+        }
+        for what, cases in pairs.items():
+            one, ten = (cost_of_run(SPARSE, *settings, repeats=2) for settings in cases)
+            print(f"ten times the {what}: {ten.seconds / one.seconds:.1f} times ({one}; {ten})")
+
+
+def stepping() -> None:
+    from agv_multitrailer import Simulation  # last: a child's peak memory begins at its parent's
+
+    controller = runpy.run_path(str(EXAMPLE))["LineFollower"]()
+    simulation = Simulation(load_scenario("circle", [NINE, SPARSE, "duration=1000"]))
+    reading = simulation.step(controller(simulation.reading))
+    started = time.perf_counter()
+    while simulation.outcome == "running":
+        reading = simulation.step(controller(reading))
+    rate = reading.time / (time.perf_counter() - started)
+    print(f"nine trailers, stepped from Python: {rate:.0f} times real time ({simulation.outcome})")
 
 
 if __name__ == "__main__":
-    main()
+    use_one_core()
+    for part in (starting, kinds_of_run, growth, stepping):
+        part()

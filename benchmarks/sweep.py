@@ -19,8 +19,6 @@ def seconds_for(cases: int, workers: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         arguments = ("circle", "--set", "duration=60", "--vary", *VARIED, "--out", folder)
         cost = cost_of("sweep", *arguments, "--samples", cases, "--workers", workers, repeats=1)
-    if cost.status:
-        raise SystemExit(f"the sweep ended with status {cost.status}")
     return cost.seconds
 
 

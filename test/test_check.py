@@ -160,6 +160,53 @@ def test_heavy_unbraked_trailers_fold_the_train_in_an_emergency_stop(tmp_path):
     assert ("failure", "emergency_jackknife") in kinds(summary)
 
 
+HEAVY = {
+    "tractor": {"type": "differential", "mass": 1000, "drive_unit": {"max_force": 2500}},
+    "trailers": [{"count": 4, "steering": "turntable", "mass": 1000, "length": 2.4}],
+    "path": waypoints((0, 0), (100, 0)),
+}
+
+
+@pytest.mark.compiled
+def test_a_stop_on_an_exact_straight_can_fold_the_train_too(tmp_path):
+    assert ("failure", "emergency_jackknife") in kinds(check(tmp_path, HEAVY, speed=4.5))
+    assert check(tmp_path, HEAVY, speed=1)["findings"] == []
+
+
+@pytest.mark.compiled
+def test_a_lopsided_train_that_stops_downhill_is_not_called_a_runaway(tmp_path):
+    trailers = [HEAVY["trailers"][0] | {"cm": [0.8, 0.02, 0.5]}]
+    floor = {"friction": 0.5, "slope": [-0.04, 0]}
+    assert check(tmp_path, HEAVY, trailers=trailers, floor=floor, speed=1.5)["verdict"] == "pass"
+
+
+def loaded_later(mass, height):
+    later = {"type": "table", "points": [[500, 0], [500, mass]]}
+    return [{"mass": later, "position": [0.7, 0, height]}]
+
+
+CART = {"mass": 200, "track": 0.9, "wheelbase": 1.4, "length": 2.4, "hitch_offset": 0.4}
+TUGGER = {"mass": 1000, "wheelbase": 1.3, "track": 0.85, "hitch_offset": 0.4}
+TUGGER["drive_unit"] = {"mass": 100, "max_force": 2500, "wheel_radius": 0.16, "track": 0.6}
+
+
+@pytest.mark.compiled
+def test_stops_are_also_tried_as_loaded_where_a_light_trailer_leads_heavy_ones(tmp_path):
+    light = CART | {"packages": loaded_later(800, 0.9), "brake_force": 800}
+    heavy = CART | {"count": 3, "packages": [{"mass": 800, "position": [0.7, 0, 0.9]}]}
+    path = waypoints((0, 0), (30, 0), (30, 30), corner_radius=6)
+    summary = check(tmp_path, {}, tractor=TUGGER, trailers=[light, heavy], path=path, speed=1.8)
+    assert ("failure", "emergency_jackknife") in kinds(summary)
+
+
+@pytest.mark.compiled
+def test_it_says_when_the_heaviest_load_would_tip(tmp_path):
+    trailer = CART | {"packages": loaded_later(1500, 2.2), "brake_force": 300}
+    path = waypoints((0, 0), (30, 0), (30, 30), corner_radius=5)
+    summary = check(tmp_path, {}, tractor=TUGGER, trailers=[trailer], path=path, speed=3.6)
+    assert ("warning", "loaded_capsize") in kinds(summary)
+
+
 @pytest.mark.compiled
 def test_the_safe_speed_in_a_long_curve_spends_the_grip_down_to_the_margin():
     path = waypoints((-25, 0), (5, 0), (5, 10), (-5, 10), (-5, -25), corner_radius=5)

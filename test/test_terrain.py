@@ -206,6 +206,33 @@ def test_traction_builds_with_shear_as_janosi_says(share):
     assert np.mean(1 - np.exp(-shear / 0.025)) == pytest.approx(share, rel=1e-3)
 
 
+@pytest.mark.parametrize(("share", "moves"), [(0.98, True), (1.02, False)])
+def test_a_tractor_on_soil_tows_with_its_thrust_less_its_own_sinkage(share, moves):
+    towed = share * 150 * (math.tan(math.radians(35)) - 0.1) / 0.1
+    tractor = {"type": "tracked", "drive_unit": {"max_force": 2000}}
+    trailer = {"mass": towed, "hitch_height": 0.05}
+    scenario = open_loop([0, 2000, 2000], tractor=tractor, trailers=[trailer], duration=3)
+    trace = run(scenario, floor={"zones": [SAND | {"rolling_resistance": 0.1}]}).trace
+    assert (trace["drive_unit.speed"][-1] > 0.01) == moves
+
+
+@pytest.mark.parametrize(
+    "kind", ["fixed_axle", "centre_axle", "two_wheel", "turntable", "quad_steer"]
+)
+def test_a_long_train_on_a_side_slope_starts_with_the_loads_that_it_keeps(kind):
+    trailers = [{"count": 8, "mass": 300, "steering": kind}]
+    result = run(LINE, trailers=trailers, floor={"slope": [0, 0.1]}, speed=0, duration=1)
+    assert events(result) == []
+    for load in loads(result.trace).values():
+        assert load[0] == pytest.approx(load[-1], rel=0.05)
+
+
+def test_distance_is_the_way_that_the_pivot_went():
+    result = run(open_loop([0, 0, 0, 0.2], start={"speed": 2}, step=0.1, duration=8))
+    moved = result.trace["drive_unit.x"][-1]
+    assert result.summary["metrics"]["distance"] == pytest.approx(moved, abs=1e-6)
+
+
 def test_sinkage_slows_a_coasting_train_as_the_zones_rolling_resistance():
     floor = {"zones": [SAND | {"rolling_resistance": 0.1}]}
     trace = run(open_loop([0, 0, 0], floor=floor, start={"speed": 1}), duration=2).trace

@@ -80,13 +80,14 @@ def check_drive(drive: Engine, note: Callable[[str], None]) -> Check:
         safe_drive = Engine(as_trial(scenario, course), keep_trace=False, log_cells=math.inf)
         safe_drive.drive_to_end()
     note("trying emergency stops")
-    stops = emergency_stops(scenario, speeds)
+    stops, loaded = emergency_stops(scenario, speeds)
     findings = [
         *event_findings(links, log, drive.events),
         *clearance_findings(scenario, links, log),
         *([route_findings.unfinished(links, log)] if _is_unfinished(drive) else []),
         *route_findings.steering_findings(links, log),
         *route_findings.stop_findings(stops, drive.events),
+        *route_findings.loaded_findings(loaded, drive),
         *route_findings.margin_findings(scenario, links, log),
         *route_findings.corner_findings(scenario),
         *route_findings.map_findings(scenario, links, log),

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..physics.askew import ASKEW, set_askew
 from ..scenario.keys import MAX_STEPS, Scenario
 from ..scenario.load import load_without_warnings
 from ..simulation.engine import Engine
@@ -76,13 +77,15 @@ def prove(train: Data, course: Course) -> Proof:
 
 
 def _attempt(train: Data, course: Course, severity: float) -> Attempt:
-    keys, fault, failing = course.trial(severity)
+    keys, fault, failing, starts_askew = course.trial(severity)
     floor = train["floor"] | keys.get("floor", {})
     stop_on = [kind for kind in failing if kind != "jolt"]
     engine = Engine(
         load_without_warnings({**train, **keys, "floor": floor, "stop_on": stop_on}),
         keep_trace=False,
     )
+    if starts_askew:  # which bends the first hitch further in a left turn
+        set_askew(engine.plant.model, engine.plant.state, -ASKEW)
     engine.drive_to_end()
     event = next((event for event in engine.events if event.kind in failing), None)
     return Attempt(severity, engine, event, None if event else fault(engine.log.whole()))

@@ -28,6 +28,7 @@ class Trial(NamedTuple):
     keys: dict[str, Any]  # of the scenario; those of `floor` are merged with the train's
     fault: Callable[[Log], str | None]  # what is wrong with a run that raised no failing event
     failing: tuple[str, ...] = FAILURES
+    starts_askew: bool = False
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,13 @@ class ProvingGround:
         return _rolling(self.speed, way) | {"floor": {"relief": [ramp]}}
 
     def _ramp_up(self, slope: float) -> Trial:
-        return Trial(self._on_ramp(slope, 0), _keeps(0.9 * self.speed))
+        def fault(log: Log) -> str | None:
+            speeds = log["speed"][:, 0]
+            lost = np.interp(log["t"][-1] - 2, log["t"], speeds) - speeds[-1]
+            is_fading = lost > 1e-3 and speeds[-1] < 0.999 * self.speed
+            return "lacks the pull" if is_fading else _keeps(0.9 * self.speed)(log)
+
+        return Trial(self._on_ramp(slope, 0), fault)
 
     def _ramp_down(self, slope: float) -> Trial:
         keys = self._on_ramp(-slope, 4 * SETTLING)
@@ -178,7 +185,6 @@ class ProvingGround:
         return self._over(speed, ROUGH_LENGTH, (*FAILURES, "jolt"), type="profile", points=points)
 
     def _stop(self, speed: float, radius: float) -> Trial:
-        """Even the straight bends a little, since a train pushed exactly straight never folds."""
         keys = self._in_curve(radius, speed)
         keys |= {
             "controller": {"type": "forces", "points": [[0, 0, 0, 1]]},
@@ -191,7 +197,7 @@ class ProvingGround:
                 return f"swings over {self._lane:g} m out of its lane"
             return "does not stop" if abs(log["speed"][-1]).max() > 1e-3 else None
 
-        return Trial(keys, fault, STOP_FAILURES)
+        return Trial(keys, fault, STOP_FAILURES, starts_askew=True)
 
 
 def _rolling(speed: float, way: float) -> dict[str, Any]:

@@ -12,11 +12,12 @@ from ..scenario import turning
 from ..scenario.files import route_of
 from ..scenario.keys import Scenario
 from ..scenario.path_keys import RoutePath
+from ..simulation.engine import COMPLETED, Engine
 from ..simulation.logbook import Event, Log
 from ..simulation.site import read_site
 from .emergency import Stop
 from .envelope import corners_of, on_floor
-from .event_findings import MEANINGS
+from .event_findings import MEANINGS, place_of
 from .findings import FAILURE, WARNING, Finding
 
 STOP_TROUBLES = {
@@ -99,6 +100,17 @@ def stop_findings(stops: list[Stop], events: list[Event]) -> Iterator[Finding]:
             text = f"In an emergency stop from {abs(stop.speed):.2f} m/s here, {unit} {what}."
             cure = "Drive slower here, or soften `drive_unit.brake_force` so that no wheel locks."
             yield Finding(severity, f"emergency_{kind}", text, cure, unit, stop.t, stop.x, stop.y)
+
+
+def loaded_findings(loaded: Engine, drive: Engine) -> Iterator[Finding]:
+    """What ends the drive at the heaviest load, if the scenario's own drive is spared it."""
+    if loaded.outcome in (COMPLETED, drive.outcome):
+        return
+    event = [event for event in loaded.events if event.kind == loaded.outcome][-1]
+    what, cure = MEANINGS[event.kind]
+    text = f"At its heaviest, {event.unit} {what} here; no such emergency stop is tried farther on."
+    place = place_of(loaded.links, loaded.log.whole(), event.unit, event.t)
+    yield Finding(WARNING, f"loaded_{event.kind}", text, cure, event.unit, event.t, *place)
 
 
 def _at(

@@ -82,10 +82,9 @@ def turn_wheels(model: Model, state: State, dt: float) -> None:
         pull = traction(work, wheel)[0] / max(wheel.load, LEAST_GRIP)
         slip = constants.longitudinal_slip * pull
         if wheel.shear_modulus > 0.0:
-            slip += soil_slip(
-                pull / max(wheel.friction, LEAST_GRIP),
-                wheel.shear_modulus / model.wheels[number].patch_length,
-            )
+            thrust = pull + math.copysign(wheel.sinkage_grip, wheel.drive_force)
+            share = thrust / max(wheel.friction + wheel.sinkage_grip, LEAST_GRIP)
+            slip += soil_slip(share, wheel.shear_modulus / model.wheels[number].patch_length)
         wheel.slip_speed = -along if unused < 0.0 else slip * abs(along) + spin
         wheel.rate = (
             0.0 if unused < 0.0 else (along + slip * abs(along) + wheel.overspeed) / wheel.radius

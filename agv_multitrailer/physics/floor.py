@@ -7,11 +7,12 @@ import math
 from ..kernels import clamp, kernel, rare_kernel
 from .model import Model
 from .soil import strength_used
-from .state import State, Surface
+from .state import State, Surface, WheelState
 from .tyre import in_wheel_axes
 
 UNCHANGED = -1.0  # in a zone's value
 MOST_ADHESION = 10.0  # of a wheel's load
+STALLED = 1e-4  # m/s
 
 
 @rare_kernel
@@ -24,22 +25,23 @@ def feel_floor(model: Model, state: State) -> None:
         y = body.y + body.sin_yaw * fixed.x + body.cos_yaw * fixed.y
         floor = state.surfaces[0]
         along, across, rolling = floor.friction, floor.lateral_friction, floor.rolling_resistance
-        cohesion = modulus = 0.0
+        cohesion = modulus = sinkage = 0.0
         for number in range(1, len(state.surfaces)):
             zone = state.surfaces[number]
             cover = _cover(zone, x, y)
             along = _mix(along, zone.friction, cover)
             across = _mix(across, zone.lateral_friction, cover)
             rolling = _mix(rolling, zone.rolling_resistance, cover)
-            cohesion, modulus = (
-                _mix(cohesion, zone.cohesion, cover),
-                _mix(modulus, zone.shear_modulus, cover),
-            )
+            cohesion = _mix(cohesion, zone.cohesion, cover)
+            modulus = _mix(modulus, zone.shear_modulus, cover)
+            own_sinkage = 0.0 if zone.shear_modulus == 0.0 else zone.rolling_resistance
+            sinkage = _mix(sinkage, own_sinkage, cover)
         factor = friction_factor(model, x, y)
         wheel.friction, wheel.lateral_friction = factor * along, factor * across
         wheel.rolling_resistance = rolling
         if model.constants[0].has_soil:
             _stand_in_soil(model, state, index, cohesion, modulus)
+            _plough(wheel, sinkage if modulus > 0.0 else 0.0)
 
 
 @kernel
@@ -59,6 +61,14 @@ def _stand_in_soil(model: Model, state: State, index: int, cohesion: float, modu
         wheel.lateral_slip = max(
             wheel.lateral_slip, slip / (used * max(wheel.lateral_friction, 1e-9))
         )
+
+
+@kernel
+def _plough(wheel: WheelState, sinkage: float) -> None:
+    """Unlike a bearing's drag, sinkage is outside the wheel: the soil's thrust must overcome it."""
+    is_pulling = wheel.drive_force * wheel.velocity_x > -STALLED * abs(wheel.drive_force)
+    wheel.sinkage_grip = min(sinkage, wheel.friction) if is_pulling else 0.0
+    wheel.friction -= wheel.sinkage_grip
 
 
 @kernel

@@ -22,6 +22,35 @@ def find_loads(model: Model, state: State) -> None:
 
 
 @kernel
+def find_standing_loads(model: Model, state: State) -> None:
+    """Before any step has found the tyres' forces: each body's wheels hold it on a side slope."""
+    for index in range(len(model.bodies) - 1, -1, -1):
+        _tipping_moments(model, state, index)
+        _hold_sideways(model, state, index)
+        _tipping_moments(model, state, index)
+    share_loads(model, state)
+
+
+@kernel
+def _hold_sideways(model: Model, state: State, index: int) -> None:
+    """Equal side forces, with which it does not turn about its joint; the first body has none."""
+    fixed, body = model.bodies[index], state.bodies[index]
+    felt_x, felt_y = felt_gravity(state, index, body.cm_x, body.cm_y)
+    held = count = arms = 0.0
+    for number in range(fixed.first_wheel, fixed.end_wheel):
+        if model.wheels[number].kind != CASTER:
+            held, count = held + state.wheels[number].force_y, count + 1.0
+            arms += model.wheels[number].x
+    lacking = body.joint_force_y + held
+    towed = lacking + body.mass * felt_y
+    moment = body.mass * (felt_y * body.cm_x - felt_x * body.cm_y) + fixed.hitch * towed
+    for number in range(fixed.first_wheel, fixed.end_wheel):
+        if model.wheels[number].kind != CASTER:
+            force = -moment / arms if index > 0 and arms < 0.0 else lacking / count
+            state.wheels[number].force_y = force
+
+
+@kernel
 def share_loads(model: Model, state: State) -> None:
     """From each body's moments to its wheels and the hitch it rests on, working forward."""
     count = len(model.bodies)

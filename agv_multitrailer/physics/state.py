@@ -61,6 +61,7 @@ class WheelState:
     dry_friction: float  # of its axle, as a torque
     viscous_friction: float
     shear_modulus: float  # of soft ground under it, else 0
+    sinkage_grip: float  # what a wheel that pulls gives up of its friction, to plough the soil
     lateral_slip: float  # k2, or what soft ground makes of it
     worn: float  # off its radius
     height: float  # of the floor under it
@@ -243,7 +244,7 @@ class BodyWork:
     # For the iterative model.
     centrifugal_force: float
     axle_force: float
-    slip: float
+    slip: float  # `askew` borrows it
 
 
 class WheelWork:

@@ -11,7 +11,7 @@ from .contact import solve_contacts
 from .drive import power_drives, read_encoders, share_drive, turn_wheels
 from .floor import feel_floor
 from .joint import prepare_joints
-from .loads import adopt_loads, find_loads, loads_have_settled, relax_loads
+from .loads import adopt_loads, find_loads, find_standing_loads, loads_have_settled, relax_loads
 from .model import Model
 from .motion import integrate, look_ahead, prediction_error
 from .payload import weigh
@@ -36,7 +36,7 @@ def stand(model: Model, state: State, dt: float) -> None:
     for _ in range(2 if len(model.strips) else 1):  # its attitude and its loads need each other
         if len(model.strips):
             feel_relief(model, state, dt, True)
-        find_loads(model, state)
+        find_standing_loads(model, state)
         adopt_loads(state)
     feel_floor(model, state)
     read_encoders(model, state, 0.0)

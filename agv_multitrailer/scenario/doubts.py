@@ -64,7 +64,7 @@ def _weak_drive(scenario: Scenario) -> str | None:
     if 0 < top_speed < largest_size(wanted_speed(scenario)):
         return f"the motors' voltage allows about {top_speed:.2f} m/s; lower the speed or the gear"
     for direction, needed, fate in (
-        (1, resistance + climb, "stall: pulling it"),
+        (1, resistance + climb, "stall uphill: pulling it" if climb > 0 else "stall: pulling it"),
         (-1, -descent - resistance, "run away downhill: holding it back"),
     ):
         grip = train.grip_limit(scenario, direction)

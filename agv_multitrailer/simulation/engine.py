@@ -15,6 +15,7 @@ from ..guidance.control import control
 from ..guidance.exchange import Command, Reading
 from ..guidance.odometer import reckoned_tractor
 from ..kernels import COMPILED, announce, assign, column, fields_of
+from ..physics.askew import set_askew
 from ..physics.events import EVENT_KINDS
 from ..physics.floor_height import floor_height
 from ..physics.layout import lay_out
@@ -292,4 +293,5 @@ def compile_kernels() -> None:
     engine.units()
     control(engine.controller, engine.plant.reading[0], 0.01)
     floor_height(engine.plant.model, 0.0, 0.0)
+    set_askew(engine.plant.model, engine.plant.state, 0.0)
     engine.drive_to_end()

@@ -181,7 +181,9 @@ def _add_up(plant: Plant) -> None:
     run.squared_guide_error += run.guide_error * run.guide_error
     run.squared_speed_error += speed_error * speed_error
     run.squared_force += left * left + right * right
-    run.distance += abs(speed) * run.dt
+    mean_speed = speed if run.model == KINEMATIC else 0.5 * (run.last_speed + speed)
+    run.distance += abs(mean_speed) * run.dt
+    run.last_speed = speed
     run.max_guide_error = max(run.max_guide_error, abs(run.guide_error))
     for index in range(2, len(bodies)):
         angle = abs(bodies[index - 1].yaw - bodies[index].yaw)

@@ -57,6 +57,7 @@ class Run:
     squared_speed_error: float
     squared_force: float
     distance: float
+    last_speed: float
     max_guide_error: float
     max_hitch_angle: float
 
@@ -102,17 +103,17 @@ def recorded(scenario: Scenario) -> tuple[bool, bool, bool]:
 
 def build_plant(scenario: Scenario, links: list[Link], journey: Journey, trace_width: int) -> Plant:
     stopping = [bit for bit, kind in enumerate(EVENT_KINDS) if kind in scenario.stop_on]
+    records_all, records_heights, records_power = recorded(scenario)
     run = {
         "dt": scenario.step,
         "model": MODEL.choices.index(scenario.model),
         "stops_at_end": scenario.stop_at_end,
         "record_every": scenario.record_every,
-        **dict(
-            zip(
-                ("records_all", "records_heights", "records_power"), recorded(scenario), strict=True
-            )
-        ),
+        "records_all": records_all,
+        "records_heights": records_heights,
+        "records_power": records_power,
         "start_speed": scenario.start.speed,
+        "last_speed": scenario.start.speed,
         "start_yaw_rate": scenario.start.speed / (scenario.start.turn_radius or math.inf),
         "stopping_alarms": sum(1 << bit for bit in stopping),
     }

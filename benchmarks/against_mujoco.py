@@ -1,0 +1,76 @@
+"""The whole `run` command beside MuJoCo's physics alone: one train, one step, one core."""
+
+from __future__ import annotations
+
+import json
+import math
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from circling import ACCURACY, RADII, SPEED, Timing, axle_radii
+from measure import cost_of, use_one_core
+
+DAY, STEP, LONG_STEP = 86_400, 0.01, 0.05  # s
+SWELLING = f"{{type: sine, mean: {SPEED}, amplitude: 0.2, period: 20}}"
+
+
+def our_timing(trailers: int, speed: object, duration: float) -> tuple[Timing, float]:
+    """With its peak memory. The trace has a row every 10 s."""
+    radius = RADII[trailers]
+    settings = (
+        f"trailers.count={trailers}",
+        f"path={{type: circle, center: [0, {radius}], radius: {radius}}}",
+        "tyre={longitudinal_slip: 0, lateral_slip: 0}",
+        "floor={friction: 0.8, rolling_resistance: 0}",
+        f"speed={speed}",
+        f"duration={duration}",
+        "record_every=1000",
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        cost = cost_of("run", "circle", "--out", folder, "--force", "--set", *settings)
+        error = _radius_error(Path(folder), trailers, radius)
+    return Timing(duration / cost.seconds, error), cost.megabytes
+
+
+def _radius_error(folder: Path, trailers: int, radius: float) -> float:
+    """The sensor is on the line, so the pivot runs a little inside it."""
+    header, *_, last = (folder / "trace.csv").read_text().splitlines()
+    row = dict(zip(header.split(","), map(float, last.split(",")), strict=True))
+    sensors = json.loads((folder / "summary.json").read_text())["scenario"]["sensors"]
+    expected = axle_radii(math.sqrt(radius**2 - sensors["guide_offset"] ** 2), trailers)
+    units = ["tractor", *(f"trailer_{n + 1}" for n in range(trailers))]
+    return max(
+        abs(math.hypot(row[f"{unit}.x"], row[f"{unit}.y"] - radius) - axle)
+        for unit, axle in zip(units, expected, strict=True)
+    )
+
+
+def rival_timings(trailers: int) -> tuple[Timing, Timing]:
+    from mujoco_rival import best_timing  # in a process of its own, or its memory counts as ours
+
+    return best_timing(trailers, STEP), best_timing(trailers, LONG_STEP)
+
+
+def main() -> None:
+    use_one_core()
+    print("times real time, with the worst axle's distance from its closed-form radius")
+    for trailers in RADII:
+        duration = DAY * 9 // max(trailers, 9)
+        with ProcessPoolExecutor(1) as rival:
+            theirs, long_step = rival.submit(rival_timings, trailers).result()
+        ours, megabytes = our_timing(trailers, SPEED, duration)
+        unsteady, _ = our_timing(trailers, SWELLING, duration // 2)
+        print(
+            f"{trailers} trailers: run {ours}, {megabytes:.0f} MB; MuJoCo {theirs}; "
+            f"ratio {ours.rate / theirs.rate:.0f}\n"
+            f"  never steady: run {unsteady}; ratio {unsteady.rate / theirs.rate:.0f}\n"
+            f"  MuJoCo at {1000 * LONG_STEP:.0f} ms: {long_step}",
+            flush=True,
+        )
+        if max(ours.error, unsteady.error, theirs.error) > ACCURACY:
+            raise SystemExit("one of them misses the closed form, so the ratio means nothing")
+
+
+if __name__ == "__main__":
+    main()

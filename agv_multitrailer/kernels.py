@@ -120,8 +120,8 @@ def announce(entry: Any) -> None:
     """Say once why this kernel is about to be slow, if it is."""
     if not COMPILED:
         logger.warning(
-            "numba is not in use (%s), so the physics runs as plain Python, about 100 times "
-            "slower; `pip install numba` adds it",
+            "numba is not in use (%s), so the physics runs as plain Python, some hundred "
+            "times slower; `pip install numba` adds it",
             _why_plain,
         )
     elif not any(Path(entry.stats.cache_path or "").glob(f"*.{entry.__name__}-*.nbc")):

@@ -55,10 +55,8 @@ class Check:
 
 def as_checked(scenario: Scenario) -> Scenario:
     """To the end of its path, or once round it; and on through collisions, to find them all."""
-    line, stop_on = (
-        build_guide_line(scenario),
-        tuple(k for k in scenario.stop_on if k != "collision"),
-    )
+    line = build_guide_line(scenario)
+    stop_on = tuple(k for k in scenario.stop_on if k != "collision")
     if line.length == math.inf or scenario.controller.type == "forces":
         return replace(scenario, stop_on=stop_on, stop_at_end=False)
     needed = ample_time(scenario, [(p.end - p.start, p.speed_limit) for p in line.pieces])
@@ -68,12 +66,10 @@ def as_checked(scenario: Scenario) -> Scenario:
 
 def check_drive(drive: Engine, note: Callable[[str], None]) -> Check:
     """For a finished drive of an `as_checked` scenario. `note` hears what is being worked on."""
-    scenario, links, log, speeds = (
-        drive.scenario,
-        drive.links,
-        drive.log.whole(),
-        drive.journey.speeds,
-    )
+    scenario = drive.scenario
+    links = drive.links
+    log = drive.log.whole()
+    speeds = drive.journey.speeds
     course, safe_drive = course_of(scenario), drive
     if not isinstance(scenario.speed, Safe) or scenario.model != "multibody":
         note("finding the safe speed")

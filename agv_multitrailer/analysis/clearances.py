@@ -67,10 +67,8 @@ def _finding(
         cure += " The trailers cut this corner: fewer of them, or quad_steer ones, cut it less."
     if gap > 0 and gap >= safety.crawl_clearance:
         if abs(log["speed"][:, 0]).max() <= CRAWL_TOLERANCE * safety.crawl_speed:
-            severity, text = (
-                WARNING,
-                f"{who} crawls past {what} on its {side}, {gap:.2f} m from it.",
-            )
+            severity = WARNING
+            text = f"{who} crawls past {what} on its {side}, {gap:.2f} m from it."
         else:
             cure = f"{cure} Or slow to {safety.crawl_speed:g} m/s, as `speed: {{type: safe}}` does."
     return Finding(

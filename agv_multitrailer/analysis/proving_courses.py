@@ -47,23 +47,17 @@ class ProvingGround:
         self.speed = largest_size(wanted_speed(scenario)) or 0.5
         self._length, self._offset = turning.train_length(scenario), scenario.sensors.guide_offset
         self._radius = max(5.0, math.ceil(1.25 * turning.tightest_line(scenario)))
-        self._wheel, self._lane = (
-            scenario.tractor.drive_unit.wheel_radius,
-            max(scenario.safety.clearance, 0.1),
-        )
+        self._wheel = scenario.tractor.drive_unit.wheel_radius
+        self._lane = max(scenario.safety.clearance, 0.1)
         self._transition = lane_scale * TRANSITION + self._length
 
     def courses(self) -> list[Course]:
         speeds, slopes = ("m/s", 0.2, self._top_speed), ("m/m", 0.005, 1.0)
-        edges, widths = (
-            ("m", 0.01 * self._wheel, self._wheel),
-            ("m", 0.1 * self._wheel, 3 * self._wheel),
-        )
-        curve, pace, crawl = (
-            f"radius {self._radius:g} m",
-            f"at {self.speed:g} m/s",
-            f"at {CRAWL:g} m/s",
-        )
+        edges = ("m", 0.01 * self._wheel, self._wheel)
+        widths = ("m", 0.1 * self._wheel, 3 * self._wheel)
+        curve = f"radius {self._radius:g} m"
+        pace = f"at {self.speed:g} m/s"
+        crawl = f"at {CRAWL:g} m/s"
         lanes = f"{self._lane_scale * LANE_OFFSET:.3g} m aside within {self._transition:.3g} m"
         bump = f"{1000 * BUMP_HEIGHT * self._wheel:.3g} mm high, left side, 20% flanks"
         return [

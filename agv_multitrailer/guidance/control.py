@@ -101,11 +101,9 @@ def control(
 def _take_over(settings: Settings, memory: Memory, reading: ReadingRow, reference: float) -> None:
     """Begin with the train as it is moving, without a jolt."""
     if not memory.has_started:
-        memory.has_started, memory.reference, memory.steering = (
-            True,
-            reference,
-            reading.steering_angle,
-        )
+        memory.has_started = True
+        memory.reference = reference
+        memory.steering = reading.steering_angle
         memory.ramp = (
             0.5 * settings.wheel_radius * (reading.left_wheel_rate + reading.right_wheel_rate)
         )

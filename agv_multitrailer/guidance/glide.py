@@ -52,10 +52,8 @@ def glide(
     """The pose of a pivot now at (x, y, yaw) after a forward `run`, and its curvature there."""
     bar = sensor.bar[0]
     line_x, line_y, _, _, _ = _pose_at(sensor, bar.pivot_station)
-    low, high = (
-        min(bar.lowest_station, bar.pivot_station),
-        max(bar.highest_station, bar.pivot_station),
-    )
+    low = min(bar.lowest_station, bar.pivot_station)
+    high = max(bar.highest_station, bar.pivot_station)
     bar.pivot_station = clamp(bar.pivot_station + bar.direction * run, low, high)
     next_x, next_y, cos, sin, curvature = _pose_at(sensor, bar.pivot_station)
     kept = math.exp(-abs(run) / JOINING)

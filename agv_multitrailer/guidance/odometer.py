@@ -43,11 +43,9 @@ def build_odometer(scenario: Scenario) -> Sequence[Odometer]:
 
 @kernel
 def reckon(odometer: Odometer, reading: ReadingRow, dt: float) -> None:
-    left, right, steering = (
-        reading.left_wheel_rate,
-        reading.right_wheel_rate,
-        reading.steering_angle,
-    )
+    left = reading.left_wheel_rate
+    right = reading.right_wheel_rate
+    steering = reading.steering_angle
     speed = 0.5 * odometer.wheel_radius * (left + right)
     yaw_rate = odometer.wheel_radius * (right - left) / odometer.track
     if odometer.has_servo:  # its steering says more than the wheels' difference does

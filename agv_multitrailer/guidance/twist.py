@@ -78,11 +78,9 @@ class TwistFollower:
 
     def _motion(self, reading: ReadingRow) -> tuple[float, float]:
         """The drive unit's speed and yaw rate, by its encoders."""
-        left, right, radius = (
-            reading.left_wheel_rate,
-            reading.right_wheel_rate,
-            self._drive.wheel_radius,
-        )
+        left = reading.left_wheel_rate
+        right = reading.right_wheel_rate
+        radius = self._drive.wheel_radius
         return radius * (left + right) / 2, radius * (right - left) / self._drive.track
 
     def _difference(self, lag: float, integrand: float, torque: float) -> float:

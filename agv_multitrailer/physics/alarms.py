@@ -67,10 +67,8 @@ def _assess_tracks(model: Model, state: State) -> tuple[float, bool]:
         wheel = state.wheels[number]
         x, y = traction(state.wheel_work[number], wheel)
         along, across = along + x, across + y
-        grip_x, grip_y = (
-            grip_x + wheel.friction * wheel.load,
-            grip_y + wheel.lateral_friction * wheel.load,
-        )
+        grip_x = grip_x + wheel.friction * wheel.load
+        grip_y = grip_y + wheel.lateral_friction * wheel.load
         is_skidding &= (
             wheel.usage > 1.0 - SATURATED and wheel.velocity_y * state.wheels[0].velocity_y > 0.0
         )

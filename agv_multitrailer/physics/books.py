@@ -69,11 +69,9 @@ def wear_wheels(model: Model, state: State, dt: float) -> None:
     """Archard's law: the radius lost is in proportion to load and to the distance slipped."""
     constants = model.constants[0]
     for number in range(len(model.wheels)):
-        kind, wheel, work = (
-            model.wheels[number].kind,
-            state.wheels[number],
-            state.wheel_work[number],
-        )
+        kind = model.wheels[number].kind
+        wheel = state.wheels[number]
+        work = state.wheel_work[number]
         if kind == CASTER:
             continue
         along, across = in_wheel_axes(work, wheel.velocity_x, wheel.velocity_y)

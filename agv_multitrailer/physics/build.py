@@ -14,18 +14,8 @@ from . import build_floor
 from .build_supports import safest_point, share_on_springs, support_edges
 from .links import Link
 from .model import Body, Constants, GridPoint, Model, OutlinePoint, Strip, Wave, Wheel
-from .state import (
-    BodyState,
-    BodyWork,
-    Drive,
-    Edge,
-    Part,
-    State,
-    Surface,
-    Train,
-    WheelState,
-    WheelWork,
-)
+from .state import BodyState, Drive, Edge, Part, State, Surface, Train, WheelState
+from .work import BodyWork, WheelWork
 
 Fields = dict[str, Any]
 
@@ -94,10 +84,8 @@ def build_physics(scenario: Scenario, links: list[Link]) -> tuple[Model, State]:
 def _options(scenario: Scenario, wheels: list[Fields]) -> Fields:
     """The constants of the drive, and which parts of the solver are needed."""
     tractor, battery = scenario.tractor, scenario.battery
-    motor, driven = (
-        tractor.drive_unit.motor,
-        [i for i, wheel in enumerate(wheels) if wheel["drive_share"]],
-    )
+    motor = tractor.drive_unit.motor
+    driven = [i for i, wheel in enumerate(wheels) if wheel["drive_share"]]
     options = {
         "first_driven": driven[0],
         "end_driven": driven[-1] + 1,

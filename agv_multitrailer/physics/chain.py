@@ -9,7 +9,8 @@ from __future__ import annotations
 from ..kernels import kernel
 from .model import Model
 from .spring import add_spring, find_slide
-from .state import BodyState, BodyWork, State
+from .state import BodyState, State
+from .work import BodyWork
 
 Spatial = tuple[float, float, float, float, float, float]  # xx, xy, yy, xw, yw, ww
 
@@ -49,17 +50,13 @@ def solve_chain(model: Model, state: State, dt: float) -> None:
 
     xx, xy, yy, bias_x, bias_y = _without_yaw(first, first.inertia_ww, first.bias_w)
     per_determinant = 1.0 / (xx * yy - xy * xy)
-    x, y = (
-        (yy * bias_x - xy * bias_y) * per_determinant,
-        (xx * bias_y - xy * bias_x) * per_determinant,
-    )
+    x = (yy * bias_x - xy * bias_y) * per_determinant
+    y = (xx * bias_y - xy * bias_x) * per_determinant
     x, y, turn = _accelerate(first, x, y, 0.0)
     for index in range(1, count):
-        rate, work, hitch = (
-            state.body_work[index - 1].mid_rate,
-            state.body_work[index],
-            model.bodies[index - 1].hitch,
-        )
+        rate = state.body_work[index - 1].mid_rate
+        work = state.body_work[index]
+        hitch = model.bodies[index - 1].hitch
         x, y = x + hitch * rate * rate, y - hitch * turn
         x, y = work.turn_cos * x + work.turn_sin * y, work.turn_cos * y - work.turn_sin * x
         x, y, turn = _accelerate(work, x, y, work.torque + coupling * turn if index == 1 else 0.0)

@@ -54,11 +54,9 @@ def _linearise_wheels(model: Model, state: State, index: int, dt: float) -> None
         gap_y = work.coast_y + body.yaw_rate * x - wheel.velocity_y
         force_x -= slope_xx * gap_x + slope_xy * gap_y
         force_y -= slope_xy * gap_x + slope_yy * gap_y
-        push_x, push_y, push_w = (
-            push_x + force_x,
-            push_y + force_y,
-            push_w + x * force_y - y * force_x,
-        )
+        push_x = push_x + force_x
+        push_y = push_y + force_y
+        push_w = push_w + x * force_y - y * force_x
         slope_xw, slope_yw = x * slope_xy - y * slope_xx, x * slope_yy - y * slope_xy
         xx, xy, yy = xx + slope_xx, xy + slope_xy, yy + slope_yy
         xw, yw, ww = xw + slope_xw, yw + slope_yw, ww + x * slope_yw - y * slope_xw

@@ -49,11 +49,9 @@ def share_drive(model: Model, state: State) -> None:
         for number in range(constants.first_driven + side, constants.end_driven, 2):
             load += state.wheels[number].load
         for number in range(constants.first_driven + side, constants.end_driven, 2):
-            wheel, work, share = (
-                state.wheels[number],
-                state.wheel_work[number],
-                model.wheels[number].drive_share,
-            )
+            wheel = state.wheels[number]
+            work = state.wheel_work[number]
+            share = model.wheels[number].drive_share
             if constants.has_tracks and load > 0.0:
                 share = wheel.load / load
             wheel.drive_force = share * drive.force * work.path_ratio
@@ -100,16 +98,12 @@ def read_encoders(model: Model, state: State, dt: float) -> None:
         drive = state.drives[side]
         rate = speed = slip = radius = 0.0
         for number in range(constants.first_driven + side, constants.end_driven, 2):
-            wheel, work, share = (
-                state.wheels[number],
-                state.wheel_work[number],
-                model.wheels[number].drive_share,
-            )
+            wheel = state.wheels[number]
+            work = state.wheel_work[number]
+            share = model.wheels[number].drive_share
             work.motor_speed, _ = in_wheel_axes(work, wheel.velocity_x, wheel.velocity_y)
-            rate, speed = (
-                rate + share * wheel.rate,
-                speed + share * work.motor_speed * work.path_ratio,
-            )
+            rate = rate + share * wheel.rate
+            speed = speed + share * work.motor_speed * work.path_ratio
             slip, radius = slip + share * wheel.slip_speed, radius + share * wheel.radius
         drive.angle += 0.5 * dt * (drive.rate + rate)
         drive.rate, drive.speed, drive.radius = rate, speed, radius

@@ -51,10 +51,8 @@ def _stand_in_soil(model: Model, state: State, index: int, cohesion: float, modu
     wheel.shear_modulus, wheel.lateral_slip = modulus, model.constants[0].lateral_slip
     if modulus > 0.0:
         adhesion = min(cohesion * fixed.patch_area / max(wheel.load, 1e-9), MOST_ADHESION)
-        wheel.friction, wheel.lateral_friction = (
-            wheel.friction + adhesion,
-            wheel.lateral_friction + adhesion,
-        )
+        wheel.friction = wheel.friction + adhesion
+        wheel.lateral_friction = wheel.lateral_friction + adhesion
         along, across = in_wheel_axes(state.wheel_work[index], wheel.velocity_x, wheel.velocity_y)
         slip = clamp(abs(across) / max(abs(along), 1e-9), 1e-9, 1.0)
         used = strength_used(slip * fixed.patch_length / modulus)

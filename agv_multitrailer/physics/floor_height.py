@@ -49,11 +49,9 @@ def _on_outline(
         if abs(ahead) < radius:
             below_hub = math.sqrt(radius * radius - ahead * ahead)
             if end.height + below_hub - radius > best:
-                best, gradient, touched = (
-                    end.height + below_hub - radius,
-                    ahead / below_hub,
-                    end.height,
-                )
+                best = end.height + below_hub - radius
+                gradient = ahead / below_hub
+                touched = end.height
         low += 1
     return best, gradient, touched
 

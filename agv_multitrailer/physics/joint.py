@@ -5,7 +5,8 @@ from __future__ import annotations
 from ..kernels import clamp, kernel, rare_kernel
 from .model import Model
 from .spring import prepare_springs, spring_pull
-from .state import BodyWork, State
+from .state import State
+from .work import BodyWork
 
 STOP_HARDNESS = 1e8  # the stop's damping, in inertias per step
 TOLERANCE = 1e-6
@@ -14,12 +15,10 @@ TOLERANCE = 1e-6
 @kernel
 def prepare_joints(model: Model, state: State, dt: float) -> None:
     """The steering joint has viscous damping, and a stop that takes a blow without bouncing."""
-    ahead, body, work, servo = (
-        state.bodies[0],
-        state.bodies[1],
-        state.body_work[1],
-        model.constants[0],
-    )
+    ahead = state.bodies[0]
+    body = state.bodies[1]
+    work = state.body_work[1]
+    servo = model.constants[0]
     stop, rate, per_dt = model.bodies[1].joint_stop, body.yaw_rate - ahead.yaw_rate, 1.0 / dt
     # The rates at the end of this step from which the next can still stop in time.
     angle = body.yaw - ahead.yaw + 0.5 * dt * rate

@@ -112,10 +112,8 @@ class Link:
 
     def condition(self, wheel: str) -> WheelCondition:
         """A drive unit's `left` and `right` stand for all the driven wheels of that side."""
-        given, is_driven = (
-            self.conditions or {},
-            any(a.drive_share for n, a, _ in self.wheels() if n == wheel),
-        )
+        given = self.conditions or {}
+        is_driven = any(a.drive_share for n, a, _ in self.wheels() if n == wheel)
         side = given.get(wheel.rpartition("_")[2]) if is_driven else None
         return given.get(wheel) or side or WheelCondition()
 

@@ -42,19 +42,15 @@ def _face(body: BodyState) -> None:
     """The yaw's cosine and sine, by a series from a recent yaw: as exact, and much quicker."""
     turn = body.yaw - body.anchor_yaw
     if abs(turn) > SERIES_REACH:
-        body.anchor_yaw, body.anchor_cos, body.anchor_sin = (
-            body.yaw,
-            math.cos(body.yaw),
-            math.sin(body.yaw),
-        )
+        body.anchor_yaw = body.yaw
+        body.anchor_cos = math.cos(body.yaw)
+        body.anchor_sin = math.sin(body.yaw)
         turn = 0.0
     square = turn * turn
     cos = 1.0 + square * (-1.0 / 2.0 + square * (1.0 / 24.0 - square * (1.0 / 720.0)))
     sin = turn + turn * square * (-1.0 / 6.0 + square * (1.0 / 120.0 - square * (1.0 / 5040.0)))
-    body.cos_yaw, body.sin_yaw = (
-        body.anchor_cos * cos - body.anchor_sin * sin,
-        body.anchor_sin * cos + body.anchor_cos * sin,
-    )
+    body.cos_yaw = body.anchor_cos * cos - body.anchor_sin * sin
+    body.sin_yaw = body.anchor_sin * cos + body.anchor_cos * sin
 
 
 @kernel

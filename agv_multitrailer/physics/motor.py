@@ -27,10 +27,8 @@ def run_motor(motor: Constants, train: Train, drive: Drive, dt: float) -> None:
     )
     resistance = own
     if motor.battery_capacity > 0.0:  # it sags as if the other motor took as much
-        source, sagging = (
-            open_circuit_voltage(motor, train.charge),
-            own + 2.0 * motor.battery_resistance,
-        )
+        source = open_circuit_voltage(motor, train.charge)
+        sagging = own + 2.0 * motor.battery_resistance
         limited = clamp(current, (carried - source) / sagging, (carried + source) / sagging)
         current, resistance = limited, own if limited == current else sagging
     drive.current, drive.voltage, drive.force = current, own * current - carried, gain * current
@@ -59,10 +57,8 @@ def draw_power(model: Model, state: State, work: float, dt: float) -> None:
     power = work / dt + loss
     train.electrical += loss * dt
     if constants.battery_capacity > 0.0:
-        source, resistance = (
-            open_circuit_voltage(constants, train.charge),
-            constants.battery_resistance,
-        )
+        source = open_circuit_voltage(constants, train.charge)
+        resistance = constants.battery_resistance
         load = power + (constants.battery_idle_power if train.charge > 0.0 else 0.0)
         train.voltage = 0.5 * (
             source + math.sqrt(max(source * source - 4.0 * resistance * load, 0.0))

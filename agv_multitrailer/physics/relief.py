@@ -27,10 +27,8 @@ def feel_relief(model: Model, state: State, dt: float, is_first: bool) -> None:
     for lead in (0.5 * dt, 0.0):
         for number in range(len(model.wheels)):
             wheel, body = state.wheels[number], state.bodies[model.wheels[number].body]
-            (x, y), way = (
-                _place(model, state, number),
-                0.0 if state.wheel_work[number].is_at_wall else lead * wheel.velocity_x,
-            )
+            x, y = _place(model, state, number)
+            way = 0.0 if state.wheel_work[number].is_at_wall else lead * wheel.velocity_x
             wheel.height = rest_height(
                 model, x + way * body.cos_yaw, y + way * body.sin_yaw, wheel.radius
             )[0]
@@ -65,12 +63,10 @@ def _lay_on_wheels(model: Model, state: State, index: int, presses: bool) -> Non
     for number in range(fixed.first_support, fixed.end_wheel):
         work, weight = state.wheel_work[number], model.wheels[number].stiffness
         x, y, z = work.support_x, work.support_y, state.wheels[number].height
-        total, sum_x, sum_y, sum_z = (
-            total + weight,
-            sum_x + weight * x,
-            sum_y + weight * y,
-            sum_z + weight * z,
-        )
+        total = total + weight
+        sum_x = sum_x + weight * x
+        sum_y = sum_y + weight * y
+        sum_z = sum_z + weight * z
         xx, xy, yy = xx + weight * x * x, xy + weight * x * y, yy + weight * y * y
         xz, yz = xz + weight * x * z, yz + weight * y * z
     xx, xy, yy = xx - sum_x * sum_x / total, xy - sum_x * sum_y / total, yy - sum_y * sum_y / total
@@ -78,10 +74,8 @@ def _lay_on_wheels(model: Model, state: State, index: int, presses: bool) -> Non
     if fixed.leans_on_next:
         rise_x, rise_y = 0.0, yz / yy
     else:
-        rise_x, rise_y = (
-            (yy * xz - xy * yz) / (xx * yy - xy * xy),
-            (xx * yz - xy * xz) / (xx * yy - xy * xy),
-        )
+        rise_x = (yy * xz - xy * yz) / (xx * yy - xy * xy)
+        rise_y = (xx * yz - xy * xz) / (xx * yy - xy * xy)
     body.z = (sum_z - rise_x * sum_x - rise_y * sum_y) / total
     for number in range(fixed.first_support, fixed.end_wheel if presses else 0):
         work = state.wheel_work[number]
@@ -110,10 +104,8 @@ def _tilt_gravity(model: Model, state: State, index: int) -> None:
     # The floor's own gravity, turned by the tilt.
     pull = floor.gravity_x * east + floor.gravity_y * north
     downhill = floor.gravity_z + pull / (1.0 + level)
-    body.gravity_x, body.gravity_y = (
-        floor.gravity_x - downhill * east,
-        floor.gravity_y - downhill * north,
-    )
+    body.gravity_x = floor.gravity_x - downhill * east
+    body.gravity_y = floor.gravity_y - downhill * north
     body.gravity_z = max(floor.gravity_z * level + pull, 0.1)
 
 

@@ -72,10 +72,8 @@ def _sum_wheels(model: Model, state: State, index: int, dt: float) -> bool:
         else:
             if speed < SLOWEST or wheel.usage > MOST_USAGE:
                 return False
-            grip_x, grip_y = (
-                max(wheel.friction, LEAST_GRIP),
-                max(wheel.lateral_friction, LEAST_GRIP),
-            )
+            grip_x = max(wheel.friction, LEAST_GRIP)
+            grip_y = max(wheel.lateral_friction, LEAST_GRIP)
             compliance = compliance_of(
                 grip_x, grip_y, max(wheel.lateral_slip, RIGID_SLIP), speed, dt
             )

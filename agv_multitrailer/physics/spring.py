@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ..kernels import clamp, kernel, rare_kernel
 from .model import Model
-from .state import BodyState, BodyWork, State
+from .state import BodyState, State
+from .work import BodyWork
 
 
 @rare_kernel
@@ -16,11 +17,9 @@ def prepare_springs(model: Model, state: State, dt: float) -> None:
     """
     for index in range(2, len(model.bodies)):
         fixed, body, work = model.bodies[index], state.bodies[index], state.body_work[index]
-        stiffness, damping, play = (
-            fixed.hitch_stiffness,
-            fixed.hitch_damping,
-            0.5 * fixed.hitch_slack,
-        )
+        stiffness = fixed.hitch_stiffness
+        damping = fixed.hitch_damping
+        play = 0.5 * fixed.hitch_slack
         if stiffness == 0.0:
             continue
         own = state.bodies[index + 1].mass if fixed.is_part_of_next else body.mass
@@ -46,17 +45,13 @@ def spring_pull(work: BodyWork, rate: float) -> tuple[float, float]:
 def add_spring(body: BodyState, work: BodyWork, dt: float) -> None:
     """Turn the chain's inertia and bias at the joint into those felt at the pin."""
     stretch, inward, sideways = _stretching(body, work, dt)
-    xx, xy, yy, xw, yw = (
-        work.inertia_xx,
-        work.inertia_xy,
-        work.inertia_yy,
-        work.inertia_xw,
-        work.inertia_yw,
-    )
-    bias_x, bias_y = (
-        work.bias_x - xx * inward - xy * sideways,
-        work.bias_y - xy * inward - yy * sideways,
-    )
+    xx = work.inertia_xx
+    xy = work.inertia_xy
+    yy = work.inertia_yy
+    xw = work.inertia_xw
+    yw = work.inertia_yw
+    bias_x = work.bias_x - xx * inward - xy * sideways
+    bias_y = work.bias_y - xy * inward - yy * sideways
     bias_w = work.bias_w - xw * inward - yw * sideways - stretch * bias_y
     ww = work.inertia_ww - 2.0 * stretch * yw + stretch * stretch * yy
     xw, yw = xw - stretch * xy, yw - stretch * yy

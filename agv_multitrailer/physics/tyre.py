@@ -12,7 +12,8 @@ import math
 from ..kernels import clamp, kernel
 from .chain import turned_matrix
 from .model import CASTER, Model
-from .state import State, WheelState, WheelWork
+from .state import State, WheelState
+from .work import WheelWork
 
 RIGID_SLIP = 1e-6  # stands in for a slip coefficient of 0
 CASTER_SLIP = 0.3  # only rounds off a caster's stop

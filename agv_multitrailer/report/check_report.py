@@ -82,9 +82,9 @@ def _reason(check: Check) -> str:
 def _figures(check: Check, summary: Mapping[str, Any]) -> list[Figure]:
     metrics, stop = summary["metrics"], check.worst_stop
     worst = max(summary["units"], key=lambda unit: summary["units"][unit]["off_tracking"])
-    safe = (
-        f"at {check.safe_speeds.min():.2f} to {check.safe_speeds.max():.2f} m/s, confirmed by a run"
-    )
+    slowest, fastest = check.safe_speeds.min(), check.safe_speeds.max()
+    cap = " (safety.top_speed)" * bool(fastest >= check.drive.scenario.safety.top_speed)
+    safe = f"at {slowest:.2f} to {fastest:.2f} m/s{cap}, confirmed by a run"
     if check.safe_troubles:
         safe = f"no speed avoids: {', '.join(check.safe_troubles)}"
     figures = [

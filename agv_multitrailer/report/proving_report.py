@@ -26,10 +26,8 @@ CURE = "Stay well below this, or change the train."
 def proving_contents(title: str, scenario: Scenario, speed: float, proofs: list[Proof]) -> Contents:
     results = [*map(proof_data, proofs)]
     slowest = min((r for r in results if r["unit"] == "m/s"), key=lambda r: r["passed"] or 0.0)
-    passes, by_name = (
-        (slowest["passed"] or 0.0) >= speed,
-        {result["name"]: result for result in results},
-    )
+    passes = (slowest["passed"] or 0.0) >= speed
+    by_name = {result["name"]: result for result in results}
     header = ["Course", "Conditions", "Passes", "Fails first", "Notes"]
     return Contents(
         title=title,

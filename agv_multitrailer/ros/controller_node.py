@@ -100,10 +100,8 @@ class ControllerNode(ServedNode):
         reading.speed_reference = self._settings.speed(speed_reference.twist.linear.x)
         reading.left_wheel_rate, reading.right_wheel_rate = left, right
         angles = dict(zip(joint_states.name, joint_states.position, strict=False))
-        reading.steering_angle, steers = (
-            angles.get("steering", 0.0),
-            self._scenario.tractor.servo is not None,
-        )
+        reading.steering_angle = angles.get("steering", 0.0)
+        steers = self._scenario.tractor.servo is not None
         fill_answer(self._answer, control(self._controller, reading, dt), steers)
         self._answered = stamp
         return True

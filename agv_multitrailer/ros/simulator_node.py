@@ -138,10 +138,8 @@ class SimulatorNode(ServedNode):
         self._pace = Pace(time.monotonic())
         self._apply_parameters(engine)
         mass, duration = train.total_mass(self._scenario), self._scenario.duration
-        count, at_most = (
-            len(train.each_trailer(self._scenario)),
-            "up to " * self._scenario.stop_at_end,
-        )
+        count = len(train.each_trailer(self._scenario))
+        at_most = "up to " * self._scenario.stop_at_end
         self.get_logger().info(f"trailers: {count}, {mass:g} kg, {at_most}{duration:g} s to run")
         self._announce_state(engine)
 

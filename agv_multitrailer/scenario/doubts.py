@@ -56,10 +56,8 @@ def _tight_curve(scenario: Scenario) -> str | None:
 
 def _weak_drive(scenario: Scenario) -> str | None:
     resistance, (descent, climb) = train.rolling_force(scenario), train.climbing_range(scenario)
-    force, (free_speed, droop) = (
-        2 * scenario.tractor.drive_unit.max_force,
-        train.motor_line(scenario),
-    )
+    force = 2 * scenario.tractor.drive_unit.max_force
+    free_speed, droop = train.motor_line(scenario)
     top_speed = free_speed - resistance / (2 * droop)
     if 0 < top_speed < largest_size(wanted_speed(scenario)):
         return f"the motors' voltage allows about {top_speed:.2f} m/s; lower the speed or the gear"

@@ -21,16 +21,21 @@ from .route import Route, Waypoint
 from .route_graph import shortest_route
 
 
+def find_file(name: str, folders: list[Path]) -> Path | None:
+    spellings = (name, name.replace("\\", "/"))
+    tried = (folder / os.path.expanduser(spelling) for folder in folders for spelling in spellings)
+    return next((Path(os.path.abspath(path)) for path in tried if os.path.isfile(path)), None)
+
+
 def with_files_found(scenario: Scenario, folders: Callable[[str], list[Path]]) -> Scenario:
     """With each name made absolute. `folders` says where to look for a name, in order."""
 
     def found(name: str, where: str) -> str:
-        spellings = dict.fromkeys([name, name.replace("\\", "/")])
-        tried = [folder / os.path.expanduser(s) for folder in folders(name) for s in spellings]
-        for path in filter(os.path.isfile, tried):
-            return os.path.abspath(path)
+        if file := find_file(name, folders(name)):
+            return str(file)
+        expected = os.path.abspath(folders(name)[0] / os.path.expanduser(name))
         raise InputError(
-            f"{where} is {show(name)}, but there is no file {os.path.abspath(tried[0])!r}; "
+            f"{where} is {show(name)}, but there is no file {expected!r}; "
             "names are relative to the scenario"
         )
 

@@ -40,13 +40,21 @@ def load_scenario(source: Source, overrides: Overrides = ()) -> Scenario:
 def load_without_warnings(source: Source, overrides: Overrides = ()) -> Scenario:
     is_data = isinstance(source, Mapping)
     try:
-        file = None if is_data else _find(str(source))
-        data = yaml_text.parse(yaml_text.read_text(file)) if file else source
-        if data is None:
-            logger.warning("%s is empty, so every key has its default", source)
-        return _validated(data, overrides, file.parent if file else Path())
+        data, folder = as_written(source)
+        return _validated(data, overrides, folder)
     except InputError as error:
         raise InputError(str(error) if is_data else f"{source}: {error}") from None
+
+
+def as_written(source: Source) -> tuple[Any, Path]:
+    """Its data, unchecked, and the folder that its file names are relative to."""
+    file = None if isinstance(source, Mapping) else _find(str(source))
+    data = yaml_text.parse(yaml_text.read_text(file)) if file else source
+    if data is None:
+        logger.warning("%s is empty, so every key has its default", source)
+    if isinstance(data, Mapping) and {"outcome", "scenario"} <= data.keys():
+        data = data["scenario"]
+    return {} if data is None else data, file.parent if file else Path()
 
 
 def on_route(scenario: Scenario, points: list[tuple[float, float]]) -> Scenario:
@@ -76,10 +84,8 @@ def _find(source: str) -> Path:
 
 def _validated(data: Any, overrides: Overrides, folder: Path) -> Scenario:
     overrides = overrides if isinstance(overrides, Mapping) else [*overrides]
-    if isinstance(data, Mapping) and {"outcome", "scenario"} <= data.keys():
-        data = data["scenario"]
-    if data is None or isinstance(data, Mapping):
-        data = apply_overrides(data or {}, overrides)
+    if isinstance(data, Mapping):
+        data = apply_overrides(data, overrides)
         version = data.get("format")
         if isinstance(version, int) and FORMAT < version < 1000:
             raise InputError(f"format is {version}; this release reads {FORMAT}, so upgrade it")

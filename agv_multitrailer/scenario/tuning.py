@@ -37,10 +37,8 @@ def tuned_controller(scenario: Scenario) -> Controller:
     )
     # Critically damped, slow enough that 5 cm/s of error does not saturate the drive, and still
     # stable when the train is at its lightest.
-    mass, lightest = (
-        train.total_mass(scenario),
-        train.total_mass(train.with_payload(scenario, lowest)),
-    )
+    mass = train.total_mass(scenario)
+    lightest = train.total_mass(train.with_payload(scenario, lowest))
     bandwidth = max(0.01, min(4.0, force / (0.05 * mass), 0.2 / scenario.step * lightest / mass))
     kp, ki = mass * bandwidth / 2, mass * bandwidth**2 / 8
     return replace(
@@ -96,10 +94,8 @@ def _guide_pid(scenario: Scenario, max_force: float) -> Pid:
     if scenario.tractor.type == "steered":
         gain = min(3.0, 0.3 / (scenario.tractor.servo.lag + 2 * step))
         return fill(scenario.controller.guide_pid, kp=gain, ki=gain / 6, kd=0.0, filter=0.02)
-    (yaw_bandwidth, closing_rate), (inertia, damping) = (
-        steering_bandwidths(step),
-        steered_body(scenario),
-    )
+    yaw_bandwidth, closing_rate = steering_bandwidths(step)
+    inertia, damping = steered_body(scenario)
     leverage = sensors.guide_offset * drive.track
     kd = inertia * yaw_bandwidth / leverage
     kp = closing_rate * (kd + damping / leverage)

@@ -129,10 +129,8 @@ def _record_the_rest(plant: Plant, row: int, cell: int) -> None:
         radius = STRAIGHT
         if abs(speed) < STRAIGHT * abs(body.yaw_rate):
             radius = speed / body.yaw_rate
-        force, drift = (
-            body.mass * speed * body.yaw_rate,
-            math.atan2(-leftward, max(abs(speed), CRAWL)),
-        )
+        force = body.mass * speed * body.yaw_rate
+        drift = math.atan2(-leftward, max(abs(speed), CRAWL))
         for value in (body.yaw_rate, leftward, radius, force, drift, body.mass):
             rows[row, cell] = value
             cell += 1

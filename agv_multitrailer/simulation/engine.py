@@ -112,10 +112,8 @@ class Engine:
         journey = plan_journey(scenario, trial_drive)
         if not journey.sensor.bar[0].sees_line:
             return False
-        self.journey, self.plant = (
-            journey,
-            self.plant._replace(sensor=journey.sensor, speed=journey.speed),
-        )
+        self.journey = journey
+        self.plant = self.plant._replace(sensor=journey.sensor, speed=journey.speed)
         if self.scenario.stop_at_end:
             self._last_step = self._steps + train.step_count(scenario)
         return True
@@ -184,11 +182,9 @@ class Engine:
 
     def alarms(self) -> list[list[str]]:
         """For each unit, the kinds of event that hold now or did a moment ago, gravest first."""
-        until, time, kinds = (
-            column(self.plant.watches, "showing_until"),
-            self.time,
-            len(EVENT_KINDS),
-        )
+        until = column(self.plant.watches, "showing_until")
+        time = self.time
+        kinds = len(EVENT_KINDS)
         showing: list[list[str]] = [[] for _ in self.links]
         for index, end in enumerate(until if time <= max(until) else ()):
             if time <= end:

@@ -24,10 +24,8 @@ class Journey(NamedTuple):
 def plan_journey(scenario: Scenario, drive: Drive, speeds: Array | None = None) -> Journey:
     line, sensor = _set_on_line(scenario)
     schedules = [("speed", wanted_speed(scenario))]
-    is_safe, is_posted = (
-        isinstance(scenario.speed, Safe),
-        any(p.speed_limit < math.inf for p in line.pieces),
-    )
+    is_safe = isinstance(scenario.speed, Safe)
+    is_posted = any(p.speed_limit < math.inf for p in line.pieces)
     if speeds is not None or is_safe or is_posted:
         course = build_course(scenario, line, sensor.bar[0])
         if speeds is None and is_safe:

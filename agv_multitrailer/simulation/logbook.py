@@ -101,10 +101,8 @@ def make_entry(
         clearance = math.inf
         while number < len(world.shapes) and world.shapes[number].body == index:
             shape = world.shapes[number]
-            clearance, shape.least_clearance = (
-                min(clearance, shape.least_clearance),
-                shape.clearance,
-            )
+            clearance = min(clearance, shape.least_clearance)
+            shape.least_clearance = shape.clearance
             number += 1
         (x, y, speed, _), seen = unit_motion(model, state, index), book.extremes[index]
         z = (

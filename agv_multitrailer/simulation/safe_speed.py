@@ -50,10 +50,8 @@ def as_trial(scenario: Scenario, course: Course) -> Scenario:
 def safe_speeds(scenario: Scenario, course: Course, drive: Drive) -> Array:
     """Each curve, with the train's length after it, is a zone whose speed is tried up and down."""
     trial, safety = as_trial(scenario, course), scenario.safety
-    crawl, slowest = (
-        min(safety.crawl_speed, safety.top_speed),
-        min(safety.crawl_speed, safety.top_speed) / 2,
-    )
+    crawl = min(safety.crawl_speed, safety.top_speed)
+    slowest = min(safety.crawl_speed, safety.top_speed) / 2
     radius = _tightest_under_train(scenario, course)
     zone = np.cumsum(np.diff(np.floor(np.log(radius) / math.log(ZONE_STEP)), prepend=0) != 0)
     is_curve = radius < GENTLEST_CURVE

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -75,12 +74,6 @@ class NamedFiles:
     def paths(self, folder: Path) -> dict[str, str]:
         """By the user's names, once unpacked in this folder."""
         return {name: str(folder / place) for name, place in self.places.items()}
-
-
-def find_file(name: str, folders: list[Path]) -> Path | None:
-    spellings = (name, name.replace("\\", "/"))
-    tried = (folder / os.path.expanduser(spelling) for folder in folders for spelling in spellings)
-    return next((Path(os.path.abspath(path)) for path in tried if os.path.isfile(path)), None)
 
 
 def with_paths(data: Mapping[str, Any], paths: Mapping[str, str]) -> dict[str, Any]:

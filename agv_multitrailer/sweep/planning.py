@@ -9,13 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..scenario import yaml_text
 from ..scenario.fields import Number
-from ..scenario.files import blaming
+from ..scenario.files import blaming, find_file
 from ..scenario.keys import Scenario
-from ..scenario.load import _find as find_scenario
+from ..scenario.load import as_written
 from ..scenario.overrides import apply_overrides
-from .named_files import MAP_KEYS, NamedFiles, find_file, with_files_renamed
+from .named_files import MAP_KEYS, NamedFiles, with_files_renamed
 from .plan import Paths, Plan
 from .variations import read_variations
 
@@ -35,24 +34,21 @@ def plan_sweep(
     Number("", 1, MAX_CASES).read(samples, "--samples")
     Number("", 0, 2**32 - 1).read(seed, "--seed")
     with blaming(source):
-        file = find_scenario(source)
-        plan = Plan(_as_written(file, overrides), variations, samples, seed, NamedFiles())
+        data, folder = as_written(source)
+        plan = Plan(_unseeded(data, overrides), variations, samples, seed, NamedFiles())
         if plan.size > MAX_CASES:
             raise InputError(
                 f"the grids and --samples make {plan.size} cases; the limit is {MAX_CASES}"
             )
-        paths = _gather_files(plan, file.parent, "\n".join([*overrides, *varied]))
+        paths = _gather_files(plan, folder, "\n".join([*overrides, *varied]))
         _read_images(_first_valid_case(plan, paths), plan)
     return plan
 
 
-def _as_written(file: Path, overrides: Sequence[str]) -> dict[str, Any]:
-    data = yaml_text.parse(yaml_text.read_text(file))
-    if isinstance(data, Mapping) and {"outcome", "scenario"} <= data.keys():
-        data = data["scenario"]
-    if data is not None and not isinstance(data, Mapping):
+def _unseeded(data: Any, overrides: Sequence[str]) -> dict[str, Any]:
+    if not isinstance(data, Mapping):
         raise InputError("the scenario must be a mapping with keys such as tractor, path, speed")
-    unseeded = {name: value for name, value in (data or {}).items() if name != "seed"}
+    unseeded = {name: value for name, value in data.items() if name != "seed"}
     return apply_overrides(unseeded, overrides)
 
 

@@ -24,11 +24,9 @@ class BatteryTopic:
         charge, current = float(train.charge), -float(train.current)  # in ROS, negative discharges
         resting = open_circuit_voltage(self._engine.plant.model.constants[0], charge)
         message.header.stamp, message.voltage = stamp, float(train.voltage or resting)
-        message.current, message.charge, message.percentage = (
-            current,
-            charge * message.capacity,
-            charge,
-        )
+        message.current = current
+        message.charge = charge * message.capacity
+        message.percentage = charge
         status = "CHARGING" if current > 0 else "DISCHARGING" if current < 0 else "NOT_CHARGING"
         message.power_supply_status = getattr(message, f"POWER_SUPPLY_STATUS_{status}")
         message.power_supply_health = getattr(

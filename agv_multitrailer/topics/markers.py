@@ -146,10 +146,9 @@ class Markers:
         """A disc under the unit, a beam above it, and a label on top."""
         link, colour = self._engine.links[index], colours.ALARMS[kind]
         frame, outline, group = self._frames.of(link.name), link.outline, f"alarm_{kind}"
-        x, top = (
-            (outline.front - outline.rear) / 2,
-            BEACON_HEIGHT
-            + max(outline.height, *(p.position[2] + p.size[2] / 2 for p in link.parts)),
+        x = (outline.front - outline.rear) / 2
+        top = BEACON_HEIGHT + max(
+            outline.height, *(p.position[2] + p.size[2] / 2 for p in link.parts)
         )
         across = 1.6 * math.hypot(outline.front + outline.rear, outline.width)
         disc = self._add(

@@ -16,11 +16,9 @@ from .frames import Frames
 class ReadingTopics:
     def __init__(self, bus: Bus, engine: Engine, frames: Frames) -> None:
         self._msg, self._engine = bus.msg, engine
-        self._reference, self._guide, self._joints = (
-            self._msg.TwistStamped(),
-            self._msg.PoseStamped(),
-            self._msg.JointState(),
-        )
+        self._reference = self._msg.TwistStamped()
+        self._guide = self._msg.PoseStamped()
+        self._joints = self._msg.JointState()
         self._reference.header.frame_id = frames.of("drive_unit")
         self._guide.header.frame_id = frames.of("guide_sensor")
         self._joints.name = [*WHEELS, *(link.joint_name for link in engine.links[1:])]

@@ -35,10 +35,8 @@ def record(
         bag = BagBus(folder)
         try:
             frames, controller = Frames("", has_map=True), engine.controller
-            readings, forces = (
-                ReadingTopics(bag, engine, frames),
-                bag.outlet(bag.msg.JointState, "wheel_forces"),
-            )
+            readings = ReadingTopics(bag, engine, frames)
+            forces = bag.outlet(bag.msg.JointState, "wheel_forces")
             displays = Displays(bag, "simulator", engine, frames, publish_clock=True)
             answer = bag.msg.JointState()
             while True:

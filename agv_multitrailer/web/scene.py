@@ -54,11 +54,9 @@ class Scene:
         info, place, turn = grid.info, grid.info.origin.position, grid.info.origin.orientation
         is_occupied = np.asarray(grid.data).reshape(info.height, info.width, 1) == OCCUPIED
         pixels = is_occupied * (255 * np.array([*colour, 1.0])).astype(np.uint8)
-        width, height, scene = (
-            info.width * info.resolution,
-            info.height * info.resolution,
-            self._server.scene,
-        )
+        width = info.width * info.resolution
+        height = info.height * info.resolution
+        scene = self._server.scene
         pose: dict[str, Any] = {
             "position": (place.x, place.y, -depth),
             "wxyz": (turn.w, turn.x, turn.y, turn.z),

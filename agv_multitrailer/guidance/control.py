@@ -201,11 +201,11 @@ def _steer(controller: Controller, reading: ReadingRow, dt: float) -> float:
     settings, loop, speed = controller.settings[0], controller.loops[1], controller.memory[0].ramp
     # The loop is stable only with the sensor far enough ahead in the direction of travel. The
     # line's heading tells what a sensor would see there: mirrored in reverse, farther at speed.
-    offset, slant = settings.guide_offset, math.sin(reading.guide_heading)
-    mirrored = clamp(-speed / REVERSING_SPEED, 0.0, 1.0)
-    error = (reading.guide_error - 2.0 * mirrored * offset * slant) * (1.0 - 2.0 * mirrored)
+    offset, mirrored = settings.guide_offset, clamp(-speed / REVERSING_SPEED, 0.0, 1.0)
     preview = max(settings.preview_time, TYRE_LAGS * settings.tyre_lag * abs(speed))
     reach = max(offset, abs(speed) * preview)
+    slant = math.sin(reading.guide_heading) if mirrored > 0.0 or reach > offset else 0.0
+    error = (reading.guide_error - 2.0 * mirrored * offset * slant) * (1.0 - 2.0 * mirrored)
     previewed = (error + (reach - offset) * slant) * offset / reach
 
     limit = steering_limit(settings)

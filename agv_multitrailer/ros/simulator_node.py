@@ -33,6 +33,8 @@ PROGRESS_PERIOD = 5.0
 GRAPH_PERIOD = 1.0
 LAST_READING_PERIOD = 0.5
 
+LOG_CELLS = 50_000  # it makes no report, so the summary's extremes are all it needs
+
 
 class SimulatorNode(ServedNode):
     def __init__(self) -> None:
@@ -103,7 +105,7 @@ class SimulatorNode(ServedNode):
 
     def _connect(self) -> Engine:
         engine = self._engine = Engine(
-            self._scenario, self._out or None, self._force, keep_trace=False
+            self._scenario, self._out or None, self._force, keep_trace=False, log_cells=LOG_CELLS
         )
         name = self.get_fully_qualified_name()[1:]
         self._readings = ReadingTopics(self._bus, engine, self._frames)

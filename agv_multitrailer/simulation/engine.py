@@ -204,6 +204,7 @@ class Engine:
         progress: Callable[[float], None] | None = None,
     ) -> Result:
         """Run under the scenario's controller."""
+        self.run.skips_odometer = not self.run.records_all  # nothing else could look at it
         while self.outcome == RUNNING and not interrupted():
             self.drive_on()
             if progress:

@@ -65,7 +65,8 @@ def _take_step(plant: Plant, left: float, right: float, brake: float, steering: 
     if len(plant.model.strips):
         feel_relief(plant.model, plant.state, run.dt, False)
     _observe(plant)
-    reckon(plant.odometer[0], plant.reading[0], run.dt)
+    if not run.skips_odometer:
+        reckon(plant.odometer[0], plant.reading[0], run.dt)
     _add_up(plant)
 
 

@@ -39,6 +39,7 @@ class Run:
     records_all: bool
     records_heights: bool
     records_power: bool
+    skips_odometer: bool
     stopping_alarms: int
     stops_at_end: bool
     start_speed: float

@@ -236,6 +236,7 @@ def test_the_safe_speed_holds_until_the_last_trailer_has_left_the_curve(tmp_path
     assert trace["drive_unit.speed"].max() > 1.15 * profile["speed"].min()
 
 
+@pytest.mark.compiled
 def test_a_train_that_stalls_fails_and_a_tight_corner_is_reported(tmp_path):
     path = waypoints((0, 0), (3, 0), (3, 1), corner_radius=2)
     summary = check(tmp_path, STRAIGHT, path=path, trailers=[{"mass": 9000}], step=0.1, speed=0)

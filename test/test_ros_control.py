@@ -83,6 +83,7 @@ def test_lockstep_takes_one_answer_per_reading_and_says_what_it_awaits(ros):
     assert list(read_trace(ros.folder / "out")["force_left"]) == [10, 20, 20]
 
 
+@pytest.mark.compiled
 def test_an_outside_controller_drives_a_lap(ros):
     scenario = ros.scenario(duration=27, speed=1, path={"radius": 4})
     demo = ros.demo(
@@ -122,6 +123,7 @@ def test_bad_commands_are_ignored_or_clamped_with_throttled_warnings(ros):
     assert (trace["force_left"][0], trace["force_right"][0]) == (400, -400)
 
 
+@pytest.mark.compiled
 def test_a_command_holds_for_half_a_second_and_then_the_train_brakes(ros):
     ros.listen("/diagnostics")
     simulator = ros.start("simulator", scenario=ros.scenario(duration=2, **FREE_LINE), out="out")
@@ -149,6 +151,7 @@ def test_without_waiting_time_runs_and_the_train_stands_braked(ros):
 
 
 @pytest.mark.parametrize("lockstep", [False, True])
+@pytest.mark.compiled
 def test_a_killed_controller_can_be_restarted(ros, lockstep):
     from ros_bench import seconds
 

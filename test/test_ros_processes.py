@@ -55,6 +55,7 @@ def test_a_node_refuses_bad_input_with_status_2(ros, executable, parameters, mes
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.compiled
 def test_a_stopped_demo_keeps_its_results_and_leaves_no_process(ros, number):
     ros.listen("tractor/odom")
     demo = ros.demo("out:=out")

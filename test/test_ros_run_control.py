@@ -42,6 +42,7 @@ def test_pause_step_and_resume(ros):
 
 
 @pytest.mark.parametrize("controller", [{}, {"type": "forces", "points": [[0, 0, 0], [2, 90, 92]]}])
+@pytest.mark.compiled
 def test_a_reset_repeats_the_run_keeps_the_first_and_never_turns_the_clock_back(ros, controller):
     ros.listen("/clock", "outcome")
     scenario = ros.scenario(duration=2, controller=controller, sensors={"guide_noise": 0.001})
@@ -134,6 +135,7 @@ def test_robot_description_with_joint_states_gives_the_frames_of_tf(ros):
             assert child[1] == pytest.approx(parent[1] + float(axis.split()[2]) * angle)
 
 
+@pytest.mark.compiled
 def test_two_trains_under_load_each_repeat_their_own_run(ros):
     scenario = ros.scenario(duration=3, sensors={"guide_noise": 0.001, "speed_noise": 0.01})
     ros.python("-c", "while True: pass")

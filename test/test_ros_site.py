@@ -131,6 +131,7 @@ def test_a_route_on_the_topic_is_taken_in_passing_or_from_its_beginning(ros):
     ros.latest("path", lambda path: path.poses[0].pose.position.x == pytest.approx(30))
 
 
+@pytest.mark.compiled
 def test_height_roll_pitch_and_the_battery_show(ros):
     from ros_bench import seconds
     from transforms3d.euler import quat2euler
@@ -175,6 +176,7 @@ def test_height_roll_pitch_and_the_battery_show(ros):
     assert shown["trails"].points[-1].z == pytest.approx(pose.position.z + 0.025)
 
 
+@pytest.mark.compiled
 def test_a_steered_tractor_takes_its_angle_from_the_controller_or_from_anyone(ros):
     from sensor_msgs.msg import JointState
 

@@ -69,6 +69,7 @@ def test_joint_commands_are_torques_as_ros2_control_sends_them(ros):
     assert (set(trace["force_left"]), set(trace["force_right"])) == ({45}, {90})
 
 
+@pytest.mark.compiled
 def test_the_keyboard_drives_rolls_free_and_gives_the_terminal_back(ros):
     ros.listen("tractor/odom")
     keys, terminal = pty.openpty()
@@ -89,6 +90,7 @@ def test_the_keyboard_drives_rolls_free_and_gives_the_terminal_back(ros):
     assert termios.tcgetattr(terminal) == mode
 
 
+@pytest.mark.compiled
 def test_the_controllers_speed_gains_and_type_change_live_and_bad_values_are_refused(ros):
     ros.listen("drive_unit/odom", "wheel_forces")
     ros.demo("lockstep:=true", "real_time_factor:=10", "trailers:=0", "scenario:=free")

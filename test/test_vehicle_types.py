@@ -35,6 +35,7 @@ def frame_and_pin_radii(kind, eye_squared):
 @pytest.mark.parametrize("model", ["multibody", "kinematic"])
 @pytest.mark.parametrize("tractor", ["hybrid", "differential"])
 @pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.compiled
 def test_a_mixed_train_circles_on_its_closed_form_radii(model, tractor, order):
     side, trailers = order, MIXED[::order]
     scenario = {**SMOOTH, "model": model, "tractor": {"type": tractor}, "trailers": trailers}

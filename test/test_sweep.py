@@ -79,10 +79,47 @@ def test_a_danger_that_does_not_stop_the_run_still_makes_it_unsafe(tmp_path):
     assert [(row["outcome"], row["safe"]) for row in rows_of(tmp_path)] == [("completed", "0")]
 
 
-def test_a_run_too_short_to_reach_its_speed_is_pointed_out(tmp_path, capsys):
+def test_a_run_too_short_to_reach_its_speed_is_not_called_safe(tmp_path, capsys):
     sweep(tmp_path, "--vary", "speed=0.1,9", "--set", "duration=2", "trailers.count=0")
-    assert [row["reached_speed"] for row in rows_of(tmp_path)] == ["1", "0"]
-    assert "1 of the safe cases never reached their speed" in capsys.readouterr().out
+    assert [row["safe"] + row["conclusive"] for row in rows_of(tmp_path)] == ["11", "00"]
+    assert summary_of(tmp_path)["worst_case"]["verdict"] == "inconclusive"
+    assert "never reached its speed" in capsys.readouterr().out
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize(
+    "keys",
+    [
+        ["speed={type: table, points: [[0, 0], [5, 1]]}", "duration=20"],
+        ["speed={type: safe}", "path={type: waypoints, points: [[0, 0], [9, 0]]}"],
+        ["duration=40", "path={type: waypoints, points: [[0, 0], [9, 0]]}"],
+    ],
+)
+def test_nor_is_a_train_that_stalls(tmp_path, keys):
+    sweep(tmp_path, "--vary", "trailers[0].mass=100,9000", "--set", *keys)
+    light, heavy = rows_of(tmp_path)
+    assert (light["safe"], light["warning"], heavy["safe"]) == ("1", "", "0")
+    assert "will stall" in heavy["warning"]
+
+
+@pytest.mark.compiled
+def test_nor_one_that_passes_too_close(tmp_path):
+    """The wall is at x = 4 m, and the tractor is 0.8 m wide at most."""
+    routes = [f"[[{x}, -2], [{x}, 2]]" for x in (2.5, 3.3)]
+    keys = ["path={type: waypoints}", "floor={}", "duration=20"]
+    site = write_site(tmp_path / "site")
+    sweep(tmp_path, "--vary", f"path.points={','.join(routes)}", "--set", *keys, scenario=site)
+    assert [row["safe"] + row["too_close"] for row in rows_of(tmp_path)] == ["10", "01"]
+
+
+def test_more_samples_extend_a_sweep_and_fewer_are_refused(tmp_path, capsys):
+    for samples, status in ((1, 0), (3, 0), (2, 2)):
+        assert sweep(tmp_path / "grown", *NOISY, "--samples", samples, *BRIEF) == status
+    said = capsys.readouterr().err
+    assert "resuming: 2 of 6" in said
+    assert "--samples differs" in said
+    sweep(tmp_path / "whole", *NOISY, "--samples", 3, *BRIEF)
+    assert rows_of(tmp_path / "grown") == rows_of(tmp_path / "whole")
 
 
 @pytest.mark.compiled
@@ -112,13 +149,15 @@ def test_failing_cases_are_rows_that_do_not_count_as_safe(tmp_path, monkeypatch)
         return drive_to_end(engine)
 
     monkeypatch.setattr(Engine, "drive_to_end", faulty)
-    assert sweep(tmp_path, "--vary", "speed=99,2,3,4,1", *BRIEF) == 0
+    assert (
+        sweep(tmp_path, "--vary", "speed=99,2,3,4,1", *BRIEF, "duration=12", "path.radius=99") == 0
+    )
     rows, summary = rows_of(tmp_path), summary_of(tmp_path)
     assert [row["outcome"] for row in rows] == ["invalid", *["crashed"] * 2, *["completed"] * 2]
     assert [row["safe"] + row["skid"] for row in rows] == ["0", "0", "0", "10", "10"]
     assert rows[0]["error"] == "speed is 99 m/s; must be at most 30"
     assert rows[1]["error"] == "OSError: cannot open kernel.bin"
-    assert (summary["safe"]["probability"], summary["events"]["skid"]["of"]) == (2 / 5, 2)
+    assert (summary["safe"]["of"], summary["events"]["skid"]["of"], summary["cases"]) == (2, 2, 5)
 
 
 def test_text_stays_text_in_a_spreadsheet(tmp_path):
@@ -161,7 +200,7 @@ def test_another_sweep_in_the_same_folder_needs_force(tmp_path, capsys):
     site, out = write_site(tmp_path / "site"), tmp_path / "out"
     same = ["--vary", "speed=1", *BRIEF]
     assert sweep(out, *same, scenario=site) == 0
-    for change in (["--seed", 1], ["--samples", 2], ["--vary", "step=0.02"], ["--set", "seed=1"]):
+    for change in (["--seed", 1], ["--vary", "step=0.02"], ["--set", "seed=1"]):
         assert sweep(out, *same, *change, scenario=site) == 2
         assert f"{change[0]} differs" in capsys.readouterr().err
     image = tmp_path / "site" / "images" / "mask.pgm"

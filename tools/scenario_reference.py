@@ -57,7 +57,11 @@ def render() -> str:
     for schema, paths in places.items():
         fields = dataclasses.fields(schema)
         title = ", ".join(f"`{path}`" for path in paths if path) or "Top level"
+        if len(paths) > 2 and "speed" in paths:
+            title = "[A value over time](scenario.md#values-over-time)"
         title += "".join(f" with `type: {f.default}`" for f in fields if not f.metadata["meaning"])
+        if not any(f.metadata["meaning"] for f in fields):
+            continue
         lines += [f"## {title}\n", "| Key | Default | Range | Meaning |", "|---|---|---|---|"]
         lines += [
             f"| `{f.name}` | {default_of(f)} | {f.metadata['kind'].describe()} "

@@ -56,6 +56,7 @@ def swept_area(links: list[Link], log: Log) -> Area:
 
 def _swept_pieces(log: Log, body: int, link: Link, shape: Rectangle) -> Iterator[Area]:
     """While it rolls, lines across it sweep ribbons. In other moves, its slices sweep hulls."""
+    log = _without_standing(log, body, shape)
     corners, yaw = on_floor(log, body, corners_of(shape)), log["yaw"][:, body]
     moves = np.diff(corners, axis=0) * np.exp(-1j * yaw[:-1, None])
     forward = (STEEPEST * moves.real >= abs(moves.imag)).all(axis=1)
@@ -74,6 +75,14 @@ def _swept_pieces(log: Log, body: int, link: Link, shape: Rectangle) -> Iterator
             for slice_ in range(0, sides.shape[1] - 2, 2):
                 part = sides[first : last + 1, slice_ : slice_ + 4]
                 yield from shapely.convex_hull(_polygons(np.hstack([part[:-1], part[1:]])))
+
+
+def _without_standing(log: Log, body: int, shape: Rectangle) -> Log:
+    """A stalled train would leave thousands of nearly equal outlines, which are slow to unite."""
+    corners = on_floor(log, body, corners_of(shape))
+    moved = np.cumsum(abs(np.diff(corners, axis=0, prepend=corners[:1])).max(axis=1))
+    firsts = np.unique(moved // TOLERANCE, return_index=True)[1]
+    return log if len(firsts) == len(log) else Log(log.rows[np.union1d(firsts, [len(log) - 1])])
 
 
 def _polygons(points: Places) -> Any:

@@ -133,6 +133,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser(
         "sweep",
+        usage="%(prog)s SCENARIO --out DIR [--vary KEY=VALUES ...] [options]",
         help="run a scenario over grids and random draws of its keys",
         epilog="Exit status: 0 finished, 1 no case could run, 2 bad input, 130 interrupted; "
         "the same command then resumes.",

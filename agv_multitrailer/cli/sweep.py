@@ -45,15 +45,17 @@ def sweep(given: Namespace) -> int:
         journal = stack.enter_context(claimed(folder, plan, given.force))
         if journal.count:
             print(f"resuming: {journal.count} of {plan.size} cases are done", file=sys.stderr)
-        if (cases := journal.missing()) and cluster:
-            _collect(cluster.run(plan, cases), journal, plan, folder)
-        elif cases:
-            from ..sweep.local import run_locally  # slow, so only once the input has passed
+        try:
+            if (cases := journal.missing()) and cluster:
+                _collect(cluster.run(plan, cases), journal, plan, folder)
+            elif cases:
+                from ..sweep.local import run_locally  # slow, so only once the input has passed
 
-            files = (folder / FILES).absolute()
-            _collect(run_locally(plan, cases, files, workers), journal, plan, folder)
-        with replacing(folder / TABLE) as draft:
-            write_table(draft, plan, journal.results())
+                files = (folder / FILES).absolute()
+                _collect(run_locally(plan, cases, files, workers), journal, plan, folder)
+        finally:
+            with replacing(folder / TABLE) as draft:
+                write_table(draft, plan, journal.results())
         if journal.count < plan.size:
             done = f"{journal.count} of {plan.size} cases"
             print(f"interrupted after {done}; the same command resumes", file=sys.stderr)
@@ -102,7 +104,7 @@ def _conclude(title: str, plan: Plan, journal: Journal, folder: Path) -> int:
             draft.write_text(worst_case_text(plan, worst["case"], folder))
     with replacing(folder / SUMMARY) as draft:
         draft.write_text(json.dumps(summary, indent=2) + "\n")
-    print(sweep_text(summary, columns.first_failure))
+    print(sweep_text(summary, columns))
     if problem := missing_extra("matplotlib", "the plot"):
         print(problem)
     else:

@@ -89,6 +89,10 @@ def _digest(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
+def _with_code(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", _text(text))
+
+
 def _text(text: str) -> str:
     return html.escape(printable(text)).encode("ascii", "xmlcharrefreplace").decode()
 
@@ -165,7 +169,7 @@ def _finding(index: int, finding: Finding) -> str:
         facts.append(f"at {t:.1f} s")
     look = "failure" if finding.severity == FAILURE else "warning"
     details = "".join(f"<span>{_text(fact)}</span>" for fact in facts)
-    cure = f"<p><b>Cure:</b> {_text(finding.cure)}</p>" if finding.cure else ""
+    cure = f"<p><b>Cure:</b> {_with_code(finding.cure)}</p>" if finding.cure else ""
     button = ""
     if placed or t is not None:
         button = f'<button class="scripted" aria-label="Show finding {index + 1}">Show</button>'

@@ -67,7 +67,7 @@ class InputAxis:
             slant: dict[str, Any] = {"rotation": 25, "ha": "right"} if is_crowded else {}
             axis.set_ticks(shown, texts, **slant)
         elif self.is_discrete and len(self._distinct) <= most_ticks:
-            axis.set_ticks(self._distinct, [f"{value:.4g}" for value in self._distinct])
+            axis.set_ticks(self._distinct, [f"{value:.6g}" for value in self._distinct])
         unit = "" if self.labels else _unit(Group(Scenario), key_parts(self.key))
         title = f"{self.key} ({unit})" if unit else self.key
         axes.set(**{f"{name}label": title, f"{name}lim": (self.edges[0], self.edges[-1])})

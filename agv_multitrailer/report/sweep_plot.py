@@ -13,7 +13,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ..sweep.columns import SAFE, SLOW, VERDICTS, Columns, Input
+from ..sweep.columns import VERDICTS, Columns, Input
 from ..sweep.estimates import wilson_interval
 from . import colours
 from .sweep_axis import InputAxis, plain
@@ -27,12 +27,13 @@ SHADES = LinearSegmentedColormap.from_list(
 COLOURS: dict[str, Any] = {
     **colours.ALARMS,
     "safe": GREEN,
-    VERDICTS[SLOW]: "tab:blue",
+    "inconclusive": "tab:blue",
+    "too_close": "tab:brown",
     "not run": "0.45",
 }
 # Shapes too, for those who cannot tell the colours apart.
-MARKERS = dict(zip(VERDICTS, "ohvPsD^<>pX", strict=True))
-MOST_POINTS, MOST_PROFILES, MOST_BARS = 3000, 4, 10
+MARKERS = dict(zip(VERDICTS, "ohvPsD^<>p*X", strict=True))
+MOST_POINTS, MOST_PROFILES, MOST_BARS, MOST_LABELLED = 3000, 4, 10, 10
 
 
 def plot_sweep(title: str, summary: Mapping[str, Any], columns: Columns, picture: Path) -> None:
@@ -46,7 +47,7 @@ def plot_sweep(title: str, summary: Mapping[str, Any], columns: Columns, picture
     painter = _Painter(columns, summary["worst_case"], is_sample)
     if not inputs:
         main = figure.subplots()
-        painter.points(main, np.arange(safe["of"]), columns.margins)
+        painter.points(main, np.arange(summary["cases"]), columns.margins)
         main.set(xlabel="case", ylabel="least skid or capsize margin")
     elif len(inputs) == 1:
         above, main = figure.subplots(2, height_ratios=[1, 2])
@@ -94,7 +95,9 @@ class _Painter:
             mesh, ax=axes, label=label, format=PercentFormatter(1), pad=0.02, aspect=35
         )
         is_one_each = x.is_discrete and y.is_discrete and np.bincount(cell).max() == 1
-        spread = 0.0 if is_one_each else 0.7
+        if is_one_each and max(shape) <= MOST_LABELLED:
+            self._label(axes, x.values, y.values)
+        spread = 0.0 if is_one_each else 0.4
         self.points(axes, x.scattered(spread, 0), y.scattered(spread, 1))
         x.mark(axes, "x")
         y.mark(axes, "y")
@@ -115,7 +118,7 @@ class _Painter:
 
     def margins(self, axes: Axes, x: InputAxis) -> None:
         spread = 0.0 if np.bincount(x.cells).max() == 1 else 0.15
-        self.points(axes, x.scattered(spread, 0), np.nan_to_num(self._columns.margins, nan=-0.05))
+        self.points(axes, x.scattered(spread, 0), self._columns.margins)
         axes.axhline(0, color="0.3", lw=0.8, zorder=0)
         axes.set_ylabel("least skid or capsize margin")
         axes.grid(alpha=0.25)
@@ -139,10 +142,15 @@ class _Painter:
             ring: dict[str, Any] = {"ms": 13, "mfc": "none", "mec": "black", "clip_on": False}
             axes.plot(x[case], y[case], "o", label=f"worst: case {case}", **ring)
 
+    def _label(self, axes: Axes, x: Any, y: Any) -> None:
+        for case in np.flatnonzero(self._columns.is_safe):
+            text = f"margin {self._columns.margins[case]:.2f}"
+            place: dict[str, Any] = {"textcoords": "offset points", "xytext": (0, -17)}
+            axes.annotate(text, (x[case], y[case]), size=8, ha="center", **place)
+
     def _counts(self, cells: Any, size: int) -> tuple[Any, Any]:
-        """In each cell, of the safe cases and of all that tell anything about it."""
-        verdicts = self._columns.verdicts
-        safe, ran = cells[verdicts == SAFE], cells[self._columns.has_run & (verdicts != SLOW)]
+        """In each cell, of the safe cases and of all that ran."""
+        safe, ran = cells[self._columns.is_safe], cells[self._columns.has_run]
         return np.bincount(safe, minlength=size), np.bincount(ran, minlength=size)
 
 

@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ..sweep.results import CRASHED, INVALID, CaseResult
+from ..sweep.results import CRASHED, INVALID
 from ..sweep.table import text_of
 from .text import aligned
 
+if TYPE_CHECKING:
+    from ..sweep.columns import Columns
+
 MOST_INPUTS = 5
 OUTPUT_TITLES = {"safe": "safety", "margin": "the least margin"}
+INCONCLUSIVE = (
+    "inconclusive: no event, but it never reached its speed or its route's end; "
+    "it stalled, or needs a longer duration"
+)
 CAVEATS = {
     "grid": "on a grid these are only shares of its points, not probabilities",
     "mixed": "these probabilities count every point of the grid as equally likely",
@@ -23,24 +30,29 @@ def leading_sensitivity(summary: Mapping[str, Any]) -> tuple[str, dict[str, floa
     return OUTPUT_TITLES.get(name, name), by_key
 
 
-def sweep_text(summary: Mapping[str, Any], first_failure: CaseResult | None) -> str:
-    lines = _chances(summary)
-    if slow := summary["safe_but_slow"]:
-        lines.append(f"{slow} of the safe cases never reached their speed, so they prove little")
-    if first_failure:
+def sweep_text(summary: Mapping[str, Any], columns: Columns) -> str:
+    lines = []
+    if failed := columns.first_failure:
         counts = [
             f"{n} {name}" for name, n in summary["outcomes"].items() if name in (INVALID, CRASHED)
         ]
-        lines.append(f"not run, and not counted as safe: {', '.join(counts)}")
-        lines.append(f"  the first is case {first_failure.case}: {first_failure.error}")
+        lines.append(f"not run, and left out below: {', '.join(counts)}")
+        lines.append(f"  the first is case {failed.case}: {failed.error}")
+    if warned := columns.first_warned:
+        lines.append(f"cases with a warning: {columns.warned}")
+        lines.append(f"  the first is case {warned.case}: {warned.warning}")
+    lines += _chances(summary) if summary["worst_case"] else []
+    if summary["inconclusive"]["count"]:
+        lines.append(INCONCLUSIVE)
     output, by_key = leading_sensitivity(summary)
     if len(by_key) > 1:
         shares = [f"{key} {index:.0%}" for key, index in by_key.items()][:MOST_INPUTS]
         lines.append(f"variance of {output} explained by: {', '.join(shares)}")
     if worst := summary["worst_case"]:
-        fate = f"safe, with a margin of {worst['margin']:.2f}"
-        if worst["event"]:
-            fate = f"{worst['event']} at t = {worst['t']:.2f} s"
+        fate = f"{worst['verdict']}, with a margin of {worst['margin']:.2f}"
+        if worst["t"] is not None:
+            fate = f"{worst['verdict']} at t = {worst['t']:.2f} s"
+            fate += ", as it stands straight behind its start" * (worst["t"] == 0)
         lines.append(f"worst: case {worst['case']}, {fate}")
         if values := [f"{key}={_short(worst['values'][key])}" for key in summary["vary"]]:
             lines.append(f"  with {', '.join(values)}")
@@ -51,7 +63,10 @@ def _chances(summary: Mapping[str, Any]) -> list[str]:
     is_grid = summary["sampling"] == "grid"
     seen = {kind: entry for kind, entry in summary["events"].items() if entry["count"]}
     rows = [["", "cases", "share" if is_grid else "probability", "" if is_grid else "95% interval"]]
-    for name, entry in {"safe": summary["safe"], **seen}.items():
+    verdicts = {"safe": summary["safe"]}
+    if summary["inconclusive"]["count"]:
+        verdicts["inconclusive"] = summary["inconclusive"]
+    for name, entry in (verdicts | seen).items():
         interval = "" if is_grid else " to ".join(map(_percent, entry["interval"]))
         rows.append(
             [name, f"{entry['count']} of {entry['of']}", _percent(entry["probability"]), interval]

@@ -55,6 +55,7 @@ def _with_value(node: Any, parts: list[str], value: Any, path: str) -> Any:
             raise InputError(
                 f"{path}: the scenario gives {len(entries)} entries there, counted from 0; "
                 "pick one of them or set the whole list"
+                + (". An entry with a count is one entry" if path.startswith("trailers") else "")
             )
         entries[int(name)] = _with_value(entries[int(name)], rest, value, path)
         return entries

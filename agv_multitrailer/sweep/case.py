@@ -7,14 +7,22 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from ..analysis.findings import FAILURE
 from ..errors import InputError
+from ..guidance.guide_sensor import way_left
+from ..scenario.doubts import warnings_for
 from ..scenario.keys import MAX_STEPS
 from ..scenario.load import load_without_warnings
+from ..scenario.path_keys import RoutePath
 from ..simulation.engine import Engine
 from .plan import Plan
-from .results import CRASHED, INVALID, METRICS, CaseResult, failure
+from .results import CRASHED, INVALID, METRICS, TOO_CLOSE, CaseResult, failure
 
-NEARLY = 0.95
+NEARLY = 0.95  # of the highest speed wanted
+NEAR, STILL = 0.2, 1e-3  # m, m/s
+NO_FORCES = "model kinematic cannot skid or tip, so it says nothing of a safe speed"
 FOLDERS = re.compile(r"(?<![\w./])/(?:[^\s/'\"]+/)+")
 
 
@@ -39,17 +47,33 @@ def run_case(plan: Plan, case: int, folder: Path) -> CaseResult:
         text = _without(folder, f"{type(error).__name__}: {error}")
         return failure(case, CRASHED, FOLDERS.sub("", text)[:500])
     events = {event["kind"]: event["t"] for event in reversed(summary["events"])}
+    events |= _too_close(engine, summary["metrics"]["min_clearance"])
+    doubts = [NO_FORCES] * (scenario.model == "kinematic") + warnings_for(scenario)
+    warning = _without(folder, "; ".join(doubts))
     return CaseResult(
-        case, summary["outcome"], summary["time"], events, metrics, _reached_speed(engine)
+        case, summary["outcome"], summary["time"], events, metrics, _did_its_job(engine), warning
     )
 
 
-def _reached_speed(engine: Engine) -> bool | None:
-    """On ice a train gathers speed so slowly that a short run would pass for safe."""
-    wanted = engine.scenario.speed
-    if not isinstance(wanted, float) or engine.scenario.controller.type == "forces":
-        return None
-    return bool(abs(engine.log.whole()["speed"][:, 0]).max() >= NEARLY * abs(wanted))
+def _too_close(engine: Engine, clearance: float | None) -> dict[str, float]:
+    if clearance is None or clearance >= engine.scenario.safety.clearance:
+        return {}
+    from ..analysis.clearances import clearance_findings  # slow, and only maps need it
+
+    findings = clearance_findings(engine.scenario, engine.links, engine.log.whole())
+    times = [f.t or 0.0 for f in findings if (f.kind, f.severity) == ("clearance", FAILURE)]
+    return {TOO_CLOSE: round(min(times), 9)} if times else {}
+
+
+def _did_its_job(engine: Engine) -> bool:
+    """A stalled train meets no danger, nor does one that is still gathering speed on ice."""
+    log, line = engine.log.whole(), engine.journey.line
+    if engine.scenario.controller.type == "forces" or engine.run.has_arrived:
+        return True
+    if isinstance(engine.scenario.path, RoutePath):
+        is_at_end = way_left(engine.plant.sensor.bar[0], log["speed_reference"][0] or 1.0) < NEAR
+        return bool(is_at_end or np.ptp(log["station"]) >= line.length - NEAR)
+    return bool(abs(log["speed"][:, 0]).max() >= NEARLY * abs(log["speed_reference"]).max() - STILL)
 
 
 def _without(folder: Path, message: str) -> str:

@@ -14,8 +14,8 @@ from .results import DANGERS, METRICS, CaseResult
 from .table import is_number, text_of
 from .variations import Variation
 
-VERDICTS = ("safe", "safe, but never up to speed", *DANGERS, "not run")
-SAFE, SLOW, NOT_RUN = 0, 1, len(VERDICTS) - 1
+VERDICTS = ("safe", "inconclusive", *DANGERS, "not run")
+SAFE, INCONCLUSIVE, NOT_RUN = 0, 1, len(VERDICTS) - 1
 
 
 class Input:
@@ -39,6 +39,8 @@ class Columns:
         self.danger_times = np.zeros(plan.size)
         self.outcomes, self.events = Counter[str](), Counter[str]()
         self.first_failure: CaseResult | None = None
+        self.first_warned: CaseResult | None = None
+        self.warned = 0
         metrics = np.zeros((plan.size, len(METRICS)))
         for result in results:
             case, values = result.case, plan.values(result.case)
@@ -50,18 +52,21 @@ class Columns:
             if danger := result.danger:
                 self.verdicts[case] = VERDICTS.index(danger)
                 self.danger_times[case] = result.events[danger]
-            elif result.reached_speed is False:
-                self.verdicts[case] = SLOW
             elif not result.has_run:
                 self.verdicts[case], self.first_failure = NOT_RUN, self.first_failure or result
+            elif not result.is_conclusive:
+                self.verdicts[case] = INCONCLUSIVE
+            if result.warning:
+                self.warned, self.first_warned = self.warned + 1, self.first_warned or result
         self.metrics: dict[str, Array] = dict(zip(METRICS, metrics.T, strict=True))
-        self.has_run, self.is_safe = self.verdicts != NOT_RUN, self.verdicts <= SLOW
+        self.has_run, self.is_safe = self.verdicts != NOT_RUN, self.verdicts == SAFE
         self.margins = np.fmin(self.metrics["min_skid_margin"], self.metrics["min_capsize_margin"])
 
     def worst_case(self) -> int | None:
-        """The gravest danger at its earliest; with none, the least margin, then clearance."""
+        """The gravest danger at its earliest; then an inconclusive case; then the least margin."""
         if not self.has_run.any():
             return None
-        gravity = np.where(self.is_safe, NOT_RUN - 0.5, self.verdicts)
+        gravity = np.where(self.verdicts <= INCONCLUSIVE, NOT_RUN - 0.5, self.verdicts)
+        gravity -= 0.1 * (self.verdicts == INCONCLUSIVE)
         tie_breaks = (-self.metrics["max_guide_error"], self.metrics["min_clearance"], self.margins)
         return int(np.lexsort((*tie_breaks, self.danger_times, gravity))[0])

@@ -38,13 +38,15 @@ def claimed(folder: Path, plan: Plan, force: bool) -> Iterator[Journal]:
 
 def _prepare(folder: Path, journal: Journal, plan: Plan, force: bool) -> None:
     identity = identity_of(plan)
-    if journal.identity == identity:
-        journal.resume()
+    if journal.identity == identity and journal.resume():
         # The command that began with --force must resume like any other.
+        if journal.count < plan.size:
+            for name in RESULTS:  # those of fewer samples
+                (folder / name).unlink(missing_ok=True)
         if not force or journal.count < plan.size:
             return
-    elif journal.identity and not force:
-        part = next(name for name in identity if journal.identity.get(name) != identity[name])
+    elif (earlier := journal.identity) and not force:
+        part = next((name for name in identity if earlier.get(name) != identity[name]), "--samples")
         raise InputError(f"{folder} holds another sweep ({part} differs); {CURE}")
     elif not force:
         for name in (*RESULTS, FILES):

@@ -11,7 +11,7 @@ from typing import Any
 from .plan import Plan
 
 SOURCES = ("kernels.py", "occupancy.py")
-SOURCE_FOLDERS = ("scenario", "physics", "guidance", "simulation", "sweep")
+SOURCE_FOLDERS = ("scenario", "physics", "guidance", "simulation", "analysis", "sweep")
 
 
 @functools.cache
@@ -24,12 +24,11 @@ def code_version() -> str:
 
 
 def identity_of(plan: Plan) -> dict[str, str]:
-    """By the words in which a refusal names each part."""
+    """By the words in which a refusal names each part. More samples only add cases."""
     files = {place: hashlib.sha256(data).hexdigest() for place, data in plan.files.contents.items()}
     return {
         "the scenario or --set": _digest(plan.written),
         "--vary": _digest([(v.key, v.form, v.arguments) for v in plan.variations]),
-        "--samples": str(plan.samples),
         "--seed": str(plan.seed),
         "a file that it names": _digest([plan.files.places, files]),
         "the simulator's version": code_version(),

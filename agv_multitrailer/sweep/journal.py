@@ -44,15 +44,18 @@ class Journal:
         self._offsets, self.count, self.identity = array("q", [0]) * self._size, 0, identity
         self._append(identity)
 
-    def resume(self) -> None:
-        """A damaged line only means that its case runs again."""
+    def resume(self) -> bool:
+        """False if it holds more cases. A damaged line only means that its case runs again."""
         self._file.seek(0)
         offset = len(self._file.readline())
         while (line := self._file.readline()).endswith(b"\n"):
             if entry := _decoded(line):
-                self._note(CaseResult(*entry).case, offset)
+                if (case := CaseResult(*entry).case) >= self._size:
+                    return False
+                self._note(case, offset)
             offset += len(line)
         self._file.truncate(offset)
+        return True
 
     def add(self, result: CaseResult) -> None:
         self._note(result.case, self._append(result))

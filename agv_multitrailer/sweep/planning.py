@@ -94,7 +94,10 @@ def _first_valid_case(plan: Plan, paths: Paths) -> Scenario:
             problems.append(str(error))
     if len(set(problems)) == 1:
         raise InputError(problems[0])
-    raise InputError(f"none of {len(cases)} cases tried is valid; in the first, {problems[0]}")
+    hint = "; draw it with integers(low,high)" * problems[0].endswith("a whole number")
+    raise InputError(
+        f"none of {len(cases)} cases tried is valid; in the first, {problems[0]}{hint}"
+    )
 
 
 def _read_images(scenario: Scenario, plan: Plan) -> None:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from ..physics.events import EVENT_KINDS
 
 WARNINGS = ("jolt", "wheel_lift", "wheel_spin")
-DANGERS = tuple(kind for kind in EVENT_KINDS if kind not in WARNINGS)  # gravest first
+TOO_CLOSE = "too_close"  # nearer to an obstacle than `check` allows
+DANGERS = (*(kind for kind in EVENT_KINDS if kind not in WARNINGS), TOO_CLOSE)  # gravest first
+KINDS = (*DANGERS, *WARNINGS)
 INVALID, CRASHED = "invalid", "crashed"
 METRICS = (
     "min_skid_margin",
@@ -34,7 +36,8 @@ class CaseResult(NamedTuple):
     time: float | None
     events: dict[str, float]  # when each kind first happened
     metrics: list[float | None]  # as in METRICS
-    reached_speed: bool | None = None  # None unless the wanted speed is a constant
+    is_conclusive: bool = False  # it did what it was asked, so that no danger means something
+    warning: str = ""
     error: str = ""
 
     @property
@@ -48,7 +51,7 @@ class CaseResult(NamedTuple):
 
     @property
     def is_safe(self) -> bool:
-        return self.has_run and self.danger is None
+        return self.is_conclusive and self.danger is None
 
 
 def failure(case: int, outcome: str, error: str) -> CaseResult:

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ..physics.events import EVENT_KINDS
 from ..scenario.keys import FORMAT
-from .columns import SLOW, VERDICTS, Columns
+from .columns import INCONCLUSIVE, VERDICTS, Columns
 from .estimates import Array, classes_of, first_order_index, wilson_interval
 from .folder import FILES, TABLE
 from .named_files import with_paths
 from .plan import Plan
+from .results import KINDS
 from .variations import Variation
 from .yaml_output import yaml_of
 
@@ -34,9 +34,9 @@ def summarise(plan: Plan, columns: Columns) -> dict[str, Any]:
         "sampling": plan.sampling,
         "vary": {variation.key: _described(variation) for variation in plan.variations},
         "outcomes": dict(columns.outcomes.most_common()),
-        "safe": _estimate(int(columns.is_safe.sum()), plan.size),
-        "safe_but_slow": int((columns.verdicts == SLOW).sum()),
-        "events": {kind: _estimate(columns.events[kind], ran) for kind in EVENT_KINDS},
+        "safe": _estimate(int(columns.is_safe.sum()), ran),
+        "inconclusive": _estimate(int((columns.verdicts == INCONCLUSIVE).sum()), ran),
+        "events": {kind: _estimate(columns.events[kind], ran) for kind in KINDS},
         "sensitivity": {name: by_key for name, by_key in indices.items() if by_key},
         "worst_case": None if worst is None else _worst(plan, columns, worst),
     }
@@ -63,11 +63,11 @@ def _estimate(count: int, total: int) -> dict[str, Any]:
 
 
 def _worst(plan: Plan, columns: Columns, case: int) -> dict[str, Any]:
-    is_safe = columns.is_safe[case]
+    has_event = columns.verdicts[case] > INCONCLUSIVE
     return {
         "case": case,
-        "event": None if is_safe else VERDICTS[columns.verdicts[case]],
-        "t": None if is_safe else float(columns.danger_times[case]),
+        "verdict": VERDICTS[columns.verdicts[case]],
+        "t": float(columns.danger_times[case]) if has_event else None,
         "margin": float(columns.margins[case]),
         "values": plan.values(case),
     }

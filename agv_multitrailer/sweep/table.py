@@ -8,14 +8,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ..physics.events import EVENT_KINDS
 from .plan import Plan
-from .results import METRICS, CaseResult
+from .results import KINDS, METRICS, CaseResult
 
 # A spreadsheet would read these as formulas, numbers or dates.
 NOT_TAKEN_AS_TEXT = re.compile(r"[-=+@'\s\d]|\.\d")
 NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
-RESULT_COLUMNS = ("outcome", "safe", "reached_speed", "time", *EVENT_KINDS, *METRICS, "error")
+RESULT_COLUMNS = ("outcome", "safe", "conclusive", "time", *KINDS, *METRICS, "warning", "error")
 
 
 def write_table(file: Path, plan: Plan, results: Iterable[CaseResult]) -> None:
@@ -26,10 +25,10 @@ def write_table(file: Path, plan: Plan, results: Iterable[CaseResult]) -> None:
 
 
 def _cells(result: CaseResult) -> list[Any]:
-    reached = None if result.reached_speed is None else int(result.reached_speed)
-    events = [int(kind in result.events) if result.has_run else None for kind in EVENT_KINDS]
-    verdict = [result.outcome, int(result.is_safe), reached, result.time]
-    return [*verdict, *events, *result.metrics, result.error]
+    is_conclusive = result.is_conclusive or result.danger is not None
+    events = [int(kind in result.events) if result.has_run else None for kind in KINDS]
+    verdict = [result.outcome, int(result.is_safe), int(is_conclusive), result.time]
+    return [*verdict, *events, *result.metrics, result.warning, result.error]
 
 
 def text_of(value: Any) -> str:

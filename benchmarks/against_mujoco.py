@@ -5,18 +5,20 @@ from __future__ import annotations
 import json
 import math
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from circling import ACCURACY, RADII, SPEED, Timing, axle_radii
 from measure import cost_of, use_one_core
+from mujoco_rival import best_timer
 
+ROUNDS = 4
 DAY, STEP, LONG_STEP = 86_400, 0.01, 0.05  # s
 SWELLING = f"{{type: sine, mean: {SPEED}, amplitude: 0.2, period: 20}}"
 
 
-def our_timing(trailers: int, speed: object, duration: float) -> tuple[Timing, float]:
-    """With its peak memory. The trace has a row every 10 s."""
+def our_timing(trailers: int, speed: object, duration: float) -> Timing:
+    """The trace has a row every 10 s."""
     radius = RADII[trailers]
     settings = (
         f"trailers.count={trailers}",
@@ -28,9 +30,9 @@ def our_timing(trailers: int, speed: object, duration: float) -> tuple[Timing, f
         "record_every=1000",
     )
     with tempfile.TemporaryDirectory() as folder:
-        cost = cost_of("run", "circle", "--out", folder, "--force", "--set", *settings)
+        cost = cost_of("run", "circle", "--out", folder, "--set", *settings, repeats=1)
         error = _radius_error(Path(folder), trailers, radius)
-    return Timing(duration / cost.seconds, error), cost.megabytes
+    return Timing(duration / cost.seconds, error)
 
 
 def _radius_error(folder: Path, trailers: int, radius: float) -> float:
@@ -46,23 +48,22 @@ def _radius_error(folder: Path, trailers: int, radius: float) -> float:
     )
 
 
-def rival_timings(trailers: int) -> tuple[Timing, Timing]:
-    from mujoco_rival import best_timing  # in a process of its own, or its memory counts as ours
-
-    return best_timing(trailers, STEP), best_timing(trailers, LONG_STEP)
-
-
 def main() -> None:
     use_one_core()
     print("times real time, with the worst axle's distance from its closed-form radius")
     for trailers in RADII:
         duration = DAY * 9 // max(trailers, 9)
-        with ProcessPoolExecutor(1) as rival:
-            theirs, long_step = rival.submit(rival_timings, trailers).result()
-        ours, megabytes = our_timing(trailers, SPEED, duration)
-        unsteady, _ = our_timing(trailers, SWELLING, duration // 2)
+        timers = [
+            best_timer(trailers, STEP),
+            partial(our_timing, trailers, SPEED, duration),
+            best_timer(trailers, LONG_STEP),
+            partial(our_timing, trailers, SWELLING, duration // 2),
+        ]
+        # In turn, so that a busy spell of the machine cannot fall on one of them alone.
+        rounds = [[timer() for timer in timers] for _ in range(ROUNDS)]
+        theirs, ours, long_step, unsteady = map(max, zip(*rounds, strict=True))
         print(
-            f"{trailers} trailers: run {ours}, {megabytes:.0f} MB; MuJoCo {theirs}; "
+            f"{trailers} trailers: run {ours}; MuJoCo {theirs}; "
             f"ratio {ours.rate / theirs.rate:.0f}\n"
             f"  never steady: run {unsteady}; ratio {unsteady.rate / theirs.rate:.0f}\n"
             f"  MuJoCo at {1000 * LONG_STEP:.0f} ms: {long_step}",

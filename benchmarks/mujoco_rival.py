@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import time
+from collections.abc import Callable
 from itertools import product
 from typing import Any
 
@@ -78,21 +79,24 @@ def _set_circling(data: Any, trailers: int, radius: float) -> None:
     data.ctrl = [SERVO * data.joint(f"drive/{side}").qvel[0] for side in (1, -1)]
 
 
-def _timing(trailers: int, radius: float, step: float, options: str) -> Timing:
-    model = _model(trailers, radius, step, options)
+def _timer(trailers: int, step: float, options: str) -> Callable[[], Timing]:
+    model = _model(trailers, RADII[trailers], step, options)
     data, kind = mujoco.MjData(model), mujoco.mjtState.mjSTATE_FULLPHYSICS
-    _set_circling(data, trailers, radius)
+    _set_circling(data, trailers, RADII[trailers])
     mujoco.mj_step(model, data, round(settling_time(trailers) / step))
-    state, steps = np.zeros(mujoco.mj_stateSize(model, kind)), round(TIMED / step)
+    state = np.zeros(mujoco.mj_stateSize(model, kind))
     mujoco.mj_getState(model, data, state, kind)
-    control, seconds = np.tile(data.ctrl, (steps, 1)), math.inf
-    for _ in range(3):
+    control = np.tile(data.ctrl, (round(TIMED / step), 1))
+    columns = [1 + model.joint(f"unit{n}").qposadr[0] for n in range(trailers + 1)]
+
+    def timing() -> Timing:
         started = time.perf_counter()
         states, _ = rollout.rollout(model, data, state, control)
-        seconds = min(seconds, time.perf_counter() - started)
-    columns = [1 + model.joint(f"unit{n}").qposadr[0] for n in range(trailers + 1)]
-    tracks = np.array([states[0, :, c] + 1j * states[0, :, c + 1] for c in columns])
-    return Timing(TIMED / seconds, _error(tracks))
+        seconds = time.perf_counter() - started
+        tracks = np.array([states[0, :, c] + 1j * states[0, :, c + 1] for c in columns])
+        return Timing(TIMED / seconds, _error(tracks))
+
+    return lambda: max(timing() for _ in range(3))
 
 
 def _error(tracks: Any) -> float:
@@ -105,11 +109,11 @@ def _error(tracks: Any) -> float:
     return float(abs(radii - axle_radii(math.hypot(radii[0], 1.0), len(radii) - 1)).max())
 
 
-def best_timing(trailers: int, step: float) -> Timing:
-    """The quickest of its settings that stays within 1 cm; failing that, the quickest of all."""
+def best_timer(trailers: int, step: float) -> Callable[[], Timing]:
+    """For the quickest of its settings that stays within 1 cm; failing that, of all."""
     jacobians = ("dense", "sparse") if trailers <= 3 else ("sparse",)
-    timings = [
-        _timing(trailers, RADII[trailers], step, f'jacobian="{jacobian}" tolerance="{tolerance}"')
+    timers = [
+        _timer(trailers, step, f'jacobian="{jacobian}" tolerance="{tolerance}"')
         for jacobian, tolerance in product(jacobians, (1e-8, 1e-4))
     ]
-    return max(timings, key=lambda timing: (timing.error <= ACCURACY, timing.rate))
+    return max(timers, key=lambda timer: ((found := timer()).error <= ACCURACY, found.rate))

@@ -19,12 +19,12 @@ def seconds_for(cases: int, workers: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         arguments = ("circle", "--set", "duration=60", "--vary", *VARIED, "--out", folder)
         options = ("--samples", cases, "--workers", workers, "--force")
-        return cost_of("sweep", *arguments, *options, repeats=3).seconds
+        return cost_of("sweep", *arguments, *options, repeats=1).seconds
 
 
 def main() -> None:
-    print(f"sweep, start-up and report alone: {seconds_for(2, 1):.1f} s")
-    one, two = seconds_for(1000, 1), seconds_for(1000, 2)
+    rounds = [(seconds_for(1000, 1), seconds_for(1000, 2)) for _ in range(4)]
+    one, two = map(min, zip(*rounds, strict=True))
     print(f"1,000 runs: {one:.1f} s on one core, {two:.1f} s on two, {one / two:.2f} times as fast")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -53,7 +54,7 @@ def main() -> None:
     print("times real time, with the worst axle's distance from its closed-form radius")
     for trailers in RADII:
         duration = DAY * 9 // max(trailers, 9)
-        timers = [
+        timers: list[Callable[[], Timing]] = [
             best_timer(trailers, STEP),
             partial(our_timing, trailers, SPEED, duration),
             best_timer(trailers, LONG_STEP),

@@ -33,7 +33,7 @@ def find_standing_loads(model: Model, state: State) -> None:
 
 @kernel
 def _hold_sideways(model: Model, state: State, index: int) -> None:
-    """Equal side forces, with which it does not turn about its joint; the first body has none."""
+    """Equal side forces that keep it from turning about its joint. The first takes the rest."""
     fixed, body = model.bodies[index], state.bodies[index]
     felt_x, felt_y = felt_gravity(state, index, body.cm_x, body.cm_y)
     held = count = arms = 0.0

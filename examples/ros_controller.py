@@ -9,7 +9,7 @@ from typing import Any
 
 import rclpy
 from geometry_msgs.msg import PoseStamped, TwistStamped
-from rclpy.executors import ExternalShutdownException
+from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
 from rclpy.node import Node
 from sensor_msgs.msg import JointState
 
@@ -49,5 +49,8 @@ class LineFollower(Node):
 if __name__ == "__main__":
     rclpy.init()
     with contextlib.suppress(KeyboardInterrupt, ExternalShutdownException):
-        rclpy.spin(LineFollower())
+        executor = SingleThreadedExecutor()
+        executor.add_node(LineFollower())
+        while rclpy.ok():  # an endless wait, as in `spin`, can sleep through a signal
+            executor.spin_once(timeout_sec=0.5)
     rclpy.try_shutdown()

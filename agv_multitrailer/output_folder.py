@@ -28,6 +28,18 @@ def writing(folder: Path) -> Iterator[None]:
         raise InputError(f"{folder}: cannot write the results there: {error.strerror}") from None
 
 
+@contextmanager
+def replacing(file: Path) -> Iterator[Path]:
+    """A draft to write, which then takes the file's place, so that a kill leaves no half file."""
+    draft = file.with_name(f".{file.name}")
+    with writing(file.parent):
+        try:
+            yield draft
+            draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
 def check_output_folder(
     folder: str | os.PathLike[str], force: bool, names: Iterable[str] = RUN_FILES
 ) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..guidance.course import Course
 from ..guidance.paths import build_guide_line
+from ..physics.events import WARNINGS
 from ..scenario.defaults import ample_time
 from ..scenario.keys import Scenario
 from ..scenario.schedule_keys import Safe
@@ -22,7 +23,7 @@ from . import route_findings
 from .clearances import clearance_findings
 from .emergency import Stop, emergency_stops
 from .envelope import Area, swept_area
-from .event_findings import WARNINGS, event_findings
+from .event_findings import event_findings
 from .findings import FAILURE, Finding, in_order
 from .tracking import Tracking, track_along
 
@@ -92,7 +93,7 @@ def check_drive(drive: Engine, note: Callable[[str], None]) -> Check:
     return Check(
         drive,
         safe_drive,
-        course_of(safe_drive.scenario),
+        course if safe_drive is drive else course_of(safe_drive.scenario),
         safe_drive.journey.speeds,
         swept_area(links, log),
         track_along(course, links, log),

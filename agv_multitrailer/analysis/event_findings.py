@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..physics.events import WARNINGS
 from ..physics.links import Link
 from ..simulation.logbook import Event, Log
 from .findings import FAILURE, WARNING, Finding
@@ -36,7 +37,6 @@ MEANINGS = {
     "wheel_lift": ("lifts a wheel", f"{SLOWER}, or lower and centre its load."),
     "wheel_spin": ("spins a drive wheel", "Put more weight on the drive wheels, or pull less."),
 }
-WARNINGS = ("jolt", "wheel_lift", "wheel_spin")
 
 
 def place_of(links: list[Link], log: Log, unit: str, time: float) -> tuple[float, float]:

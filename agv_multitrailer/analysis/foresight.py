@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..extras import missing_extra
 from ..guidance.paths import build_guide_line
 from ..scenario.keys import MAX_STEPS, Scenario, wanted_speed
-from ..scenario.schedule_keys import highest, lowest
+from ..scenario.schedule_keys import only_reverses
 from ..simulation.engine import Engine
 from ..simulation.logbook import Array
 
@@ -27,7 +27,7 @@ def foreseen_envelope(scenario: Scenario) -> list[Array]:
         scenario,
         model="kinematic",
         step=STEP,
-        speed=-SPEED if lowest(speed) < 0 >= highest(speed) else SPEED,
+        speed=-SPEED if only_reverses(speed) else SPEED,
         duration=10 * min(length, LONGEST) / SPEED,  # leaves time for the route's own limits
         stop_at_end=True,
         stop_on=("jackknife", "guide_lost"),

@@ -13,10 +13,10 @@ from pathlib import Path
 from ..errors import InputError
 from ..extras import missing_extra
 from ..interrupts import deferred_interrupts
-from ..output_folder import check_output_folder, writing
+from ..output_folder import check_output_folder, replacing, writing
 from ..report.sweep_text import sweep_text
 from ..scenario.fields import Number
-from ..sweep.folder import FILES, PICTURE, SUMMARY, TABLE, WORST_CASE, claimed, replacing
+from ..sweep.folder import FILES, PICTURE, SUMMARY, TABLE, WORST_CASE, claimed
 from ..sweep.journal import Journal
 from ..sweep.plan import Plan
 from ..sweep.planning import plan_sweep

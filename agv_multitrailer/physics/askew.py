@@ -15,13 +15,12 @@ def set_askew(model: Model, state: State, angle: float) -> None:
     """Turn the trailers by this angle, left and right in turn. Their tyres slip as they did."""
     state.train[0].has_notes = state.train[0].is_unchanged = False
     for index in range(2, len(model.bodies)):
-        state.body_work[index].slip = _side_slip(model, state, index)
-    for index in range(2, len(model.bodies)):
         body, trail = state.bodies[index], model.bodies[index].trail
+        slip = _side_slip(model, state, index)
         body.yaw += angle
         place_body(model, state, index)
         if trail > 0.0:
-            body.yaw_rate += (_side_slip(model, state, index) - state.body_work[index].slip) / trail
+            body.yaw_rate += (_side_slip(model, state, index) - slip) / trail
         if not model.bodies[index].is_part_of_next:
             angle = -angle
 

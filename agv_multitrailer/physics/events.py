@@ -27,3 +27,4 @@ EVENT_KINDS = (
     WHEEL_LIFT,
     WHEEL_SPIN,
 ) = (1 << bit for bit in range(len(EVENT_KINDS)))
+WARNINGS = ("jolt", "wheel_lift", "wheel_spin")  # these alone do not make a run unsafe

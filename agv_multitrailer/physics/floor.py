@@ -6,6 +6,7 @@ import math
 
 from ..kernels import clamp, kernel, rare_kernel
 from .model import Model
+from .motion import wheel_place
 from .soil import strength_used
 from .state import State, Surface, WheelState
 from .tyre import in_wheel_axes
@@ -19,10 +20,7 @@ STALLED = 1e-4  # m/s
 def feel_floor(model: Model, state: State) -> None:
     """Give each wheel the friction and rolling resistance of the place where it stands."""
     for index in range(len(model.wheels)):
-        fixed, wheel = model.wheels[index], state.wheels[index]
-        body = state.bodies[fixed.body]
-        x = body.x + body.cos_yaw * fixed.x - body.sin_yaw * fixed.y
-        y = body.y + body.sin_yaw * fixed.x + body.cos_yaw * fixed.y
+        wheel, (x, y) = state.wheels[index], wheel_place(model, state, index)
         floor = state.surfaces[0]
         along, across, rolling = floor.friction, floor.lateral_friction, floor.rolling_resistance
         cohesion = modulus = sinkage = 0.0

@@ -67,6 +67,16 @@ def felt_gravity(state: State, index: int, x: float, y: float) -> tuple[float, f
 
 
 @kernel
+def wheel_place(model: Model, state: State, number: int) -> tuple[float, float]:
+    fixed = model.wheels[number]
+    body = state.bodies[fixed.body]
+    return (
+        body.x + body.cos_yaw * fixed.x - body.sin_yaw * fixed.y,
+        body.y + body.sin_yaw * fixed.x + body.cos_yaw * fixed.y,
+    )
+
+
+@kernel
 def unit_motion(model: Model, state: State, index: int) -> tuple[float, float, float, float]:
     """x and y of a unit's frame on the floor, and its forward and leftward speed."""
     body, length = state.bodies[index], model.bodies[index].length
@@ -77,13 +87,20 @@ def unit_motion(model: Model, state: State, index: int) -> tuple[float, float, f
 
 
 @kernel
+def unit_height(model: Model, state: State, index: int, x: float, y: float) -> float:
+    """Of a unit's frame, which is at (x, y)."""
+    body = state.bodies[index]
+    return plane_height(model, x, y) + body.z - model.bodies[index].length * body.rise_x
+
+
+@kernel
 def unit_attitude(model: Model, state: State, index: int) -> tuple[float, float, float]:
     """Height, roll and pitch of a unit's frame, from the floor's slope and its relief."""
     body, (x, y, _, _) = state.bodies[index], unit_motion(model, state, index)
     gravity = math.sqrt(body.gravity_x**2 + body.gravity_y**2 + body.gravity_z**2)
     forward = body.cos_yaw * body.gravity_x + body.sin_yaw * body.gravity_y
     leftward = body.cos_yaw * body.gravity_y - body.sin_yaw * body.gravity_x
-    z = plane_height(model, x, y) + body.z - model.bodies[index].length * body.rise_x
+    z = unit_height(model, state, index, x, y)
     return z, math.atan2(-leftward, body.gravity_z), math.asin(forward / gravity)
 
 

@@ -8,6 +8,7 @@ from ..kernels import clamp, kernel, rare_kernel
 from .events import BLOCKED, JOLT
 from .floor_height import rest_height
 from .model import LEFT, RIGHT, Model
+from .motion import wheel_place
 from .state import State, WheelState
 
 STEEPEST = 3.0  # the gradient at which a wheel meets an edge that is as good as a wall
@@ -27,7 +28,7 @@ def feel_relief(model: Model, state: State, dt: float, is_first: bool) -> None:
     for lead in (0.5 * dt, 0.0):
         for number in range(len(model.wheels)):
             wheel, body = state.wheels[number], state.bodies[model.wheels[number].body]
-            x, y = _place(model, state, number)
+            x, y = wheel_place(model, state, number)
             way = 0.0 if state.wheel_work[number].is_at_wall else lead * wheel.velocity_x
             wheel.height = rest_height(
                 model, x + way * body.cos_yaw, y + way * body.sin_yaw, wheel.radius
@@ -40,16 +41,6 @@ def feel_relief(model: Model, state: State, dt: float, is_first: bool) -> None:
     state.train[0].hits_wall = False
     for number in range(len(model.wheels)):
         _push_wheel(model, state, number, dt, is_first)
-
-
-@kernel
-def _place(model: Model, state: State, number: int) -> tuple[float, float]:
-    fixed = model.wheels[number]
-    body = state.bodies[fixed.body]
-    return (
-        body.x + body.cos_yaw * fixed.x - body.sin_yaw * fixed.y,
-        body.y + body.sin_yaw * fixed.x + body.cos_yaw * fixed.y,
-    )
 
 
 @kernel
@@ -116,7 +107,7 @@ def _push_wheel(model: Model, state: State, number: int, dt: float, is_first: bo
     A slow wheel looks both ways, so that the foot of an edge holds it as dry friction would.
     """
     wheel, work = state.wheels[number], state.wheel_work[number]
-    body, (x, y) = state.bodies[model.wheels[number].body], _place(model, state, number)
+    body, (x, y) = state.bodies[model.wheels[number].body], wheel_place(model, state, number)
     look = max(abs(wheel.velocity_x) * dt, NEAREST_LOOK)
     east, north = look * body.cos_yaw, look * body.sin_yaw
     ahead, wall_ahead = _look(model, wheel, x, y, east, north, look)

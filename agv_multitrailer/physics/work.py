@@ -83,7 +83,7 @@ class BodyWork:
     # For the iterative model.
     centrifugal_force: float
     axle_force: float
-    slip: float  # `askew` borrows it
+    slip: float
 
 
 class WheelWork:

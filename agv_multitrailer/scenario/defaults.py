@@ -13,7 +13,7 @@ from .floor_keys import Floor, Zone
 from .keys import Scenario, Start, wanted_speed
 from .path_keys import Circle, GuidePath, Line, RoutePath, SCurve, Square
 from .route import Route
-from .schedule_keys import Safe, Table, highest, largest_size, lowest
+from .schedule_keys import Safe, Table, largest_size, only_reverses
 from .tuning import tuned_controller
 from .vehicle_defaults import filled_tractor, filled_trailer
 
@@ -48,7 +48,7 @@ def with_defaults(scenario: Scenario) -> Scenario:
 def _beginning(scenario: Scenario, route: Route) -> Start:
     """A train that only reverses stands the other way round, so that it too follows the route."""
     first, speed = route.stretches[0], wanted_speed(scenario)
-    yaw = first.yaw + (math.pi if lowest(speed) < 0 >= highest(speed) else 0.0)
+    yaw = first.yaw + (math.pi if only_reverses(speed) else 0.0)
     return Start(first.x, first.y, math.remainder(yaw, math.tau))
 
 

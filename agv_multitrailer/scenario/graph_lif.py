@@ -13,7 +13,6 @@ from ..errors import InputError
 from .fields import Number, show
 from .graph_parts import (
     ANY_TYPE,
-    COORDINATE,
     NODE_TOLERANCE,
     SPEED_LIMIT,
     Graph,
@@ -26,6 +25,7 @@ from .graph_parts import (
     read_object,
 )
 from .nurbs import sample_nurbs
+from .path_keys import COORDINATE
 
 DEGREE = Number("", 1, 15, whole=True)
 KNOT = Number("", -1e12, 1e12)

@@ -9,7 +9,6 @@ from typing import Any
 from .fields import Number, refuse, show
 from .graph_parts import (
     ANY_TYPE,
-    COORDINATE,
     NODE_TOLERANCE,
     SPEED_LIMIT,
     Graph,
@@ -20,6 +19,7 @@ from .graph_parts import (
     read_list,
     read_object,
 )
+from .path_keys import COORDINATE
 
 OTHER_GEOMETRIES = ("MultiPoint", "Polygon", "MultiPolygon", "GeometryCollection")
 

@@ -14,7 +14,6 @@ from .fields import Number, refuse, show
 
 Point = tuple[float, float]
 
-COORDINATE = Number("m", -1e7, 1e7)
 SPEED_LIMIT = Number("m/s", 0.001, 1e9)
 NODE_TOLERANCE = 0.05  # m, between the end of an edge's line and its node
 ANY_TYPE = ""

@@ -10,11 +10,11 @@ from typing import Any
 
 from ..errors import InputError
 from .fields import Choice, Number, Vector, refuse, show
+from .path_keys import COORDINATE
 from .yaml_text import parse, read_text
 
 RESOLUTION = Number("m", 1e-4, 100)
 THRESHOLD = Number("", 0, 1)
-COORDINATE = Number("m", -1e7, 1e7)
 ORIGIN = Vector(x=COORDINATE, y=COORDINATE, yaw=Number("rad", -7, 7))
 MODE = Choice("trinary", "scale", "raw")
 

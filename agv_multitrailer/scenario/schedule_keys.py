@@ -126,3 +126,7 @@ class OverTime(OneOf):
 
     def describe(self) -> str:
         return f"{self.quantity.describe()}, [over time](scenario.md#values-over-time)"
+
+
+def only_reverses(speed: Schedule) -> bool:
+    return lowest(speed) < 0 >= highest(speed)

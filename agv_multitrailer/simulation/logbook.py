@@ -16,9 +16,8 @@ from numpy.typing import NDArray
 from ..guidance.exchange import ReadingRow
 from ..kernels import kernel, table
 from ..physics.collision import Surroundings
-from ..physics.floor_height import plane_height
 from ..physics.model import Model
-from ..physics.motion import unit_motion
+from ..physics.motion import unit_height, unit_motion
 from ..physics.state import State
 
 Array = NDArray[np.float64]
@@ -105,11 +104,7 @@ def make_entry(
             shape.least_clearance = shape.clearance
             number += 1
         (x, y, speed, _), seen = unit_motion(model, state, index), book.extremes[index]
-        z = (
-            plane_height(model, x, y)
-            + state.bodies[index].z
-            - model.bodies[index].length * state.bodies[index].rise_x
-        )
+        z = unit_height(model, state, index, x, y)
         yaw, force = state.bodies[index].yaw, math.sqrt(seen.squared_force)
         for value in (x, y, z, yaw, speed, seen.skid_margin, seen.capsize_margin, clearance, force):
             rows[row, cell] = value

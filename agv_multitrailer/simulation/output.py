@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..output_folder import RUN_FILES, SUMMARY, TRACE, check_output_folder, writing
+from ..output_folder import RUN_FILES, SUMMARY, TRACE, check_output_folder, replacing, writing
 
 try:
     import orjson
@@ -73,10 +73,8 @@ class FolderOutput:
 
 
 def write_summary(folder: Path, summary: dict[str, Any]) -> None:
-    with writing(folder):
-        draft = folder / f"{SUMMARY}.part"
+    with replacing(folder / SUMMARY) as draft:
         draft.write_text(json.dumps(summary, indent=2, allow_nan=False) + "\n")
-        draft.replace(folder / SUMMARY)
 
 
 def _csv_lines(rows: Rows) -> bytes:

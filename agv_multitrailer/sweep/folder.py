@@ -57,15 +57,3 @@ def _prepare(folder: Path, journal: Journal, plan: Plan, force: bool) -> None:
     if (folder / FILES).exists():
         shutil.rmtree(folder / FILES)
     journal.begin(identity)
-
-
-@contextmanager
-def replacing(file: Path) -> Iterator[Path]:
-    """A draft to write, which then takes the file's place, so that a kill leaves no half file."""
-    draft = file.with_name(f".{file.name}")
-    with writing(file.parent):
-        try:
-            yield draft
-            draft.replace(file)
-        finally:
-            draft.unlink(missing_ok=True)

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..physics.events import EVENT_KINDS
+from ..physics.events import EVENT_KINDS, WARNINGS
 
-WARNINGS = ("jolt", "wheel_lift", "wheel_spin")
 TOO_CLOSE = "too_close"  # nearer to an obstacle than `check` allows
 DANGERS = (*(kind for kind in EVENT_KINDS if kind not in WARNINGS), TOO_CLOSE)  # gravest first
 KINDS = (*DANGERS, *WARNINGS)

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import copy
 import functools
-import hashlib
 import logging
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -16,6 +15,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
+
+from .sources import source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Row = TypeVar("Row")
@@ -47,9 +48,7 @@ COMPILED = _numba is not None
 @functools.cache
 def _cache_folder() -> Path:
     """Named after all kernel sources, since numba misses a change in a called kernel's file."""
-    package = Path(__file__).parent
-    sources = [Path(__file__), *(p for f in KERNEL_FOLDERS for p in (package / f).glob("*.py"))]
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()
+    digest = source_digest("kernels.py", *KERNEL_FOLDERS)
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     return Path(os.environ.get("NUMBA_CACHE_DIR") or home, "agv_multitrailer", digest[:16])
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import functools
 import hashlib
 import json
-from pathlib import Path
 from typing import Any
 
+from ..sources import source_digest
 from .plan import Plan
 
 SOURCES = ("kernels.py", "occupancy.py")
@@ -17,10 +17,7 @@ SOURCE_FOLDERS = ("scenario", "physics", "guidance", "simulation", "analysis", "
 @functools.cache
 def code_version() -> str:
     """From the sources behind a result, since checkouts differ under one version number."""
-    package = Path(__file__).parents[1]
-    files = [package / name for name in SOURCES]
-    files += [file for folder in SOURCE_FOLDERS for file in sorted((package / folder).glob("*.py"))]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
+    return source_digest(*SOURCES, *SOURCE_FOLDERS)[:12]
 
 
 def identity_of(plan: Plan) -> dict[str, str]:

@@ -12,7 +12,7 @@ setup(
     maintainer_email="maintainers@agv-multitrailer.example",
     license="Apache-2.0",
     packages=find_packages(include=[PACKAGE, f"{PACKAGE}.*"]),
-    package_data={f"{PACKAGE}.report": ["assets/*"]},
+    package_data={f"{PACKAGE}.report.page": ["assets/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
         (f"share/{PACKAGE}", ["package.xml"]),

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .errors import InputError
-    from .guidance.exchange import Command, Reading
     from .scenario.load import load_scenario
+    from .sensors.reading import Command, Reading
     from .simulation.api import Simulation, simulate
 
 __all__ = ["Command", "InputError", "Reading", "Simulation", "load_scenario", "simulate"]
 
 _HOMES = {
-    "Command": ".guidance.exchange",
+    "Command": ".sensors.reading",
     "InputError": ".errors",
-    "Reading": ".guidance.exchange",
+    "Reading": ".sensors.reading",
     "Simulation": ".simulation.api",
     "load_scenario": ".scenario.load",
     "simulate": ".simulation.api",

@@ -21,7 +21,7 @@ from .sources import source_digest
 Function = TypeVar("Function", bound=Callable[..., Any])
 Row = TypeVar("Row")
 
-KERNEL_FOLDERS = ("physics", "guidance", "simulation")
+KERNEL_FOLDERS = ("world", "vehicle", "physics", "sensors", "control", "simulation")
 Index = int  # of a row. Stored without a sign, so that compiled code need not test for one
 FIELD_TYPES = {"float": float, "int": int, "bool": bool, "Index": int}
 # No fused or reordered arithmetic: results then match plain Python's, and other processors'.

@@ -11,13 +11,13 @@ from typing import Any
 
 from .errors import InputError
 from .extras import missing_extra
-from .output_folder import check_output_folder
+from .inputs import yaml_text
+from .inputs.fields import Choice, Kind, Number, refuse, show, suggest
+from .output.folder import check_output_folder
 from .resources import PACKAGE, share_folder
-from .scenario import yaml_text
-from .scenario.fields import Choice, Kind, Number, refuse, show, suggest
-from .scenario.keys import MODEL, Scenario
 from .scenario.load import load_without_warnings
 from .scenario.overrides import TRAILER_COUNT
+from .scenario.schema.root import MODEL, Scenario
 
 # Name, default and meaning. An empty default leaves the choice to the scenario or the node.
 ARGUMENTS = {
@@ -78,13 +78,13 @@ class PlannedNode:
 
 
 @dataclass(frozen=True)
-class Plan:
+class LaunchPlan:
     scenario: Scenario
     nodes: list[PlannedNode]  # the simulator is first
     notes: list[str]
 
 
-def make_plan(given: Mapping[str, str]) -> Plan:
+def make_plan(given: Mapping[str, str]) -> LaunchPlan:
     for name in given:
         if name not in ARGUMENTS:
             raise InputError(f"{show(name)} is not a launch argument; {suggest(name, ARGUMENTS)}")
@@ -154,7 +154,7 @@ def make_plan(given: Mapping[str, str]) -> Plan:
                     relative,
                 )
             )
-    return Plan(scenario, nodes, notes)
+    return LaunchPlan(scenario, nodes, notes)
 
 
 def _why_no_rviz() -> str | None:

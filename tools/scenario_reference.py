@@ -7,8 +7,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from agv_multitrailer.scenario.fields import Group, ListOf, OneOf, to_mapping
-from agv_multitrailer.scenario.keys import Scenario
+from agv_multitrailer.inputs.fields import Group, ListOf, OneOf, to_mapping
+from agv_multitrailer.scenario.schema.root import Scenario
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "scenario-keys.md"
 INTRODUCTION = """# Scenario keys

@@ -11,8 +11,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from ..physics.links import Link, Rectangle
-from ..simulation.logbook import Array, Log
+from ..simulation.log import Array, Log
+from ..vehicle.links import Link, Rectangle
 
 Places = NDArray[np.complex128]
 Area = Any  # a shapely polygon, or several

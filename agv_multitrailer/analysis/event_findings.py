@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..physics.events import WARNINGS
-from ..physics.links import Link
-from ..simulation.logbook import Event, Log
+from ..simulation.log import Event, Log
+from ..vehicle.links import Link
 from .findings import FAILURE, WARNING, Finding
 
 SAME_TROUBLE = 5.0  # s; events of one kind that follow each other sooner are one finding

@@ -12,7 +12,7 @@ from .limits import limits
 from .paper import paper
 from .proving_ground import proving_ground
 from .run import run
-from .score import CASES, score
+from .score.command import CASES, score
 
 EXIT_STATUSES = (
     "Exit status: 0 ran to its end, 1 stopped by an event, 2 bad input, 3 internal error, "
@@ -145,9 +145,11 @@ def build_parser() -> argparse.ArgumentParser:
         help="put a controller through a fixed suite",
         epilog="Exit status: 0 it passes, 1 it fails, 2 bad input.",
     )
-    entrant = command.add_mutually_exclusive_group(required=True)
-    entrant.add_argument("controller", nargs="?", help="pid, fuzzy, FILE.py:CLASS or MODULE:CLASS")
-    entrant.add_argument(
+    controller = command.add_mutually_exclusive_group(required=True)
+    controller.add_argument(
+        "controller", nargs="?", help="pid, fuzzy, FILE.py:CLASS or MODULE:CLASS"
+    )
+    controller.add_argument(
         "--command", help="a program that speaks the ROS topics, with its arguments"
     )
     command.add_argument("--cases", nargs="+", choices=CASES, default=CASES, help="by default all")

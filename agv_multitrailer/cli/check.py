@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..extras import missing_extra
-from ..output_folder import DXF, GEOJSON, SAFE_SPEED, check_output_folder, writing
+from ..output.folder import DXF, GEOJSON, SAFE_SPEED, check_output_folder, writing
 from ..scenario.load import load_scenario
 from . import status
 from .progress import QUIET_START
@@ -23,10 +23,10 @@ def check(given: Namespace) -> int:
     if problem := missing_extra("shapely", "check"):
         raise InputError(problem)
     # Slow to import, so only once the input has passed.
-    from ..analysis.check import as_checked, check_drive, check_summary
+    from ..analysis.check.verdict import as_checked, check_drive, check_summary
+    from ..output.trace import write_summary
     from ..report import exports
     from ..report.check_report import check_contents, check_text
-    from ..simulation.output import write_summary
 
     folder, began = Path(given.out).expanduser(), time.monotonic()
     drive = drive_into_folder(as_checked(scenario), given.out, given.force, log_cells=math.inf)

@@ -13,12 +13,12 @@ from typing import Any
 
 from ..errors import InputError
 from ..extras import missing_extra
+from ..inputs.fields import show
 from ..launch_plan import make_plan
-from ..output_folder import PICTURE, SUMMARY, new_folder, writing
+from ..output.folder import PICTURE, SUMMARY, new_folder, writing
 from ..ros.process import missing_ros
-from ..scenario.doubts import warnings_for
-from ..scenario.fields import show
-from ..scenario.keys import Scenario
+from ..scenario.checks.warnings import warnings_for
+from ..scenario.schema.root import Scenario
 from . import status
 from .nodes import run_nodes
 from .run import conclude, drive_into_folder

@@ -10,12 +10,12 @@ from typing import Any
 
 from ..errors import InputError
 from ..extras import missing_extra
-from ..output_folder import check_output_folder, new_folder, writing
+from ..inputs.fields import Number, to_mapping
+from ..output.folder import check_output_folder, new_folder, writing
 from ..report.limits_text import limits_text
 from ..scenario import turning
-from ..scenario.fields import Number, to_mapping
-from ..scenario.keys import FORMAT, Scenario
 from ..scenario.load import load_without_warnings
+from ..scenario.schema.root import FORMAT, Scenario
 from . import status
 from .progress import run_jobs
 
@@ -53,8 +53,8 @@ def limits(given: Namespace) -> int:
 
 
 def _find(scenario: Scenario, radii: list[float], deck_friction: float) -> dict[str, Any]:
-    from ..analysis import limits as search  # slow, so only once the input has passed
-    from ..analysis.worst_case import load_cases
+    from ..analysis.limits import search  # slow, so only once the input has passed
+    from ..analysis.safety.load_cases import load_cases
 
     cases = load_cases(scenario)
     tightest = search.tightest_curve(cases)

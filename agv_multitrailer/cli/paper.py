@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..extras import missing_extra
-from ..output_folder import check_output_folder, writing
+from ..output.folder import check_output_folder, writing
 from . import status
 from .progress import run_jobs
 
 if TYPE_CHECKING:
-    from ..analysis.paper_data import Table
+    from ..analysis.paper.data import FigureData
 
 PAGE = "index.html"
 
@@ -22,12 +22,12 @@ PAGE = "index.html"
 def paper(out: str, force: bool) -> int:
     if problem := missing_extra("matplotlib", "the paper command"):
         raise InputError(problem)
-    from ..analysis.paper_claims import CLAIMS
-    from ..analysis.paper_data import tables
-    from ..analysis.paper_experiments import MODELS, experiments
-    from ..analysis.paper_judges import Evidence
-    from ..report.paper_figures import FIGURES
-    from ..report.paper_page import figure_name, page, tally
+    from ..analysis.paper.claims import CLAIMS
+    from ..analysis.paper.data import tables
+    from ..analysis.paper.experiments import MODELS, experiments
+    from ..analysis.paper.judges import Evidence
+    from ..report.paper.figures import FIGURES
+    from ..report.paper.page import figure_name, page, tally
 
     files = [f"{figure_name(number)}.{ending}" for number in FIGURES for ending in ("png", "csv")]
     check_output_folder(out, force, [PAGE, *files])
@@ -49,8 +49,8 @@ def paper(out: str, force: bool) -> int:
     return status.COMPLETED
 
 
-def _save(number: int, table: Table, stem: Path) -> None:
-    from ..report.paper_figures import draw_figure
+def _save(number: int, table: FigureData, stem: Path) -> None:
+    from ..report.paper.figures import draw_figure
 
     draw_figure(number, table).savefig(stem.with_suffix(".png"), dpi=100)
     with stem.with_suffix(".csv").open("w", newline="") as file:

@@ -7,11 +7,11 @@ from argparse import Namespace
 from functools import partial
 from pathlib import Path
 
-from ..output_folder import REPORT, check_output_folder, writing
+from ..inputs.fields import Number, to_mapping
+from ..output.folder import REPORT, check_output_folder, writing
 from ..report.text import aligned
-from ..scenario.fields import Number, to_mapping
-from ..scenario.keys import FORMAT
 from ..scenario.load import load_without_warnings
+from ..scenario.schema.root import FORMAT
 from . import status
 from .progress import run_jobs
 from .run import title_of, write_report
@@ -25,8 +25,8 @@ def proving_ground(given: Namespace) -> int:
     lane_scale = Number("", 0.01, 10).read(given.lane_scale, "--lane-scale")
     check_output_folder(given.out, given.force, (DATA, REPORT))
     # Slow to import, so only once the input has passed.
-    from ..analysis.proving import proof_data, prove, train_on_level_floor
-    from ..analysis.proving_courses import ProvingGround
+    from ..analysis.proving.courses import ProvingGround
+    from ..analysis.proving.search import proof_data, prove, train_on_level_floor
     from ..report.proving_report import proving_contents
 
     folder = Path(given.out).expanduser()

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 from ..errors import InputError
 from ..extras import missing_extra
 from ..interrupts import deferred_interrupts
-from ..output_folder import BAG_DRAFT, REPORT, check_output_folder, writing
+from ..output.folder import BAG_DRAFT, REPORT, check_output_folder, writing
 from ..report.text import progress_line, summary_text
-from ..scenario.keys import Scenario
 from ..scenario.load import load_scenario
+from ..scenario.schema.root import Scenario
 from . import status
 from .progress import Progress
 
 if TYPE_CHECKING:
-    from ..report.contents import Contents
+    from ..report.page.contents import Contents
     from ..simulation.engine import Engine
 
 
@@ -70,7 +70,7 @@ def title_of(source: str) -> str:
 
 
 def write_report(contents: Contents, folder: Path) -> Path:
-    from ..report.page import render
+    from ..report.page.html import render
 
     with writing(folder):
         (folder / REPORT).write_text(render(contents))

@@ -10,18 +10,18 @@ from collections.abc import Generator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from ..analysis.sweep.folder import FILES, PICTURE, SUMMARY, TABLE, WORST_CASE, claimed
+from ..analysis.sweep.journal import Journal
+from ..analysis.sweep.plan import SweepPlan
+from ..analysis.sweep.planning import plan_sweep
+from ..analysis.sweep.results import CaseResult
+from ..analysis.sweep.table import write_table
 from ..errors import InputError
 from ..extras import missing_extra
+from ..inputs.fields import Number
 from ..interrupts import deferred_interrupts
-from ..output_folder import check_output_folder, replacing, writing
-from ..report.sweep_text import sweep_text
-from ..scenario.fields import Number
-from ..sweep.folder import FILES, PICTURE, SUMMARY, TABLE, WORST_CASE, claimed
-from ..sweep.journal import Journal
-from ..sweep.plan import Plan
-from ..sweep.planning import plan_sweep
-from ..sweep.results import CaseResult
-from ..sweep.table import write_table
+from ..output.folder import check_output_folder, replacing, writing
+from ..report.sweep.text import sweep_text
 from . import status
 from .progress import Progress, bar
 from .run import title_of
@@ -39,7 +39,7 @@ def sweep(given: Namespace) -> int:
         cluster = None
         if given.scheduler is not None:
             _check_scheduler(given.scheduler)
-            from ..sweep.cluster import connected
+            from ..analysis.sweep.workers.cluster import connected
 
             cluster = stack.enter_context(connected(given.scheduler))
         journal = stack.enter_context(claimed(folder, plan, given.force))
@@ -49,7 +49,9 @@ def sweep(given: Namespace) -> int:
             if (cases := journal.missing()) and cluster:
                 _collect(cluster.run(plan, cases), journal, plan, folder)
             elif cases:
-                from ..sweep.local import run_locally  # slow, so only once the input has passed
+                from ..analysis.sweep.workers.local import (
+                    run_locally,  # slow, so only once the input has passed
+                )
 
                 files = (folder / FILES).absolute()
                 _collect(run_locally(plan, cases, files, workers), journal, plan, folder)
@@ -76,7 +78,10 @@ def _check_scheduler(address: str) -> None:
 
 
 def _collect(
-    arrivals: Generator[list[CaseResult], None, None], journal: Journal, plan: Plan, folder: Path
+    arrivals: Generator[list[CaseResult], None, None],
+    journal: Journal,
+    plan: SweepPlan,
+    folder: Path,
 ) -> None:
     progress = Progress(plan.size, lambda done, total: bar(done, total, "cases"))
     try:
@@ -93,9 +98,9 @@ def _collect(
         progress.clear()
 
 
-def _conclude(title: str, plan: Plan, journal: Journal, folder: Path) -> int:
-    from ..sweep.columns import Columns
-    from ..sweep.summary import summarise, worst_case_text
+def _conclude(title: str, plan: SweepPlan, journal: Journal, folder: Path) -> int:
+    from ..analysis.sweep.columns import Columns
+    from ..analysis.sweep.summary import summarise, worst_case_text
 
     columns = Columns(plan, journal.results())
     summary = summarise(plan, columns)
@@ -108,7 +113,7 @@ def _conclude(title: str, plan: Plan, journal: Journal, folder: Path) -> int:
     if problem := missing_extra("matplotlib", "the plot"):
         print(problem)
     else:
-        from ..report.sweep_plot import plot_sweep
+        from ..report.sweep.plot import plot_sweep
 
         with replacing(folder / PICTURE) as draft:
             plot_sweep(title, summary, columns, draft)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 
 from ..kernels import kernel, rare_kernel
+from ..vehicle.model import CASTER, Model
 from .events import BATTERY_EMPTY, CAPSIZE, JACKKNIFE, LOAD_SHIFT, SKID, WHEEL_LIFT
-from .model import CASTER, Model
+from .multibody.tyre import in_wheel_axes, traction
 from .payload import sheds_load
 from .state import BodyState, State
-from .tyre import in_wheel_axes, traction
 
 SLIDING_SPEED = 0.005  # m/s beyond what the slip law allows
 SATURATED = 1e-9

@@ -7,15 +7,15 @@ from typing import Any
 
 from ..kernels import table, table_of
 from ..scenario import train
-from ..scenario.keys import Scenario
-from ..scenario.schedule_keys import initial
+from ..scenario.schema.root import Scenario
+from ..scenario.schema.schedule import initial
 from ..scenario.turning import start_yaws
-from . import build_floor
-from .build_supports import safest_point, share_on_springs, support_edges
-from .links import Link
-from .model import Body, Constants, GridPoint, Model, OutlinePoint, Strip, Wave, Wheel
+from ..vehicle.links import Link
+from ..vehicle.model import Body, Constants, GridPoint, Model, OutlinePoint, Strip, Wave, Wheel
+from ..vehicle.supports import safest_point, share_on_springs, support_edges
+from ..world import build_floor
+from .scratch import BodyWork, WheelWork
 from .state import BodyState, Drive, Edge, Part, State, Surface, Train, WheelState
-from .work import BodyWork, WheelWork
 
 Fields = dict[str, Any]
 

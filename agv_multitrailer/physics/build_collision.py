@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernels import table, table_of
-from .collision import Box, Shape, Surroundings, Sweep
-from .links import Link
+from ..vehicle.links import Link
+from .collision import BodyShape, Box, Surroundings, Sweep
 
 Array = NDArray[np.float64]
 
@@ -33,7 +33,9 @@ def build_surroundings(links: list[Link], obstacles: Sequence[Box]) -> Surroundi
         joint_x -= link.length + link.hitch_offset
     sweep = {"reach": reach, "obstacles_due": 0.0 if len(obstacles) else math.inf}
     sweep["length"] = 2 * reach - joint_x
-    return Surroundings(table(Sweep, [sweep]), table(Shape, shapes), table(Box, shapes), obstacles)
+    return Surroundings(
+        table(Sweep, [sweep]), table(BodyShape, shapes), table(Box, shapes), obstacles
+    )
 
 
 def obstacle_tree(boxes: Array) -> Sequence[Box]:

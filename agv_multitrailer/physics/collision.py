@@ -27,7 +27,7 @@ class Box:
     half_width: float
 
 
-class Shape:
+class BodyShape:
     """What ties the box of the same index to a body."""
 
     body: int
@@ -54,7 +54,7 @@ class Sweep:
 
 class Surroundings(NamedTuple):
     sweep: Sequence[Sweep]  # one row
-    shapes: Sequence[Shape]
+    shapes: Sequence[BodyShape]
     boxes: Sequence[Box]
     # A complete binary tree of bounding boxes: node i holds nodes 2i and 2i + 1, from node 1.
     obstacles: Sequence[Box]
@@ -112,7 +112,7 @@ def _measure(world: Surroundings, state: State) -> None:
 
 
 @kernel
-def _wait(shape: Shape) -> float:
+def _wait(shape: BodyShape) -> float:
     if shape.clearance <= 0.0:
         return LONGEST_WAIT
     return clamp(0.1 * shape.clearance, SHORTEST_WAIT, LONGEST_WAIT)
@@ -141,7 +141,7 @@ def _gap_between_units(world: Surroundings) -> float:
 
 
 @kernel
-def _may_collide(shape: Shape, box: Box, other: Shape, other_box: Box) -> bool:
+def _may_collide(shape: BodyShape, box: Box, other: BodyShape, other_box: Box) -> bool:
     """Shapes that overlap when the train is straight are meant to."""
     if other.unit < 0 or other.unit == shape.unit:
         return False

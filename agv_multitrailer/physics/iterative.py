@@ -9,13 +9,13 @@ from __future__ import annotations
 import math
 
 from ..kernels import clamp, kernel, rare_kernel
+from ..vehicle.model import Model
 from .alarms import set_alarms
-from .drive import power_drives, share_drive, turn_wheels
-from .loads import adopt_loads, share_loads
-from .model import Model
+from .drivetrain.drive import power_drives, share_drive, turn_wheels
 from .motion import place_body, unit_motion
+from .multibody.loads import adopt_loads, share_loads
+from .multibody.tyre import axle_drag
 from .state import State
-from .tyre import axle_drag
 
 
 @rare_kernel

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 
 from ..kernels import kernel, rare_kernel
-from .drive import read_encoders
-from .model import Model
+from ..vehicle.model import Model
+from .drivetrain.drive import read_encoders
 from .motion import look_ahead, place_body
+from .multibody.tyre import in_wheel_axes, steer_wheel
 from .state import State
-from .tyre import in_wheel_axes, steer_wheel
 
 
 @kernel

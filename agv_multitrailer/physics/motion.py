@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 from ..kernels import kernel
-from .floor_height import plane_height
-from .model import Model
+from ..vehicle.model import Model
+from ..world.terrain import plane_height
 from .state import BodyState, State
 
 SERIES_REACH = 0.03  # rad

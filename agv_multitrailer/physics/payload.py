@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..kernels import kernel
-from .model import Model
+from ..vehicle.model import Model
 from .motion import felt_gravity
 from .state import State
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .work import BodyWork, WheelWork
+from .scratch import BodyWork, WheelWork
 
 
 class BodyState:

@@ -6,13 +6,13 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from ..analysis.check import Check
+from ..analysis.check.verdict import Check
 from ..analysis.envelope import rings_of
 from ..analysis.event_findings import event_findings
 from ..analysis.findings import FAILURE, Finding
-from .contents import Contents, Figure, Table
+from .page.contents import Contents, Figure, Table
+from .page.scenes import scene_of
 from .run_report import LIMITS, common_figures, describe_train
-from .scenes import scene_of
 from .text import aligned
 
 MOST_PRINTED = 20

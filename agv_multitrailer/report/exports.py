@@ -12,9 +12,9 @@ import shapely
 from shapely.geometry import mapping
 from shapely.geometry.polygon import orient
 
-from ..analysis.check import Check
+from ..analysis.check.verdict import Check
 from ..analysis.envelope import Area, rings_of
-from ..guidance.paths import guide_line_poses
+from ..world.guide_line import guide_line_poses
 
 LAYER_COLOURS = {
     "envelope": 30,
@@ -78,7 +78,7 @@ def write_dxf(check: Check, path: Path) -> None:
 
 
 def write_safe_speeds(check: Check, path: Path) -> None:
-    course = check.course
+    course = check.samples
     rows = np.column_stack([course.stations, course.x, course.y, check.safe_speeds])
     np.savetxt(
         path, rows[:: course.direction], "%.4f", ",", header="station,x,y,speed", comments=""

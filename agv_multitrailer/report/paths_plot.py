@@ -10,12 +10,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..guidance.paths import guide_line_poses
-from ..output_folder import TRACE
-from ..physics.layout import lay_out
-from ..physics.links import Link
-from ..scenario.keys import Scenario
+from ..output.folder import TRACE
+from ..scenario.schema.root import Scenario
 from ..scenario.train import each_trailer
+from ..vehicle.layout import lay_out
+from ..vehicle.links import Link
+from ..world.guide_line import guide_line_poses
 from . import colours
 
 MAX_ROWS = 20_000

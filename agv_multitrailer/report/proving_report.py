@@ -6,12 +6,12 @@ from typing import Any
 
 from ..analysis.event_findings import event_findings
 from ..analysis.findings import FAILURE, Finding, in_order
-from ..analysis.proving import Proof, proof_data
+from ..analysis.proving.search import Proof, proof_data
 from ..extras import missing_extra
-from ..scenario.keys import Scenario
-from .contents import Contents, Figure, Scene, Table
+from ..scenario.schema.root import Scenario
+from .page.contents import Contents, Figure, Scene, Table
+from .page.scenes import scene_of
 from .run_report import LIMITS, describe_train
-from .scenes import scene_of
 
 MOST_TIMES = 300
 METHOD = (

@@ -11,11 +11,11 @@ from ..analysis.event_findings import event_findings
 from ..analysis.findings import FAILURE, WARNING, in_order
 from ..extras import missing_extra
 from ..scenario import train, turning
-from ..scenario.keys import Scenario
+from ..scenario.schema.root import Scenario
 from ..simulation.engine import COMPLETED, INTERRUPTED, Engine
-from ..simulation.logbook import Log
-from .contents import Contents, Figure
-from .scenes import scene_of
+from ..simulation.log import Log
+from .page.contents import Contents, Figure
+from .page.scenes import scene_of
 
 MOST_FINDINGS = 50
 MOST_SWEPT_POSES = 25_000
@@ -29,7 +29,7 @@ def run_contents(title: str, engine: Engine, summary: Mapping[str, Any]) -> Cont
     links, whole = engine.links, engine.log.whole()
     findings, rings = event_findings(links, whole, engine.events), []
     if not (note := missing_extra("shapely", "The envelope") or ""):
-        from ..analysis.clearances import clearance_findings
+        from ..analysis.check.clearances import clearance_findings
         from ..analysis.envelope import rings_of, swept_area
 
         log = Log(engine.log.beginning().rows[: MOST_SWEPT_POSES // len(links)])

@@ -6,7 +6,7 @@ from .process import run_node
 
 
 def main() -> int:
-    return run_node("controller_node", "ControllerNode")
+    return run_node("controller", "ControllerNode")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from .process import run_node
 
 
 def main() -> int:
-    return run_node("keyboard_node", "KeyboardNode")
+    return run_node("keyboard", "KeyboardNode")
 
 
 if __name__ == "__main__":

@@ -9,9 +9,9 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 
 from ..errors import InputError
-from ..scenario.fields import Kind, ListOf, Name, show, suggest
-from ..scenario.keys import Scenario
+from ..inputs.fields import Kind, ListOf, Name, show, suggest
 from ..scenario.load import load_scenario, load_without_warnings
+from ..scenario.schema.root import Scenario
 
 
 def declare(

@@ -50,7 +50,7 @@ def run_node(module: str, class_name: str) -> int:
 
     from .parameters import warn_of_unused_parameters
 
-    node_class = getattr(import_module(f".{module}", __package__), class_name)
+    node_class = getattr(import_module(f".nodes.{module}", __package__), class_name)
     try:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
         node = node_class()
@@ -72,7 +72,7 @@ def run_node(module: str, class_name: str) -> int:
                 if (now := time.monotonic()) >= spin_due:
                     spin_due, patience = now + SPIN_PERIOD, 0.0  # a service may have made work
                     executor.spin_once(timeout_sec=0)
-                node.inlets.serve(min(patience, spin_due - now))
+                node.direct_subscriptions.serve(min(patience, spin_due - now))
         except ExternalShutdownException:
             pass
         finally:

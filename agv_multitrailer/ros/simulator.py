@@ -6,7 +6,7 @@ from .process import run_node
 
 
 def main() -> int:
-    return run_node("simulator_node", "SimulatorNode")
+    return run_node("simulator", "SimulatorNode")
 
 
 if __name__ == "__main__":

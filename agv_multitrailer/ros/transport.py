@@ -10,7 +10,7 @@ from typing import Any
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
-from ..topics.bus import MESSAGE_TYPES, Outlet
+from ..topics.bus import MESSAGE_TYPES, Publisher
 
 RELIABLE = QoSProfile(depth=10)
 # A best-effort subscription hears reliable and best-effort publishers alike.
@@ -30,7 +30,9 @@ class RosBus:
             }
         )
 
-    def outlet(self, kind: type, topic: str, latched: bool = False, depth: int = 10) -> Outlet:
+    def publisher(
+        self, kind: type, topic: str, latched: bool = False, depth: int = 10
+    ) -> Publisher:
         return self._node.create_publisher(kind, topic, LATCHED if latched else depth)
 
     def int8s(self, values: Any) -> Any:

@@ -6,7 +6,7 @@ from .process import run_node
 
 
 def main() -> int:
-    return run_node("web_node", "WebNode")
+    return run_node("web_view", "WebNode")
 
 
 if __name__ == "__main__":

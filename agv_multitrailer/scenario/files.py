@@ -10,15 +10,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import InputError
-from .csv_columns import read_route_csv
-from .fields import show
-from .keys import Scenario
+from ..inputs.csv_columns import read_route_csv
+from ..inputs.fields import show
+from ..routes.graphs.shortest_route import shortest_route
+from ..routes.rounding.corners import round_corners
+from ..routes.route import Route, Waypoint
 from .map_file import read_map_file
-from .path_keys import Graph, RouteFile, RoutePath, Waypoints
-from .relief_keys import Profile
-from .rounding import round_corners
-from .route import Route, Waypoint
-from .route_graph import shortest_route
+from .schema.path import GraphPath, RouteFile, RoutePath, Waypoints
+from .schema.relief import Profile
+from .schema.root import Scenario
 
 
 def find_file(name: str, folders: list[Path]) -> Path | None:
@@ -39,7 +39,7 @@ def with_files_found(scenario: Scenario, folders: Callable[[str], list[Path]]) -
             "names are relative to the scenario"
         )
 
-    if isinstance(path := scenario.path, RouteFile | Graph):
+    if isinstance(path := scenario.path, RouteFile | GraphPath):
         scenario = replace(scenario, path=replace(path, file=found(path.file, "path.file")))
     relief = [*scenario.floor.relief]
     for index, feature in enumerate(relief):

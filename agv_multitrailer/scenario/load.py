@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..inputs import yaml_text
+from ..inputs.fields import Group, suggest, to_mapping
 from ..resources import bundled_scenarios
-from . import yaml_text
-from .checks import check_consistency, check_size
-from .defaults import with_defaults
-from .doubts import warnings_for
-from .fields import Group, suggest, to_mapping
+from .checks.consistency import check_consistency, check_size
+from .checks.warnings import warnings_for
+from .defaults.root import with_defaults
 from .files import with_files_found
-from .keys import FORMAT, Scenario
 from .overrides import Overrides, apply_overrides
+from .schema.root import FORMAT, Scenario
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from .fields import Choice, Number, Vector, refuse, show
-from .path_keys import COORDINATE
-from .yaml_text import parse, read_text
+from ..inputs.fields import Choice, Number, Vector, refuse, show
+from ..inputs.yaml_text import parse, read_text
+from .schema.path import COORDINATE
 
 RESOLUTION = Number("m", 1e-4, 100)
 THRESHOLD = Number("", 0, 1)

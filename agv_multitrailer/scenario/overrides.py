@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..errors import InputError
-from . import yaml_text
-from .fields import Number, show
-from .keys import Scenario
-from .vehicle_keys import MAX_TRAILERS
+from ..inputs import yaml_text
+from ..inputs.fields import Number, show
+from .schema.root import Scenario
+from .schema.vehicle import MAX_TRAILERS
 
 Overrides = Mapping[str, Any] | Iterable[str]
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from .csv_columns import read_columns
+from ..inputs.csv_columns import read_columns
 from .files import blaming, version_of
-from .floor_keys import Floor
-from .path_keys import Pair
-from .relief_keys import Outline, Profile, Relief
+from .schema.floor import Floor
+from .schema.path import Pair
+from .schema.relief import Outline, Profile, Relief
 
 DRAWN_WIDTH, MOST_DRAWN = 2.0, 100  # m to each side, and corners
 COLUMNS = {

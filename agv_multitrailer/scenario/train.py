@@ -7,11 +7,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from .keys import Scenario
-from .path_keys import Line
-from .relief_keys import Ramp
-from .schedule_keys import Schedule, initial
-from .vehicle_keys import SWIVELLING, WITH_DRAWBAR, Chassis, Trailer
+from .schema.path import Line
+from .schema.relief import Ramp
+from .schema.root import Scenario
+from .schema.schedule import Schedule, initial
+from .schema.vehicle import SWIVELLING, WITH_DRAWBAR, Chassis, Trailer
 
 GRAVITY = 9.81
 

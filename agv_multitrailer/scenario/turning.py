@@ -6,9 +6,9 @@ import math
 from itertools import accumulate
 from typing import NamedTuple
 
-from .keys import Scenario
+from .schema.root import Scenario
+from .schema.vehicle import WITH_DRAWBAR
 from .train import each_trailer, pivot_lead, swivel_lead
-from .vehicle_keys import WITH_DRAWBAR
 
 
 class Pole(NamedTuple):

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 
 from ..errors import InputError
-from ..guidance.exchange import Command, Reading
 from ..interrupts import deferred_interrupts
-from ..scenario.keys import Scenario
+from ..scenario.schema.root import Scenario
+from ..sensors.reading import Command, Reading
 from .engine import RUNNING, Engine, Folder
-from .logbook import Event
+from .log import Event
 from .result import Result
 
 

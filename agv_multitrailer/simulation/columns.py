@@ -7,12 +7,12 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ..guidance.odometer import reckoned_tractor
 from ..kernels import entry_point, kernel
-from ..physics.links import Link
-from ..physics.model import CASTER, DRIVEN, LEFT, RIGHT
 from ..physics.motion import unit_attitude, unit_motion
-from ..physics.tyre import in_wheel_axes, traction
+from ..physics.multibody.tyre import in_wheel_axes, traction
+from ..sensors.odometer import reckoned_tractor
+from ..vehicle.links import Link
+from ..vehicle.model import CASTER, DRIVEN, LEFT, RIGHT
 from .plant import Plant
 
 STRAIGHT = 1e6  # m; the turn radius given for a unit that is not turning

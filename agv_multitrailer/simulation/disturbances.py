@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..guidance.signals import Signals, build_signals, value_at
+from ..control.signals import Signals, build_signals, value_at
 from ..kernels import kernel, table
-from ..physics.books import LEAST_RADIUS
-from ..physics.floor import feel_floor
-from ..physics.links import Link
-from ..physics.model import Model
+from ..physics.drivetrain.energy import LEAST_RADIUS
+from ..physics.ground.friction import feel_floor
 from ..physics.payload import weigh
 from ..physics.state import State
-from ..scenario.floor_keys import Floor, Zone
-from ..scenario.keys import Scenario
-from ..scenario.schedule_keys import Schedule
+from ..scenario.schema.floor import Floor, Zone
+from ..scenario.schema.root import Scenario
+from ..scenario.schema.schedule import Schedule
+from ..vehicle.links import Link
+from ..vehicle.model import Model
 
 MASS, FRICTION, LATERAL_FRICTION, ROLLING_RESISTANCE, RADIUS, DRY_FRICTION, VISCOUS_FRICTION = (
     range(7)

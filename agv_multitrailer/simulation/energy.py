@@ -6,7 +6,7 @@ import math
 from typing import Any
 
 from ..kernels import column, fields_of
-from ..physics.books import stored_energy
+from ..physics.drivetrain.energy import stored_energy
 from .plant import Plant
 
 LOSSES = ("electrical", "rolling_and_brakes", "tyre_slip", "joints", "impacts")

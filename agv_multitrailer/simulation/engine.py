@@ -10,28 +10,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..guidance.build_controller import build_controller
-from ..guidance.control import control
-from ..guidance.exchange import Command, Reading
-from ..guidance.odometer import reckoned_tractor
+from ..control.build import build_controller
+from ..control.line_follower import control
 from ..kernels import COMPILED, announce, assign, column, fields_of
-from ..physics.askew import set_askew
+from ..output.trace import FolderOutput, MemoryOutput
 from ..physics.events import EVENT_KINDS
-from ..physics.floor_height import floor_height
-from ..physics.layout import lay_out
+from ..physics.misalignment import set_askew
 from ..physics.payload import weigh
 from ..scenario import train
-from ..scenario.keys import Scenario
 from ..scenario.load import load_scenario
+from ..scenario.schema.root import Scenario
+from ..sensors.odometer import reckoned_tractor
+from ..sensors.reading import Command, Reading
+from ..vehicle.layout import lay_out
+from ..world.site import read_site
+from ..world.terrain import floor_height
 from . import loop
 from .columns import column_names, locate_units, record
 from .energy import Accounts
-from .journey import plan_journey
-from .logbook import Array, Event, Log, LogKeeper
-from .output import FolderOutput, MemoryOutput
+from .log import Array, Event, Log, LogKeeper
+from .mission import plan_journey
 from .plant import NOISE_BLOCK, build_plant, draw_noise, recorded
 from .result import Result, summarise
-from .site import read_site
 
 RUNNING, COMPLETED, INTERRUPTED = "running", "completed", "interrupted"
 DECIMALS = 10  # of the trace's numbers

@@ -4,25 +4,25 @@ from __future__ import annotations
 
 import math
 
-from ..guidance.control import Controller, control
-from ..guidance.glide import glide, stand_on_line
-from ..guidance.guide_sensor import find_line, speed_to_stop_in_time, way_left
-from ..guidance.odometer import reckon
-from ..guidance.signals import value_at
+from ..control.line_follower import Controller, control
+from ..control.signals import value_at
 from ..kernels import clamp, entry_point, kernel, rare_kernel
 from ..physics.alarms import assess
 from ..physics.collision import look_around
-from ..physics.drive import set_inputs
+from ..physics.drivetrain.drive import set_inputs
 from ..physics.events import EVENT_KINDS, GUIDE_LOST
+from ..physics.ground.terrain import feel_relief
 from ..physics.iterative import advance_iterative, check_limits
 from ..physics.kinematic import drag_to, roll_at
-from ..physics.model import LEFT, RIGHT
 from ..physics.motion import unit_motion
-from ..physics.relief import feel_relief
-from ..physics.step import advance, stand
+from ..physics.multibody.step import advance, stand
+from ..sensors.guide import find_line, speed_to_stop_in_time, way_left
+from ..sensors.odometer import reckon
+from ..vehicle.model import LEFT, RIGHT
 from .columns import record
 from .disturbances import disturb
-from .logbook import make_entry, note_extremes
+from .line_motion import glide, stand_on_line
+from .log import make_entry, note_extremes
 from .plant import ITERATIVE, KINEMATIC, NOISE_BLOCK, Plant
 
 Inputs = tuple[float, float, float, float]  # left force, right force, brake and steering

@@ -9,23 +9,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..guidance.exchange import ReadingRow
-from ..guidance.guide_sensor import GuideSensor
-from ..guidance.odometer import Odometer, build_odometer
-from ..guidance.signals import Signals
+from ..control.signals import Signals
 from ..kernels import assign, table, table_of
 from ..physics.build import build_physics
 from ..physics.build_collision import build_surroundings
 from ..physics.collision import Surroundings
 from ..physics.events import EVENT_KINDS
-from ..physics.links import Link
-from ..physics.model import Model
 from ..physics.state import State
-from ..scenario.keys import MODEL, Scenario
+from ..scenario.schema.root import MODEL, Scenario
+from ..sensors.guide import GuideSensor
+from ..sensors.odometer import Odometer, build_odometer
+from ..sensors.reading import ReadingRow
+from ..vehicle.links import Link
+from ..vehicle.model import Model
+from ..world.site import obstacles_of, read_site
 from .disturbances import Disturbances, build_disturbances
-from .journey import Journey
-from .logbook import Logbook, build_logbook
-from .site import obstacles_of, read_site
+from .log import Logbook, build_logbook
+from .mission import Journey
 
 NOISE_BLOCK = 4096  # steps
 BUFFER_CELLS = 40_000

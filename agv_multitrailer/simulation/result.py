@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..scenario.fields import to_mapping
-from ..scenario.keys import FORMAT, Scenario
-from .logbook import Event, Log
-from .output import Rows
+from ..inputs.fields import to_mapping
+from ..output.trace import Rows
+from ..scenario.schema.root import FORMAT, Scenario
+from .log import Event, Log
 from .plant import Run
 
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 
-from ..physics.motor import open_circuit_voltage
-from ..scenario.drive_keys import Battery
+from ..physics.drivetrain.motor import open_circuit_voltage
+from ..scenario.schema.drive import Battery
 from ..simulation.engine import Engine
 from .bus import Bus, Message
 
 
 class BatteryTopic:
     def __init__(self, bus: Bus, engine: Engine, battery: Battery, frame: str) -> None:
-        self._engine, self._outlet = engine, bus.outlet(bus.msg.BatteryState, "battery_state")
+        self._engine, self._publisher = engine, bus.publisher(bus.msg.BatteryState, "battery_state")
         capacity = 2 * battery.capacity / (battery.full_voltage + battery.empty_voltage)  # Ah
         self._message = bus.msg.BatteryState(
             capacity=capacity, design_capacity=capacity, temperature=math.nan, present=True
@@ -32,4 +32,4 @@ class BatteryTopic:
         message.power_supply_health = getattr(
             message, f"POWER_SUPPLY_HEALTH_{'GOOD' if charge else 'DEAD'}"
         )
-        self._outlet.publish(message)
+        self._publisher.publish(message)

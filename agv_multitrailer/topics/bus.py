@@ -19,7 +19,7 @@ MESSAGE_TYPES = {
 Message = Any
 
 
-class Outlet(Protocol):
+class Publisher(Protocol):
     def publish(self, message: Message) -> None: ...
 
     def get_subscription_count(self) -> int: ...
@@ -28,7 +28,9 @@ class Outlet(Protocol):
 class Bus(Protocol):
     msg: Any  # has each class of MESSAGE_TYPES as an attribute
 
-    def outlet(self, kind: type, topic: str, latched: bool = False, depth: int = 10) -> Outlet: ...
+    def publisher(
+        self, kind: type, topic: str, latched: bool = False, depth: int = 10
+    ) -> Publisher: ...
 
     def int8s(self, values: Any) -> Any:
         """A numpy array in the form that a message's `int8[]` field takes."""

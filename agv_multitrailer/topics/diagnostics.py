@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..kernels import column
-from ..scenario.keys import STOPPING_EVENTS
+from ..scenario.schema.root import STOPPING_EVENTS
 from ..simulation.engine import Engine
 from .bus import Bus, Message
 

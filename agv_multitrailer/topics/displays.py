@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from ..analysis.foresight import foreseen_envelope
-from ..guidance.paths import guide_line_poses
-from ..scenario.keys import Scenario
+from ..analysis.predicted_envelope import predicted_envelope
+from ..scenario.schema.root import Scenario
 from ..simulation.engine import Engine
+from ..world.guide_line import guide_line_poses
 from .battery_topic import BatteryTopic
 from .bus import Bus, Message
 from .diagnostics import LinkState, diagnostics, unit_levels
 from .frames import Frames
-from .markers import Markers
+from .markers.train import Markers
 from .pose_topics import PoseTopics
 from .site_topics import SiteTopics
 
@@ -40,10 +40,10 @@ class Displays:
         self.show_path(engine.scenario)
         battery = engine.scenario.battery
         self._battery = battery and BatteryTopic(bus, engine, battery, frames.of("tractor"))
-        self._clock = bus.outlet(bus.msg.Clock, "/clock") if publish_clock else None
-        self._markers = bus.outlet(bus.msg.MarkerArray, "markers", latched=True)
-        self._diagnostics = bus.outlet(bus.msg.DiagnosticArray, "/diagnostics")
-        self._outcome = bus.outlet(bus.msg.String, "outcome", latched=True)
+        self._clock = bus.publisher(bus.msg.Clock, "/clock") if publish_clock else None
+        self._markers = bus.publisher(bus.msg.MarkerArray, "markers", latched=True)
+        self._diagnostics = bus.publisher(bus.msg.DiagnosticArray, "/diagnostics")
+        self._outcome = bus.publisher(bus.msg.String, "outcome", latched=True)
         slowdown = max(1.0, len(engine.links) / UNITS_AT_FULL_RATE)
         self._clock_timer, self._pose_timer = Every(CLOCK_PERIOD), Every(POSE_PERIOD * slowdown)
         self._marker_timer = Every(MARKER_PERIOD * slowdown)
@@ -56,7 +56,7 @@ class Displays:
     def show_path(self, scenario: Scenario) -> None:
         guide_line = guide_line_poses(scenario)
         self._site.publish_path(guide_line, self._engine.floor_height)
-        self._picture.draw_path(guide_line, foreseen_envelope(scenario))
+        self._picture.draw_path(guide_line, predicted_envelope(scenario))
 
     @property
     def next_due(self) -> float:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 from transforms3d.euler import euler2mat, mat2euler
 
-from ..physics.layout import encoder_axle
 from ..simulation.engine import Engine
+from ..vehicle.layout import encoder_axle
 from .bus import Bus, Message
 from .conventions import WHEELS, set_rotation, stamp_at
 from .frames import Frames
@@ -39,7 +39,7 @@ class PoseTopics:
             for name, side in zip(WHEELS, (1, -1), strict=True)
         ]
         self._moving = msg.TFMessage(transforms=self._units + self._wheels)
-        self._tf = bus.outlet(msg.TFMessage, "/tf", depth=100)
+        self._tf = bus.publisher(msg.TFMessage, "/tf", depth=100)
         self._odometry = []
         for topic, name in [
             *((f"{name}/odom", name) for name in names),
@@ -47,13 +47,13 @@ class PoseTopics:
         ]:
             message = msg.Odometry(child_frame_id=frames.of(name))
             message.header.frame_id = frames.odom
-            self._odometry.append((bus.outlet(msg.Odometry, topic), message))
+            self._odometry.append((bus.publisher(msg.Odometry, topic), message))
 
         for topic, message in {
             "/tf_static": msg.TFMessage(transforms=self._fixed_transforms(frames)),
             "robot_description": msg.String(data=describe(engine.scenario, frames)),
         }.items():
-            bus.outlet(type(message), topic, latched=True).publish(message)
+            bus.publisher(type(message), topic, latched=True).publish(message)
 
     def publish(self, stamp: Message) -> None:
         units = self._engine.units()
@@ -74,15 +74,15 @@ class PoseTopics:
         self._tf.publish(self._moving)
 
         units.append(self._engine.reckoned_tractor())
-        for unit, (outlet, message) in zip(units, self._odometry, strict=True):
-            if outlet.get_subscription_count():
+        for unit, (publisher, message) in zip(units, self._odometry, strict=True):
+            if publisher.get_subscription_count():
                 pose, twist = message.pose.pose, message.twist.twist
                 message.header.stamp = stamp
                 pose.position.x, pose.position.y, pose.position.z = unit.x, unit.y, unit.z
                 set_rotation(pose.orientation, unit.yaw, unit.roll, unit.pitch)
                 twist.linear.x, twist.linear.y = unit.speed, unit.lateral_speed
                 twist.angular.z = unit.yaw_rate
-                outlet.publish(message)
+                publisher.publish(message)
 
     def _fixed_transforms(self, frames: Frames) -> list[Message]:
         offset = self._engine.scenario.sensors.guide_offset

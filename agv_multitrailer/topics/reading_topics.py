@@ -22,8 +22,8 @@ class ReadingTopics:
         self._reference.header.frame_id = frames.of("drive_unit")
         self._guide.header.frame_id = frames.of("guide_sensor")
         self._joints.name = [*WHEELS, *(link.joint_name for link in engine.links[1:])]
-        self._outlets = [
-            (bus.outlet(type(message), topic), message)
+        self._publishers = [
+            (bus.publisher(type(message), topic), message)
             for topic, message in (
                 ("speed_reference", self._reference),
                 ("guide", self._guide),
@@ -48,6 +48,6 @@ class ReadingTopics:
                 *(rates[index - 1] - rates[index] for index in range(1, len(rates))),
             ]
         )
-        for publisher, message in self._outlets:
+        for publisher, message in self._publishers:
             message.header.stamp = stamp
             publisher.publish(message)

@@ -12,12 +12,12 @@ from rosbags import interfaces
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
 
-from ..guidance.control import control
-from ..guidance.exchange import Command
-from ..output_folder import BAG_DRAFT, BAG_FILES, writing
+from ..control.line_follower import control
+from ..output.folder import BAG_DRAFT, BAG_FILES, writing
+from ..sensors.reading import Command
 from ..simulation.engine import RUNNING, Engine
 from ..simulation.result import Result
-from .bus import MESSAGE_TYPES, Message, Outlet
+from .bus import MESSAGE_TYPES, Message, Publisher
 from .conventions import START, fill_answer, nanoseconds, stamp_at
 from .diagnostics import LinkState
 from .displays import Displays
@@ -36,7 +36,7 @@ def record(
         try:
             frames, controller = Frames("", has_map=True), engine.controller
             readings = ReadingTopics(bag, engine, frames)
-            forces = bag.outlet(bag.msg.JointState, "wheel_forces")
+            forces = bag.publisher(bag.msg.JointState, "wheel_forces")
             displays = Displays(bag, "simulator", engine, frames, publish_clock=True)
             answer = bag.msg.JointState()
             while True:
@@ -73,7 +73,9 @@ class BagBus:
         self._writer.set_compression(CompressionMode.STORAGE, CompressionFormat.ZSTD)
         self._writer.open()
 
-    def outlet(self, kind: type, topic: str, latched: bool = False, depth: int = 10) -> Outlet:
+    def publisher(
+        self, kind: type, topic: str, latched: bool = False, depth: int = 10
+    ) -> Publisher:
         durability = interfaces.QosDurability
         qos = interfaces.Qos(
             history=interfaces.QosHistory.KEEP_LAST,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..guidance.paths import Pose
-from ..occupancy import Grid
-from ..scenario.keys import Scenario
-from ..simulation.site import read_site
+from ..scenario.schema.root import Scenario
+from ..world.guide_line import Pose
+from ..world.occupancy import Grid
+from ..world.site import read_site
 from .bus import Bus, Message
 from .conventions import set_rotation, stamp_at
 
@@ -15,10 +15,10 @@ from .conventions import set_rotation, stamp_at
 class SiteTopics:
     def __init__(self, bus: Bus, scenario: Scenario, frame: str) -> None:
         self._bus, self._frame = bus, frame
-        self._path = bus.outlet(bus.msg.Path, "path", latched=True)
+        self._path = bus.publisher(bus.msg.Path, "path", latched=True)
         for topic, grid in zip(("map", "keep_out_mask"), read_site(scenario), strict=True):
             if grid:
-                bus.outlet(bus.msg.OccupancyGrid, topic, latched=True).publish(self._map(grid))
+                bus.publisher(bus.msg.OccupancyGrid, topic, latched=True).publish(self._map(grid))
 
     def publish_path(self, guide_line: list[Pose], height: Callable[[float, float], float]) -> None:
         path = self._stamped(self._bus.msg.Path())

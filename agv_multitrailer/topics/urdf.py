@@ -6,11 +6,11 @@ import math
 from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from ..physics.layout import encoder_axle, lay_out
-from ..physics.links import Link
 from ..report import colours
-from ..scenario.keys import Scenario
-from ..scenario.vehicle_keys import Triple
+from ..scenario.schema.root import Scenario
+from ..scenario.schema.vehicle import Triple
+from ..vehicle.layout import encoder_axle, lay_out
+from ..vehicle.links import Link
 from .conventions import WHEELS
 from .frames import Frames
 

@@ -9,16 +9,16 @@ import viser
 from numpy.typing import NDArray
 from transforms3d.quaternions import mat2quat, quat2mat
 
-from ..occupancy import OCCUPIED
 from ..report.colours import Colour
 from ..topics.bus import Message
+from ..world.occupancy import OCCUPIED
 from .shapes import DELETE, draw, looks
 
 BACKGROUND = (226, 230, 236)
 VIEW = np.array([0.42, -0.72, 0.55])  # from the train to the camera
 
 
-class Scene:
+class LiveScene:
     def __init__(self, server: viser.ViserServer) -> None:
         self._server, scene = server, server.scene
         scene.set_background_image(np.full((2, 2, 3), BACKGROUND, np.uint8), format="png")

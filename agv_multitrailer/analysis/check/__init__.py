@@ -1,0 +1,1 @@
+"""`check`: whether a train gets round its route."""

@@ -1,0 +1,57 @@
+"""How far a train strays to either side of its line."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...control.sampled_line import SampledLine
+from ...simulation.log import Array, Log
+from ...vehicle.links import Link
+from ..envelope import Places, on_floor, side_points
+
+ROUNDS = 8
+
+
+class Tracking(NamedTuple):
+    off_tracking: list[float]  # for each body: its frame's largest distance from the line
+    left: Array  # for each station: how far the train reaches from the line; -inf if it never came
+    right: Array
+
+
+def track_along(samples: SampledLine, links: list[Link], log: Log) -> Tracking:
+    """Each point is held against its own stretch of the line, so that crossings do not confuse."""
+    left, right = np.full((2, len(samples.stations)), -np.inf)
+    off_tracking, stations, start = [], log["station"], log["station"][0]
+    is_reversing = samples.direction * (log["station"][-1] - start) < 0
+    ahead = on_floor(log, 0, [0])[:, 0]
+    for body, link in enumerate(links):
+        frame = on_floor(log, body, [0])[:, 0]
+        stations, offsets = _abreast(
+            samples, frame, stations - samples.direction * abs(frame - ahead)
+        )
+        # Standing straight behind the start, it is not yet following the line.
+        has_joined = (samples.direction * (stations - start) >= 0) | is_reversing
+        off_tracking.append(float(abs(offsets[has_joined]).max(initial=0.0)))
+        ahead = frame
+        for shape in link.footprint():
+            if shape.kind != "bar":
+                points = side_points(link, shape).ravel()
+                guesses = stations[has_joined, None] + samples.direction * points.real
+                places, beside = _abreast(samples, on_floor(log, body, points)[has_joined], guesses)
+                np.maximum.at(left, samples.index_of(places).ravel(), beside.ravel())
+                np.maximum.at(right, samples.index_of(places).ravel(), -beside.ravel())
+    return Tracking(off_tracking, left, right)
+
+
+def _abreast(samples: SampledLine, points: Places, stations: Array) -> tuple[Array, Array]:
+    """The stations abreast of the points, near those given, and how far to the left they are."""
+    line, backward = samples.x + 1j * samples.y, np.exp(-1j * samples.yaw)
+    length = samples.stations[-1] - samples.stations[0]
+    for _ in range(ROUNDS):
+        index = samples.index_of(stations)
+        relative = (points - line[index]) * backward[index]
+        laps = np.rint((stations - samples.stations[index]) / length) if samples.is_closed else 0
+        stations = samples.stations[index] + laps * length + relative.real
+    return stations, relative.imag

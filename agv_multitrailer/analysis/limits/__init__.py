@@ -1,0 +1,1 @@
+"""`limits`: how fast, how tight and how long a train can be."""

@@ -1,0 +1,1 @@
+"""`paper`: the paper's experiments and claims."""

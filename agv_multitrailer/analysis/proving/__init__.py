@@ -1,0 +1,1 @@
+"""`proving-ground`: the most that a train can take."""

@@ -1,0 +1,90 @@
+"""Keeps each result as it arrives, so that a sweep can go on after any kind of end."""
+
+from __future__ import annotations
+
+import errno
+import fcntl
+import json
+import os
+import time
+import zlib
+from array import array
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from ...errors import InputError
+from .results import CaseResult
+
+SYNC_EVERY = 5.0  # s; what a power cut may cost
+
+
+class Journal:
+    """A line that identifies the sweep, then a line a case in any order, each with a checksum."""
+
+    def __init__(self, file: BinaryIO, size: int) -> None:
+        """`file` is open for appending and reading, and stays locked until it is closed."""
+        try:
+            # Unlike flock's, this lock does not pass to forked workers.
+            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
+            if error.errno in (errno.EACCES, errno.EAGAIN):
+                raise InputError(
+                    f"another sweep is running in {Path(file.name).parent}; wait for it, or "
+                    "choose another folder"
+                ) from None
+            raise
+        self._file, self._size, self._synced = file, size, time.monotonic()
+        self._offsets, self.count = array("q", [0]) * size, 0
+        file.seek(0)
+        self.identity: dict[str, str] | None = _decoded(file.readline())
+
+    def begin(self, identity: dict[str, str]) -> None:
+        self._file.truncate(0)
+        self._offsets, self.count, self.identity = array("q", [0]) * self._size, 0, identity
+        self._append(identity)
+
+    def resume(self) -> bool:
+        """False if it holds more cases. A damaged line only means that its case runs again."""
+        self._file.seek(0)
+        offset = len(self._file.readline())
+        while (line := self._file.readline()).endswith(b"\n"):
+            if entry := _decoded(line):
+                if (case := CaseResult(*entry).case) >= self._size:
+                    return False
+                self._note(case, offset)
+            offset += len(line)
+        self._file.truncate(offset)
+        return True
+
+    def add(self, result: CaseResult) -> None:
+        self._note(result.case, self._append(result))
+
+    def missing(self) -> list[int]:
+        return [case for case, offset in enumerate(self._offsets) if not offset]
+
+    def results(self) -> Iterator[CaseResult]:
+        """In case order."""
+        for offset in filter(None, self._offsets):
+            self._file.seek(offset)
+            yield CaseResult(*_decoded(self._file.readline()))
+
+    def _note(self, case: int, offset: int) -> None:
+        if not self._offsets[case]:
+            self._offsets[case] = offset
+            self.count += 1
+
+    def _append(self, entry: Any) -> int:
+        offset, text = self._file.seek(0, os.SEEK_END), json.dumps(entry).encode()
+        self._file.write(b"%08x %s\n" % (zlib.crc32(text), text))
+        self._file.flush()
+        if time.monotonic() > self._synced + SYNC_EVERY:
+            os.fsync(self._file.fileno())
+            self._synced = time.monotonic()
+        return offset
+
+
+def _decoded(line: bytes) -> Any:
+    text = line[9:-1]
+    is_whole = text and line == b"%08x %s\n" % (zlib.crc32(text), text)
+    return json.loads(text) if is_whole else None

@@ -1,0 +1,61 @@
+"""What is kept of one case."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ...physics.events import EVENT_KINDS, WARNINGS
+
+TOO_CLOSE = "too_close"  # nearer to an obstacle than `check` allows
+DANGERS = (*(kind for kind in EVENT_KINDS if kind not in WARNINGS), TOO_CLOSE)  # gravest first
+KINDS = (*DANGERS, *WARNINGS)
+INVALID, CRASHED = "invalid", "crashed"
+METRICS = (
+    "min_skid_margin",
+    "min_capsize_margin",
+    "min_clearance",
+    "max_guide_error",
+    "guiding_mse",
+    "speed_rms_error",
+    "control_effort",
+    "max_hitch_angle",
+    "max_hitch_force",
+    "distance",
+    "energy_wh",
+    "wh_per_lap",
+    "final_charge",
+    "max_wear",
+    "unsettled_steps",
+)
+
+
+class CaseResult(NamedTuple):
+    case: int
+    outcome: str
+    time: float | None
+    events: dict[str, float]  # when each kind first happened
+    metrics: list[float | None]  # as in METRICS
+    is_conclusive: bool = False  # it did what it was asked, so that no danger means something
+    warning: str = ""
+    error: str = ""
+
+    @property
+    def has_run(self) -> bool:
+        return self.outcome not in (INVALID, CRASHED)
+
+    @property
+    def danger(self) -> str | None:
+        """The gravest, whether or not it stopped the run."""
+        return next((kind for kind in DANGERS if kind in self.events), None)
+
+    @property
+    def is_safe(self) -> bool:
+        return self.is_conclusive and self.danger is None
+
+
+def failure(case: int, outcome: str, error: str) -> CaseResult:
+    return CaseResult(case, outcome, None, {}, [None] * len(METRICS), error=error)
+
+
+def killed_its_worker(case: int) -> CaseResult:
+    return failure(case, CRASHED, "its worker died each time, perhaps for lack of memory")

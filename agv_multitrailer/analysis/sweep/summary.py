@@ -1,0 +1,87 @@
+"""What a finished sweep shows, and its worst case as a scenario."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...scenario.schema.root import FORMAT
+from .columns import INCONCLUSIVE, VERDICTS, Columns
+from .estimates import Array, classes_of, first_order_index, wilson_interval
+from .folder import FILES, TABLE
+from .named_files import with_paths
+from .plan import SweepPlan
+from .results import KINDS
+from .variations import Variation
+from .yaml_output import yaml_of
+
+ROUNDING_NOISE = 1e-9  # of an output's size
+
+
+def summarise(plan: SweepPlan, columns: Columns) -> dict[str, Any]:
+    ran, worst = int(columns.has_run.sum()), columns.worst_case()
+    safe = np.where(columns.has_run, columns.is_safe, np.nan)
+    outputs = {"safe": safe, "margin": columns.margins, **columns.metrics}
+    indices = {name: _sensitivity(plan, columns, output) for name, output in outputs.items()}
+    return {
+        "format": FORMAT,
+        "cases": plan.size,
+        "samples": plan.samples,
+        "seed": plan.seed,
+        "sampling": plan.sampling,
+        "vary": {variation.key: _described(variation) for variation in plan.variations},
+        "outcomes": dict(columns.outcomes.most_common()),
+        "safe": _estimate(int(columns.is_safe.sum()), ran),
+        "inconclusive": _estimate(int((columns.verdicts == INCONCLUSIVE).sum()), ran),
+        "events": {kind: _estimate(columns.events[kind], ran) for kind in KINDS},
+        "sensitivity": {name: by_key for name, by_key in indices.items() if by_key},
+        "worst_case": None if worst is None else _worst(plan, columns, worst),
+    }
+
+
+def worst_case_text(plan: SweepPlan, case: int, folder: Path) -> str:
+    data = plan.data(case, plan.files.paths(folder / FILES))
+    data = {"format": FORMAT} | with_paths(data, plan.files.paths(Path(FILES)))
+    return f"# The worst case of a sweep: case {case} in {TABLE}.\n{yaml_of(data)}"
+
+
+def _described(variation: Variation) -> dict[str, list[Any]]:
+    endless = (-math.inf, math.inf)
+    return {variation.form: [None if v in endless else v for v in variation.arguments]}
+
+
+def _estimate(count: int, total: int) -> dict[str, Any]:
+    return {
+        "count": count,
+        "of": total,
+        "probability": count / total if total else None,
+        "interval": [round(end, 12) for end in wilson_interval(count, total)],
+    }
+
+
+def _worst(plan: SweepPlan, columns: Columns, case: int) -> dict[str, Any]:
+    has_event = columns.verdicts[case] > INCONCLUSIVE
+    return {
+        "case": case,
+        "verdict": VERDICTS[columns.verdicts[case]],
+        "t": float(columns.danger_times[case]) if has_event else None,
+        "margin": float(columns.margins[case]),
+        "values": plan.values(case),
+    }
+
+
+def _sensitivity(plan: SweepPlan, columns: Columns, output: Array) -> dict[str, float]:
+    """By key, the largest first; nothing for an output that does not vary."""
+    known = ~np.isnan(output)
+    output = output[known]
+    if not len(output) or np.ptp(output) <= ROUNDING_NOISE * abs(output).max():
+        return {}
+    indices = {}
+    for column in columns.inputs:
+        classes = classes_of(column.values[known], column.form == "grid" or bool(column.labels))
+        is_sample = plan.sampling != "grid"
+        indices[column.key] = round(first_order_index(classes, output, is_sample), 4)
+    return dict(sorted(indices.items(), key=lambda item: -item[1]))

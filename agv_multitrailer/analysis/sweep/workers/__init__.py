@@ -1,0 +1,1 @@
+"""Who runs the cases: local processes or a Dask cluster."""

@@ -1,0 +1,1 @@
+"""`score`, and the kinds of controller that it runs."""

@@ -1,0 +1,1 @@
+"""The shipped controllers: from a reading to a command."""

@@ -1,1 +1,0 @@
-"""Guide lines, sensors and controllers."""

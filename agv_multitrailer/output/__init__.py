@@ -1,0 +1,1 @@
+"""Writes results, so that neither they nor anything else in their folder can be damaged."""

@@ -1,0 +1,1 @@
+"""From commands to wheel forces, and where the energy goes."""

@@ -1,0 +1,70 @@
+"""A DC motor on each side, and the battery that feeds both. See docs/drive.md."""
+
+from __future__ import annotations
+
+import math
+
+from ...kernels import clamp, kernel, rare_kernel
+from ...vehicle.model import LEFT, RIGHT, Constants, Model
+from ..state import Drive, State, Train
+
+
+@kernel
+def open_circuit_voltage(constants: Constants, charge: float) -> float:
+    swing = constants.battery_full_voltage - constants.battery_empty_voltage
+    return constants.battery_empty_voltage + swing * charge
+
+
+@rare_kernel
+def run_motor(motor: Constants, train: Train, drive: Drive, dt: float) -> None:
+    """Its driver gives the current for the commanded force, as far as the voltage allows."""
+    gain, coil = motor.motor_gain / drive.radius, motor.motor_inductance / dt  # N/A, and ohms
+    own = motor.motor_resistance + coil
+    carried = coil * drive.current - gain * (drive.speed + drive.slip_speed)
+    wanted = clamp(drive.command / gain, -motor.motor_max_current, motor.motor_max_current)
+    current = clamp(
+        wanted, (carried - motor.motor_max_voltage) / own, (carried + motor.motor_max_voltage) / own
+    )
+    resistance = own
+    if motor.battery_capacity > 0.0:  # it sags as if the other motor took as much
+        source = open_circuit_voltage(motor, train.charge)
+        sagging = own + 2.0 * motor.battery_resistance
+        limited = clamp(current, (carried - source) / sagging, (carried + source) / sagging)
+        current, resistance = limited, own if limited == current else sagging
+    drive.current, drive.voltage, drive.force = current, own * current - carried, gain * current
+    drive.damping = 0.0 if current == wanted else gain * gain / resistance
+
+
+@kernel
+def _winding_loss(model: Model, state: State) -> float:
+    """In W, with the currents corrected for the step's change of speed."""
+    constants, power = model.constants[0], 0.0
+    for side in (LEFT, RIGHT):
+        drive, force = state.drives[side], 0.0
+        for number in range(constants.first_driven + side, constants.end_driven, 2):
+            force += state.wheels[number].drive_force / state.wheel_work[number].path_ratio
+        if constants.motor_gain > 0.0:
+            drive.current = force * drive.radius / constants.motor_gain
+            power += drive.current * drive.current * constants.motor_resistance
+        drive.force = force
+    return power
+
+
+@kernel
+def draw_power(model: Model, state: State, work: float, dt: float) -> None:
+    """Book and take from the battery what it costs to give the wheels this much `work`."""
+    constants, train, loss = model.constants[0], state.train[0], _winding_loss(model, state)
+    power = work / dt + loss
+    train.electrical += loss * dt
+    if constants.battery_capacity > 0.0:
+        source = open_circuit_voltage(constants, train.charge)
+        resistance = constants.battery_resistance
+        load = power + (constants.battery_idle_power if train.charge > 0.0 else 0.0)
+        train.voltage = 0.5 * (
+            source + math.sqrt(max(source * source - 4.0 * resistance * load, 0.0))
+        )
+        train.current = load / train.voltage
+        train.electrical += (source * train.current - power) * dt
+        power = source * train.current
+        train.charge = clamp(train.charge - power * dt / constants.battery_capacity, 0.0, 1.0)
+    train.supplied += power * dt

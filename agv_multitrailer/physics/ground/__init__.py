@@ -1,0 +1,1 @@
+"""How the floor acts on each wheel."""

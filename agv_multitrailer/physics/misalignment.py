@@ -1,0 +1,32 @@
+"""Puts the trailers slightly out of line, as real ones are: a straight train never folds."""
+
+from __future__ import annotations
+
+from ..kernels import entry_point, kernel
+from ..vehicle.model import Model
+from .motion import place_body
+from .state import State
+
+ASKEW = 0.00873  # rad: half a degree
+
+
+@entry_point
+def set_askew(model: Model, state: State, angle: float) -> None:
+    """Turn the trailers by this angle, left and right in turn. Their tyres slip as they did."""
+    state.train[0].has_notes = state.train[0].is_unchanged = False
+    for index in range(2, len(model.bodies)):
+        body, trail = state.bodies[index], model.bodies[index].trail
+        slip = _side_slip(model, state, index)
+        body.yaw += angle
+        place_body(model, state, index)
+        if trail > 0.0:
+            body.yaw_rate += (_side_slip(model, state, index) - slip) / trail
+        if not model.bodies[index].is_part_of_next:
+            angle = -angle
+
+
+@kernel
+def _side_slip(model: Model, state: State, index: int) -> float:
+    body = state.bodies[index]
+    leftward = body.cos_yaw * body.velocity_y - body.sin_yaw * body.velocity_x
+    return leftward - model.bodies[index].trail * body.yaw_rate

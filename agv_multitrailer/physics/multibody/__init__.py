@@ -1,0 +1,1 @@
+"""The solver: a chain of rigid bodies on tyres that slip."""

@@ -1,0 +1,118 @@
+"""The usual step, in which every wheel rolls on and grips. It is several times quicker.
+
+The tyre law is then linear, so one sweep solves it. Whether that was so is checked afterwards;
+if not, `contact` solves the step in full.
+"""
+
+from __future__ import annotations
+
+import math
+
+from ...kernels import kernel
+from ...vehicle.model import CASTER, Model
+from ..state import State
+from .chain import gather, set_inertia, solve_chain
+from .joint import flushed, joints_agree, linearise_joints, move_bodies
+from .steadiness import is_steady
+from .tyre import LEAST_GRIP, RIGID_SLIP, axle_drag, compliance_of
+
+SLOWEST = 0.01  # m/s
+KEPT_SPEED = 0.95  # of each wheel's, through the step
+SAME_SPEED = 1e-5
+LIGHT_DRAG = 0.1  # of its load; up to it, a caster's drag can point as it did a step ago
+MOST_USAGE = 0.9  # of its grip in the last step, for this to be tried
+LOAD_TOLERANCE = 0.02  # of a wheel's load; short of the grip's limit, it only sets slip and drag
+
+
+@kernel
+def solve_rolling(model: Model, state: State, dt: float) -> bool:
+    """Set accelerations and wheel forces. False if a wheel slows sharply, or a joint is hit."""
+    train = state.train[0]
+    may_reuse = train.is_unchanged and train.has_notes and train.brake == train.noted_brake
+    linearise_joints(model, state)
+    for index in range(len(model.bodies) - 1, -1, -1):
+        body, work = state.bodies[index], state.body_work[index]
+        keeps_speed = abs(work.coast_x - work.summed_speed) < SAME_SPEED * abs(work.coast_x)
+        work.is_reused = may_reuse and keeps_speed and index > 1  # a trailer, cruising
+        if not (work.is_reused or _sum_wheels(model, state, index, dt)):
+            return False
+        yy, yw, ww = work.sum_yy, work.sum_yw, work.sum_ww
+        push_y = work.sum_y - yy * work.coast_y - yw * body.yaw_rate
+        push_w = work.sum_w - yw * work.coast_y - ww * body.yaw_rate
+        set_inertia(
+            body, work, (0.0, 0.0, dt * yy, 0.0, dt * yw, dt * ww), (work.sum_x, push_y, push_w)
+        )
+        gather(model, state, index, dt)
+    solve_chain(model, state, dt)
+    rolls_on = joints_agree(model, state, dt)
+    move_bodies(model, state, 1.0)
+    train.is_unchanged = is_steady(model, state)
+    for index in range(len(model.bodies)):
+        if not (train.is_unchanged and state.body_work[index].is_reused):
+            rolls_on &= _move_wheels(model, state, index, dt)
+    return rolls_on
+
+
+@kernel
+def _sum_wheels(model: Model, state: State, index: int, dt: float) -> bool:
+    """A body's wheel forces that do not depend on its motion, and their sideways damping."""
+    fixed, work, brake = model.bodies[index], state.body_work[index], state.train[0].brake
+    yy = yw = ww = push_x = push_y = push_w = 0.0
+    for number in range(fixed.first_wheel, fixed.end_wheel):
+        place, wheel, tyre = model.wheels[number], state.wheels[number], state.wheel_work[number]
+        x, load, velocity_x = place.x, wheel.load, wheel.velocity_x
+        speed = abs(velocity_x)
+        drag = axle_drag(wheel, brake * place.brake_force, speed)
+        if place.kind == CASTER:
+            if speed < SLOWEST or drag > min(LIGHT_DRAG, wheel.friction) * load:
+                return False
+            per_speed = -drag / math.sqrt(speed * speed + wheel.velocity_y * wheel.velocity_y)
+            force_x, force_y = per_speed * velocity_x, per_speed * wheel.velocity_y
+            wheel.force_y, push_y, push_w = force_y, push_y + force_y, push_w + x * force_y
+        else:
+            if speed < SLOWEST or wheel.usage > MOST_USAGE:
+                return False
+            grip_x = max(wheel.friction, LEAST_GRIP)
+            grip_y = max(wheel.lateral_friction, LEAST_GRIP)
+            compliance = compliance_of(
+                grip_x, grip_y, max(wheel.lateral_slip, RIGID_SLIP), speed, dt
+            )
+            force_x = wheel.drive_force - math.copysign(drag, velocity_x)
+            tyre.slope_yy = slope = load * grip_y * grip_y / compliance
+            yy, yw, ww = yy + slope, yw + x * slope, ww + x * x * slope
+        wheel.force_x, tyre.drag = force_x, drag
+        push_x, push_w = push_x + force_x, push_w - place.y * force_x
+    work.sum_yy, work.sum_yw, work.sum_ww = yy, yw, ww
+    work.sum_x, work.sum_y, work.sum_w, work.summed_speed = push_x, push_y, push_w, work.coast_x
+    return True
+
+
+@kernel
+def _move_wheels(model: Model, state: State, index: int, dt: float) -> bool:
+    """Give a body's wheels their new velocities and side forces. True if all keep their speed."""
+    fixed, work, rolls_on = model.bodies[index], state.body_work[index], True
+    rate = state.bodies[index].yaw_rate + dt * work.trial_w
+    forward, leftward = work.coast_x + dt * work.trial_x, work.coast_y + dt * work.trial_y
+    for number in range(fixed.first_wheel, fixed.end_wheel):
+        place, wheel = model.wheels[number], state.wheels[number]
+        old, x, y = wheel.velocity_x, forward - rate * place.y, flushed(leftward + rate * place.x)
+        rolls_on &= x * old > KEPT_SPEED * old * old
+        wheel.velocity_x, wheel.velocity_y = x, y
+        if place.kind != CASTER:
+            wheel.force_y = -state.wheel_work[number].slope_yy * y
+    return rolls_on
+
+
+@kernel
+def still_grips(model: Model, state: State) -> tuple[bool, bool]:
+    """Whether every wheel grips at its new load, and whether those loads are near the old ones."""
+    grips = is_near = True
+    for number in range(len(model.wheels)):
+        wheel, load = state.wheels[number], state.wheel_work[number].new_load
+        is_near &= abs(load - wheel.load) <= LOAD_TOLERANCE * load
+        if model.wheels[number].kind != CASTER:
+            x, y = wheel.force_x * wheel.lateral_friction, wheel.force_y * wheel.friction
+            used, grip = math.sqrt(x * x + y * y), wheel.friction * wheel.lateral_friction * load
+            grips &= used < grip
+            wheel.usage = used / grip if used < grip else 1.0
+    return grips, is_near

@@ -1,0 +1,1 @@
+"""report.html: its contents, and how they become a page."""

@@ -1,0 +1,202 @@
+"""The scenes of a report, packed for the page's scripts."""
+
+from __future__ import annotations
+
+import base64
+import json
+import math
+import re
+import struct
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...world.occupancy import FREE, OCCUPIED, Grid
+from ..colours import Colour
+from .contents import Array, FloorShape, Plot, Scene
+
+Json = dict[str, Any]
+Cells = NDArray[np.int8]
+Palette = NDArray[np.uint8]  # red, green, blue and alpha, by a cell's value read as a byte
+
+LONGEST_IMAGE_SIDE = 4000
+HEADING_STEP = 1e-6  # rad: a millimetre in a kilometre
+UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Without control characters, or the lone surrogates that odd file names decode to."""
+    return UNPRINTABLE.sub("\ufffd", text)
+
+
+def finite(value: float | None) -> float | None:
+    return float(value) if value is not None and math.isfinite(value) else None
+
+
+def scenes_json(scenes: Sequence[Scene]) -> str:
+    """ASCII without any `<`, so that nothing in it can end a script element."""
+    images = _Images()
+    data = {"scenes": [_scene(scene, images) for scene in scenes], "images": images.packed}
+    return json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+
+
+def _scene(scene: Scene, images: _Images) -> Json:
+    origin = _origin(scene)
+    return {
+        "title": printable(scene.title),
+        "origin": origin.tolist(),
+        "times": _pack(scene.times, "<f8"),
+        "actors": [
+            {
+                "name": printable(actor.name),
+                "shapes": [_shape(shape, np.zeros(2)) for shape in actor.shapes],
+                "poses": _pack(np.reshape(actor.poses, (-1, 3)) - np.append(origin, 0.0)),
+            }
+            for actor in scene.actors
+        ],
+        "guideLine": _pack(_corners(_points(scene.guide_line) - origin)),
+        "envelope": [_pack(_points(ring) - origin) for ring in scene.envelope if len(ring)],
+        "floor": [_shape(shape, origin) for shape in scene.floor],
+        "map": images.place(scene.map, "map", origin),
+        "keepOut": images.place(scene.keep_out, "keep_out", origin),
+        "plots": [_plot(plot) for plot in scene.plots],
+        "findings": [
+            {
+                "severity": printable(finding.severity),
+                "text": printable(finding.text),
+                "t": finite(finding.t),
+                "x": None if finding.x is None else finite(finding.x - origin[0]),
+                "y": None if finding.y is None else finite(finding.y - origin[1]),
+            }
+            for finding in scene.findings
+        ],
+    }
+
+
+def _origin(scene: Scene) -> Array:
+    """A point near the train, as float32 and SVG lose centimetres at survey coordinates."""
+    for rows in (*(actor.poses for actor in scene.actors), scene.guide_line, *scene.envelope):
+        if len(rows) and np.isfinite(rows[0][:2]).all():
+            return np.round(np.asarray(rows[0][:2], dtype=float))
+    return np.zeros(2)
+
+
+def _points(rows: Array) -> Array:
+    return np.asarray(rows, dtype=float)[:, :2] if len(rows) else np.empty((0, 2))
+
+
+def _corners(line: Array) -> Array:
+    """The line without the points along its straights."""
+    if len(line) < 3:
+        return line
+    steps = np.diff(line, axis=0)
+    headings = np.round(np.arctan2(steps[:, 1], steps[:, 0]) / HEADING_STEP)
+    return line[np.concatenate(([True], headings[1:] != headings[:-1], [True]))]
+
+
+def _shape(shape: FloorShape, origin: Array) -> Json:
+    return {
+        "points": _pack(_points(shape.points) - origin),
+        "colour": _css(shape.colour),
+        "label": printable(shape.label),
+    }
+
+
+def _plot(plot: Plot) -> Json:
+    return {
+        "title": printable(plot.title),
+        "unit": printable(plot.unit),
+        "limit": finite(plot.limit),
+        "limitName": printable(plot.limit_name),
+        "series": [
+            {"name": printable(one.name), "colour": _css(one.colour), "values": _pack(one.values)}
+            for one in plot.series
+        ],
+    }
+
+
+def _css(colour: Colour) -> str:
+    return "#" + bytes(round(255 * min(max(part, 0.0), 1.0)) for part in colour).hex()
+
+
+def _pack(values: Array, dtype: str = "<f4") -> str:
+    with np.errstate(over="ignore"):  # too large a value becomes infinite, and so a gap
+        return base64.b64encode(np.asarray(values).astype(dtype).tobytes()).decode()
+
+
+class _Images:
+    """Each grid's picture once, however many scenes show it."""
+
+    def __init__(self) -> None:
+        self.packed: list[Json] = []
+        self._indices: dict[tuple[Grid, str], int] = {}
+
+    def place(self, grid: Grid | None, role: str, origin: Array) -> Json | None:
+        if grid is None or not grid.cells.size:
+            return None
+        if (grid, role) not in self._indices:
+            self._indices[grid, role] = len(self.packed)
+            self.packed.append(_image(grid, _map_palette() if role == "map" else _mask_palette()))
+        x, y, yaw = grid.origin
+        pose = [float(x - origin[0]), float(y - origin[1]), float(yaw)]
+        return {"image": self._indices[grid, role], "pose": pose}
+
+
+def _image(grid: Grid, palette: Palette) -> Json:
+    factor = math.ceil(max(grid.cells.shape) / LONGEST_IMAGE_SIDE)
+    cells = _reduce(np.asarray(grid.cells, dtype=np.int8), factor)
+    return {
+        "url": "data:image/png;base64," + base64.b64encode(_png(cells, palette)).decode(),
+        "rows": cells.shape[0],
+        "columns": cells.shape[1],
+        "resolution": float(grid.resolution * factor),
+        "hasOccupied": bool(cells.max() >= OCCUPIED),
+        "hasUnknown": bool(cells.min() < FREE),
+        "hasBetween": bool(((cells > FREE) & (cells < OCCUPIED)).any()),
+    }
+
+
+def _reduce(cells: Cells, factor: int) -> Cells:
+    """Each block's highest value, so that a wall one cell thick survives."""
+    for _axis in range(2):
+        highest = cells[::factor].copy(order="K")
+        for offset in range(1, factor):
+            rows = cells[offset::factor]
+            np.maximum(highest[: len(rows)], rows, out=highest[: len(rows)])
+        cells = highest.T
+    return cells
+
+
+def _map_palette() -> Palette:
+    palette = np.full((256, 4), (217, 221, 226, 255), dtype=np.uint8)
+    palette[: OCCUPIED + 1] = np.linspace((255, 255, 255, 255), (51, 60, 72, 255), OCCUPIED + 1)
+    palette[OCCUPIED:128] = palette[OCCUPIED]
+    return palette
+
+
+def _mask_palette() -> Palette:
+    palette = np.full((256, 4), (214, 69, 65, 0), dtype=np.uint8)
+    palette[1 : OCCUPIED + 1, 3] = np.linspace(25, 80, OCCUPIED)
+    palette[OCCUPIED:128] = palette[OCCUPIED]
+    return palette
+
+
+def _png(cells: Cells, palette: Palette) -> bytes:
+    """Row 0 comes first: the plan draws the picture in a frame whose y points up."""
+    rows, columns = cells.shape
+    lines = np.zeros((rows, 1 + columns), dtype=np.uint8)  # each opens with filter type 0
+    lines[:, 1:] = cells.view(np.uint8)
+    chunks = (
+        b"IHDR" + struct.pack(">IIBBBBB", columns, rows, 8, 3, 0, 0, 0),
+        b"PLTE" + palette[:, :3].tobytes(),
+        b"tRNS" + palette[:, 3].tobytes(),
+        b"IDAT" + zlib.compress(lines.data, 1),
+        b"IEND",
+    )
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+        for chunk in chunks
+    )

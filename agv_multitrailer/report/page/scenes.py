@@ -1,0 +1,122 @@
+"""A run as a scene of the report: its plan, its replay and its plots."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...analysis.findings import Finding
+from ...scenario.relief import Strip, strip_edges, strips
+from ...scenario.schema.floor import Zone
+from ...scenario.schema.schedule import initial
+from ...simulation.engine import Engine
+from ...simulation.log import Array, Log
+from ...vehicle.links import Link
+from ...world.guide_line import guide_line_poses
+from ...world.site import read_site
+from .. import colours
+from .contents import Actor, FloorShape, Plot, Scene, Series
+
+MOST_TIMES, MOST_POSES = 2000, 30_000
+SQUARE = np.array([[0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]])
+
+
+def scene_of(
+    title: str,
+    engine: Engine,
+    findings: Sequence[Finding],
+    envelope: Sequence[Array] = (),
+    note: str = "",
+    most_times: int = MOST_TIMES,
+) -> Scene:
+    scenario, links, log = engine.scenario, engine.links, engine.log.whole()
+    log = log.thinned(math.ceil(len(log) / max(100, min(most_times, MOST_POSES // len(links)))))
+    site, tints = read_site(scenario), colours.of_units(len(links))
+    actors = [
+        Actor(
+            link.name,
+            _shapes(link, tint),
+            np.column_stack([log[n][:, body] for n in ("x", "y", "yaw")]),
+        )
+        for body, (link, tint) in enumerate(zip(links, tints, strict=True))
+    ]
+    return Scene(
+        title=title,
+        times=log["t"],
+        actors=actors,
+        guide_line=np.array(guide_line_poses(scenario))[:, :2],
+        envelope=envelope,
+        plots=_plots(engine, log),
+        findings=findings,
+        floor=[*map(_zone_shape, scenario.floor.zones), *map(_strip_shape, strips(scenario.floor))],
+        map=site.map,
+        keep_out=site.keep_out,
+        note=note,
+    )
+
+
+def _shapes(link: Link, tint: colours.Colour) -> list[FloorShape]:
+    shapes = link.footprint()
+    bars = [(s.x, s.y, s.length, s.width, colours.WHEEL) for s in shapes if s.kind == "bar"]
+    loads = [(*p.position[:2], *p.size[:2], colours.PACKAGE) for p in link.packages]
+    return [
+        FloorShape(SQUARE * (length, width) + (x, y), colour)
+        for x, y, length, width, colour in [*bars, (*shapes[0][:4], tint), *loads]
+    ]
+
+
+def _strip_shape(strip: Strip) -> FloorShape:
+    left, right = strip_edges(strip)
+    return FloorShape(
+        np.array([left[0], left[-1], right[-1], right[0]]), colours.RELIEF, strip.feature.type
+    )
+
+
+def _zone_shape(zone: Zone) -> FloorShape:
+    if zone.size:
+        points = (SQUARE * zone.size) @ [1, 1j] * np.exp(1j * zone.yaw)
+    else:
+        points = (zone.radius or 0.0) * np.exp(1j * np.linspace(0, math.tau, 48, endpoint=False))
+    friction = None if zone.lateral_friction is None else initial(zone.lateral_friction)
+    return FloorShape(
+        np.column_stack([points.real, points.imag]) + zone.center,
+        colours.of_friction(1.0 if friction is None else friction),
+        "rough floor" if friction is None else f"friction {friction:g}",
+    )
+
+
+def _plots(engine: Engine, log: Log) -> list[Plot]:
+    links, safety, tints = engine.links, engine.scenario.safety, colours.of_units(len(engine.links))
+
+    def by_unit(name: str) -> list[Series]:
+        return [
+            Series(link.name, log[name][:, body], tints[body])
+            for body, link in enumerate(links)
+            if not link.is_drawbar
+        ]
+
+    def by_joint(values: Array) -> list[Series]:
+        return [
+            Series(link.joint_name, values[:, i], tints[i + 1]) for i, link in enumerate(links[1:])
+        ]
+
+    speeds = [Series("wanted", log["speed_reference"], colours.GUIDE), by_unit("speed")[0]]
+    plots = [Plot("Speed", "m/s", speeds)]
+    if np.isfinite(log["clearance"]).all():
+        plots.append(Plot("Clearance", "m", by_unit("clearance"), safety.clearance, "required"))
+    if np.ptp(log["z"]) > 0:
+        plots.append(Plot("Height", "m", by_unit("z")))
+    plots.append(Plot("Joint angles", "°", by_joint(np.degrees(-np.diff(log["yaw"], axis=1)))))
+    if engine.scenario.model == "kinematic":
+        return plots
+    return [
+        *plots,
+        Plot("Joint forces", "N", by_joint(log["joint_force"][:, 1:])),
+        Plot("Skid margin", "", by_unit("skid_margin"), safety.margin, "wanted"),
+        Plot("Capsize margin", "", by_unit("capsize_margin"), safety.margin, "wanted"),
+        Plot(
+            "Distance from the line", "mm", [Series("sensor", 1000 * log["guide_error"], tints[0])]
+        ),
+    ]

@@ -1,0 +1,89 @@
+"""A sweep's summary as lines of text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ...analysis.sweep.results import CRASHED, INVALID
+from ...analysis.sweep.table import text_of
+from ..text import aligned
+
+if TYPE_CHECKING:
+    from ...analysis.sweep.columns import Columns
+
+MOST_INPUTS = 5
+OUTPUT_TITLES = {"safe": "safety", "margin": "the least margin"}
+INCONCLUSIVE = (
+    "inconclusive: no event, but it never reached its speed or its route's end; "
+    "it stalled, or needs a longer duration"
+)
+CAVEATS = {
+    "grid": "on a grid these are only shares of its points, not probabilities",
+    "mixed": "these probabilities count every point of the grid as equally likely",
+}
+
+
+def leading_sensitivity(summary: Mapping[str, Any]) -> tuple[str, dict[str, float]]:
+    """Of safety; where that does not vary, of the first output that does."""
+    name, by_key = next(iter(summary["sensitivity"].items()), ("", {}))
+    return OUTPUT_TITLES.get(name, name), by_key
+
+
+def sweep_text(summary: Mapping[str, Any], columns: Columns) -> str:
+    lines = []
+    if failed := columns.first_failure:
+        counts = [
+            f"{n} {name}" for name, n in summary["outcomes"].items() if name in (INVALID, CRASHED)
+        ]
+        lines.append(f"not run, and left out below: {', '.join(counts)}")
+        lines.append(f"  the first is case {failed.case}: {failed.error}")
+    if warned := columns.first_warned:
+        lines.append(f"cases with a warning: {columns.warned}")
+        lines.append(f"  the first is case {warned.case}: {warned.warning}")
+    lines += _chances(summary) if summary["worst_case"] else []
+    if summary["inconclusive"]["count"]:
+        lines.append(INCONCLUSIVE)
+    output, by_key = leading_sensitivity(summary)
+    if len(by_key) > 1:
+        shares = [f"{key} {index:.0%}" for key, index in by_key.items()][:MOST_INPUTS]
+        lines.append(f"variance of {output} explained by: {', '.join(shares)}")
+    if worst := summary["worst_case"]:
+        fate = f"{worst['verdict']}, with a margin of {worst['margin']:.2f}"
+        if worst["t"] is not None:
+            fate = f"{worst['verdict']} at t = {worst['t']:.2f} s"
+            fate += ", as it stands straight behind its start" * (worst["t"] == 0)
+        lines.append(f"worst: case {worst['case']}, {fate}")
+        if values := [f"{key}={_short(worst['values'][key])}" for key in summary["vary"]]:
+            lines.append(f"  with {', '.join(values)}")
+    return "\n".join(lines)
+
+
+def _chances(summary: Mapping[str, Any]) -> list[str]:
+    is_grid = summary["sampling"] == "grid"
+    seen = {kind: entry for kind, entry in summary["events"].items() if entry["count"]}
+    rows = [["", "cases", "share" if is_grid else "probability", "" if is_grid else "95% interval"]]
+    verdicts = {"safe": summary["safe"]}
+    if summary["inconclusive"]["count"]:
+        verdicts["inconclusive"] = summary["inconclusive"]
+    for name, entry in (verdicts | seen).items():
+        interval = "" if is_grid else " to ".join(map(_percent, entry["interval"]))
+        rows.append(
+            [name, f"{entry['count']} of {entry['of']}", _percent(entry["probability"]), interval]
+        )
+    lines = aligned(rows)
+    unseen = [entry for entry in summary["events"].values() if entry["of"] and not entry["count"]]
+    if unseen:
+        bound = "" if is_grid else f"; each is below {_percent(unseen[0]['interval'][1])}"
+        lines.append(f"no {'other ' * bool(seen)}event happened{bound}")
+    return [*lines, *filter(None, [CAVEATS.get(summary["sampling"])])]
+
+
+def _percent(share: float) -> str:
+    """With the digits that keep a rare event from reading as never."""
+    nearest_end = min(share, 1 - share)
+    return f"{share:.{1 if nearest_end == 0 or nearest_end >= 0.001 else 4}%}"
+
+
+def _short(value: Any) -> str:
+    return f"{value:.4g}" if isinstance(value, float) else text_of(value)

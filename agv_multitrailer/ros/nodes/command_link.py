@@ -1,0 +1,134 @@
+"""Receives commands on every way in, and decides what the next step does."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from geometry_msgs.msg import Twist, TwistStamped
+from sensor_msgs.msg import JointState
+
+from ...control.velocity import TwistFollower
+from ...inputs.fields import Flag, Number
+from ...kernels import column
+from ...sensors.reading import Command
+from ...simulation.engine import Engine
+from ...topics.conventions import SECOND, nanoseconds
+from ...topics.diagnostics import OK
+from ..parameters import LiveParameters, declare
+from ..subscriptions import ServedNode
+from ..throttle import Warnings
+from ..transport import FROM_ANYONE
+from .command_messages import Velocity, Warn, read_efforts, read_twist
+
+TIMEOUT = 0.5  # simulated s for which a command holds
+WAITING, TIMED_OUT = "no command yet", "timed out, braking"
+
+
+class CommandLink:
+    def __init__(self, node: ServedNode, live: LiveParameters, lockstep: bool) -> None:
+        self._node, self._live, self._lockstep, self._warn = node, live, lockstep, Warnings(node)
+        is_stamped = declare(
+            node, "enable_stamped_cmd_vel", Flag(), False, "cmd_vel is TwistStamped"
+        )
+        self._twist_type = TwistStamped if is_stamped else Twist
+        live.declare("max_speed", Number("m/s", 0, 30), 4.0, "The most that cmd_vel may ask for")
+        live.declare("free_rolling", Flag(), False, "cmd_vel steers, but neither drives nor brakes")
+        self._awaited = 0
+        self.is_answered = False
+        self.forget()
+
+    def connect(self, engine: Engine) -> None:
+        self._engine, subscribe = engine, self._node.direct_subscriptions.subscribe
+        subscribe(JointState, "wheel_forces", self._on_forces, FROM_ANYONE)
+        subscribe(JointState, "joint_commands", self._on_torques, FROM_ANYONE)
+        subscribe(self._twist_type, "cmd_vel", self._on_twist, FROM_ANYONE)
+
+    def forget(self) -> None:
+        self._command: Command | Velocity | None = None
+        self._follower: TwistFollower | None = None
+        self._topic, self._received_at, self._has_warned = "", 0.0, False
+        self._last_stamp: int | None = None
+        self.answers_every_reading = False
+
+    def expect(self, stamp: int) -> None:
+        self._awaited, self.is_answered = stamp, False
+
+    @property
+    def age(self) -> float:
+        return self._engine.time - self._received_at
+
+    @property
+    def status(self) -> str:
+        if self._command is None:
+            return WAITING
+        return OK if self._lockstep or self.age < TIMEOUT - 1e-9 else TIMED_OUT
+
+    def what_is_awaited(self) -> str:
+        text = "waiting for a controller to publish wheel_forces"
+        if not self._lockstep:
+            return f"{text}, joint_commands or cmd_vel"
+        received = "none" if self._last_stamp is None else f"{self._last_stamp / SECOND:.9f}"
+        awaited = f"{self._awaited / SECOND:.9f}"
+        return f"lockstep: {text} with stamp {awaited}; last stamp received: {received}"
+
+    def next_command(self, is_hurried: bool) -> Command:
+        """`is_hurried` says that time runs faster than real time."""
+        engine, status, logger = self._engine, self.status, self._node.get_logger()
+        if status == TIMED_OUT and not self._has_warned:
+            advice = "; try lockstep:=true" if is_hurried else ""
+            logger.warning(f"command timeout: no {self._topic} for {TIMEOUT} s, braking{advice}")
+        elif status == OK and self._has_warned:
+            logger.info(f"{self._topic} is back")
+        self._has_warned = status == TIMED_OUT
+        command = self._command if status == OK else None
+        if not isinstance(command, Velocity):
+            self._follower = None  # and with it the targets that it had
+            return command or Command(0.0, 0.0, engine.safe_brake())
+        self._follower = self._follower or TwistFollower(engine.scenario)
+        return self._follower.command(engine.plant.reading[0], *command, self._live["free_rolling"])
+
+    def check_cmd_vel_type(self) -> None:
+        """DDS drops messages of the other type without a word."""
+        wanted = self._twist_type.__name__
+        for publisher in self._node.get_publishers_info_by_topic(
+            self._node.resolve_topic_name("cmd_vel")
+        ):
+            if (sent := publisher.topic_type.rpartition("/")[2]) != wanted:
+                cure = f"set enable_stamped_cmd_vel:={str(wanted == 'Twist').lower()}"
+                self._warn("type", f"cmd_vel is published as {sent}, but heard as {wanted}; {cure}")
+
+    def _on_forces(self, message: JointState) -> None:
+        self._on_efforts("wheel_forces", message, (1.0, 1.0))
+
+    def _on_torques(self, message: JointState) -> None:
+        left, right = column(self._engine.plant.state.drives, "radius")
+        self._on_efforts("joint_commands", message, (left, right))
+
+    def _on_efforts(self, topic: str, message: JointState, radii: tuple[float, float]) -> None:
+        command = read_efforts(message, radii, self._engine.scenario.tractor, self._warner(topic))
+        self._accept(topic, command, nanoseconds(message.header.stamp))
+
+    def _on_twist(self, message: Any) -> None:
+        is_stamped = self._twist_type is TwistStamped
+        twist = message.twist if is_stamped else message
+        command = read_twist(
+            twist, self._live["max_speed"], self._engine.scenario.tractor, self._warner("cmd_vel")
+        )
+        self._accept("cmd_vel", command, nanoseconds(message.header.stamp) if is_stamped else None)
+
+    def _warner(self, topic: str) -> Warn:
+        return lambda fault, text: self._warn(f"{topic} {fault}", f"{topic}: {text}")
+
+    def _accept(self, topic: str, command: Command | Velocity | None, stamp: int | None) -> None:
+        """With no stamp to give, a command answers whichever reading is waiting."""
+        if command is None:
+            return
+        gap = (stamp or 0) - (self._last_stamp or 0)
+        self.answers_every_reading = abs(gap - self._engine.scenario.step * SECOND) < 2
+        self._last_stamp, is_answer = stamp, stamp in (None, self._awaited)
+        if self._lockstep and (self.is_answered or not is_answer):
+            return
+        if topic != self._topic and self.status == OK:
+            self._warn("rivals", f"both {self._topic} and {topic} are driving; the latest counts")
+        self._command, self._topic, self._received_at = command, topic, self._engine.time
+        self.is_answered |= is_answer

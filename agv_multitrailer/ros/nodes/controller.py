@@ -1,0 +1,115 @@
+"""The controller node: answers each reading with wheel forces, as any outside controller would."""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+from typing import Any
+
+from geometry_msgs.msg import PoseStamped, TwistStamped
+from sensor_msgs.msg import JointState
+
+from ...control.build import build_controller, retuned
+from ...control.line_follower import control
+from ...kernels import table
+from ...sensors.reading import ReadingRow
+from ...topics.conventions import SECOND, START, WHEELS, fill_answer, nanoseconds, yaw_of
+from ..parameters import declare_scenario
+from ..subscriptions import ServedNode
+from ..transport import FROM_ANYONE, RELIABLE
+from .controller_parameters import ControllerParameters
+
+EARLIER_PARTS = {"speed_reference": TwistStamped, "guide": PoseStamped}
+MAX_INCOMPLETE = 40
+MAX_GAP = 0.5  # s between readings, beyond which its memory is of no use
+IDLE = 0.1  # s
+
+
+class ControllerNode(ServedNode):
+    def __init__(self) -> None:
+        super().__init__("controller")
+
+    def prepare(self) -> None:
+        scenario = declare_scenario(self, warn=False)
+        self._settings = ControllerParameters(self, scenario)
+        self._scenario = self._settings.applied_to(scenario)
+        self._reading = table(ReadingRow)[0]
+        control(build_controller(self._scenario), self._reading, self._scenario.step)  # compiles
+        self._controller = build_controller(self._scenario)
+        self._incomplete: dict[int, dict[str, Any]] = {}
+        self._answer = JointState()
+        self._answered: int | None = None
+        self._first_stamp = START
+        self._publisher = self.create_publisher(JointState, "wheel_forces", RELIABLE)
+        # joint_states is sent last, so one wake-up nearly always finds the whole reading.
+        # Best effort saves the acknowledgements; in lockstep a lost reading is repeated.
+        for topic, kind in EARLIER_PARTS.items():
+            self.direct_subscriptions.subscribe(
+                kind, topic, partial(self._collect, topic), FROM_ANYONE, wakes=False
+            )
+        self.direct_subscriptions.subscribe(
+            JointState, "joint_states", self._on_joints, FROM_ANYONE
+        )
+        self.get_logger().info(f"ready, type {self._scenario.controller.type}")
+
+    def work(self) -> float:
+        if self._settings.have_changed():
+            self._scenario = self._settings.applied_to(self._scenario)
+            self._controller = retuned(self._controller, self._scenario)
+        return IDLE
+
+    def _on_joints(self, message: JointState) -> None:
+        if not set(WHEELS) <= set(message.name[: len(message.velocity)]):
+            return  # some other robot's joints
+        self.direct_subscriptions.all_wake = True  # until the reading is whole
+        self._collect("joint_states", message)
+
+    def _collect(self, topic: str, message: Any) -> None:
+        stamp = nanoseconds(message.header.stamp)
+        parts = self._incomplete.setdefault(stamp, {})
+        parts[topic] = message
+        if len(parts) > len(EARLIER_PARTS):
+            del self._incomplete[stamp]
+            self.direct_subscriptions.all_wake = False
+            # A repeated reading gets the same answer, and leaves the controller's memory alone.
+            if stamp == self._answered or self._decide(stamp, **parts):
+                self._answer.header.stamp = message.header.stamp
+                self._publisher.publish(self._answer)
+        elif len(self._incomplete) > MAX_INCOMPLETE:
+            del self._incomplete[next(iter(self._incomplete))]
+
+    def _decide(
+        self,
+        stamp: int,
+        guide: PoseStamped,
+        joint_states: JointState,
+        speed_reference: TwistStamped,
+    ) -> bool:
+        left, right = (joint_states.velocity[joint_states.name.index(name)] for name in WHEELS)
+        if not math.isfinite(left + right + speed_reference.twist.linear.x):
+            return False
+        step = self._scenario.step
+        dt = step if self._answered is None else self._seconds(stamp - self._answered)
+        if not 0 < dt <= MAX_GAP:
+            self._controller, dt = build_controller(self._scenario), step
+            if stamp % SECOND == 0:  # a run begins on a whole second
+                self._first_stamp = stamp
+        error, heading = guide.pose.position.y, yaw_of(guide.pose.orientation)
+        reading = self._reading
+        reading.time = self._seconds(stamp - self._first_stamp)
+        reading.guide_error = error if math.isfinite(error + heading) else math.nan
+        reading.guide_heading = heading
+        reading.speed_reference = self._settings.speed(speed_reference.twist.linear.x)
+        reading.left_wheel_rate, reading.right_wheel_rate = left, right
+        angles = dict(zip(joint_states.name, joint_states.position, strict=False))
+        reading.steering_angle = angles.get("steering", 0.0)
+        steers = self._scenario.tractor.servo is not None
+        fill_answer(self._answer, control(self._controller, reading, dt), steers)
+        self._answered = stamp
+        return True
+
+    def _seconds(self, duration: int) -> float:
+        """Undoes the stamps' rounding to nanoseconds, so that a run repeats one without ROS."""
+        seconds, step = duration / SECOND, self._scenario.step
+        whole_steps = round(seconds / step) * step
+        return whole_steps if abs(whole_steps - seconds) < 2 / SECOND else seconds

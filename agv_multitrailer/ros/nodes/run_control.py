@@ -1,0 +1,110 @@
+"""The services and the topics that pause, step, reset, move and reroute the run."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from geometry_msgs.msg import PoseWithCovarianceStamped
+from nav_msgs.msg import Path
+from rclpy.node import Node
+from std_srvs.srv import Trigger
+
+from ...errors import InputError
+from ...inputs.fields import Group, show
+from ...scenario.checks.warnings import warnings_for
+from ...scenario.load import on_route
+from ...scenario.schema.root import Scenario, Start
+from ...scenario.train import pivot_lead
+from ...simulation.engine import RUNNING, Engine
+from ...topics.conventions import yaw_of
+from ...topics.frames import Frames
+from ..transport import FROM_ANYONE, RELIABLE
+
+
+class RunControl:
+    def __init__(
+        self,
+        node: Node,
+        engine: Engine,
+        frames: Frames,
+        restart: Callable[[Scenario], None],
+        show_path: Callable[[Scenario], None],
+    ) -> None:
+        self._node, self._engine, self._frames = node, engine, frames
+        self._restart, self._show_path = restart, show_path
+        self._scenario = engine.scenario  # that a reset begins
+        self.is_paused, self.steps_asked = False, 0
+        for action in (self.pause, self.resume, self.step, self.reset):
+            node.create_service(Trigger, f"~/{action.__name__}", _served(action))
+        node.create_subscription(PoseWithCovarianceStamped, "initialpose", self._place, FROM_ANYONE)
+        # Reliable, as a long route comes in many packets and only once.
+        node.create_subscription(Path, "route", self._take_route, RELIABLE)
+
+    def pause(self) -> None:
+        self.is_paused = True
+
+    def resume(self) -> None:
+        self.is_paused, self.steps_asked = False, 0
+
+    def step(self) -> None:
+        if self._engine.outcome != RUNNING:
+            raise InputError(f"the run has ended ({self._engine.outcome}); reset it first")
+        if not self.is_paused:
+            raise InputError("the run is not paused; pause it first")
+        self.steps_asked += 1
+
+    def reset(self) -> None:
+        self.steps_asked = 0
+        self._restart(self._scenario)
+
+    def _place(self, message: PoseWithCovarianceStamped) -> None:
+        pose, lead = message.pose.pose, pivot_lead(self._scenario)
+        try:
+            self._check_frame(message.header.frame_id)
+            yaw = yaw_of(pose.orientation)
+            x, y = pose.position.x + lead * math.cos(yaw), pose.position.y + lead * math.sin(yaw)
+            start = Group(Start).read({"x": x, "y": y, "yaw": yaw}, "start")
+        except InputError as error:
+            self._node.get_logger().warning(f"initialpose is ignored: {error}")
+            return
+        self._restart(replace(self._scenario, start=start))
+
+    def _take_route(self, message: Path) -> None:
+        """A train whose sensor is over the new route drives on; another begins again on it."""
+        logger, engine = self._node.get_logger(), self._engine
+        try:
+            self._check_frame(message.header.frame_id)
+            points = [
+                (stamped.pose.position.x, stamped.pose.position.y) for stamped in message.poses
+            ]
+            self._scenario = on_route(self._scenario, points)
+        except InputError as error:
+            logger.warning(f"the route is ignored: {error}")
+            return
+        for warning in warnings_for(self._scenario):
+            logger.warning(warning)
+        pivot = engine.units()[0]
+        from_here = replace(self._scenario, start=Start(pivot.x, pivot.y, pivot.yaw))
+        if engine.outcome == RUNNING and engine.change_path(from_here):
+            logger.info("following the new route from here")
+            self._show_path(from_here)
+        else:
+            logger.info("beginning again, at the start of the new route")
+            self._restart(self._scenario)
+
+    def _check_frame(self, frame: str) -> None:
+        if frame and frame not in (self._frames.floor, self._frames.odom):
+            raise InputError(f"its frame is {show(frame)}; use {self._frames.floor}")
+
+
+def _served(action: Callable[[], None]) -> Callable[..., Trigger.Response]:
+    def serve(_request: Trigger.Request, _response: Trigger.Response) -> Trigger.Response:
+        try:
+            action()
+        except InputError as error:
+            return Trigger.Response(success=False, message=str(error))
+        return Trigger.Response(success=True)
+
+    return serve

@@ -1,0 +1,1 @@
+"""Nav2's route graphs and LIF layouts."""

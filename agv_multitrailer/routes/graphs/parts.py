@@ -1,0 +1,120 @@
+"""What the formats of route graph have in common: nodes, edges, and checked JSON values."""
+
+from __future__ import annotations
+
+import math
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ...errors import InputError
+from ...inputs.fields import Number, refuse, show
+
+Point = tuple[float, float]
+
+SPEED_LIMIT = Number("m/s", 0.001, 1e9)
+NODE_TOLERANCE = 0.05  # m, between the end of an edge's line and its node
+ANY_TYPE = ""
+
+
+class Node(NamedTuple):
+    position: Point
+    floor: str | None
+
+
+class Track(NamedTuple):
+    """How an edge is driven, from its start node to its end node, or why it cannot be."""
+
+    points: tuple[Point, ...]
+    speed_limit: float = math.inf
+    fault: str = ""
+
+    @property
+    def length(self) -> float:
+        return sum(map(math.dist, self.points, self.points[1:]))
+
+
+Tracer = Callable[[Point, Point], Track]
+
+
+@dataclass(frozen=True, eq=False)
+class Edge:
+    name: str
+    start: str
+    end: str
+    ends: tuple[Point, Point]
+    tracers: Mapping[str, Tracer]  # by vehicle type
+
+    @cached_property
+    def tracks(self) -> dict[str, Track]:
+        """Traced on demand: a plant has many curves, and a route comes near few of them."""
+        tracks = {}
+        for vehicle_type, trace in self.tracers.items():
+            try:
+                tracks[vehicle_type] = trace(*self.ends)
+            except InputError as error:
+                tracks[vehicle_type] = Track(self.ends, fault=str(error))
+        return tracks
+
+
+@dataclass
+class RouteGraph:
+    floor_key: str  # the format's word for what a node's coordinates refer to
+    nodes: dict[str, Node] = field(default_factory=dict)
+    edges: list[Edge] = field(default_factory=list)
+    loose_edges: list[str] = field(default_factory=list)  # why each was left out
+
+    def add_node(self, name: str, position: Point, floor: Any) -> None:
+        if name in self.nodes:
+            raise InputError(f"the node id {show(name)} is repeated; give each node its own")
+        where = f"{self.floor_key} of node {show(name)}"
+        self.nodes[name] = Node(position, None if floor in (None, "") else read_id(floor, where))
+
+    def add_edge(self, name: str, ends: Mapping[str, Any], tracers: Mapping[str, Tracer]) -> None:
+        """`ends` holds the ids of the start and end nodes, under the format's keys."""
+        try:
+            start, end = (self._known_node(value, key) for key, value in ends.items())
+        except InputError as error:
+            self.loose_edges.append(f"{name} was left out, as its {error}")
+            return
+        positions = self.nodes[start].position, self.nodes[end].position
+        self.edges.append(Edge(name, start, end, positions, tracers))
+
+    def _known_node(self, value: Any, where: str) -> str:
+        name = read_id(value, where)
+        if name not in self.nodes:
+            refuse(where, value, "must be the id of a node")
+        return name
+
+
+def read_id(value: Any, where: str) -> str:
+    if isinstance(value, float) and value.is_integer():  # GIS programs write 3 as 3.0
+        value = int(value)
+    if isinstance(value, bool) or not isinstance(value, int | str) or value == "":
+        refuse(where, value, "must be a name or a whole number")
+    return composed(str(value))
+
+
+def composed(name: str) -> str:
+    """An accented letter has two encodings, which look the same."""
+    return unicodedata.normalize("NFC", name)
+
+
+def read_object(value: Any, where: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        refuse(where, value, "must be an object, in { }")
+    return value
+
+
+def read_list(value: Any, where: str) -> list[Any]:
+    if not isinstance(value, list):
+        refuse(where, value, "must be a list, in [ ]")
+    return value
+
+
+def optional(group: Mapping[str, Any], key: str, default: Any) -> Any:
+    """Exporters write null for what was not set."""
+    value = group.get(key)
+    return default if value is None else value

@@ -1,0 +1,1 @@
+"""Rounds a route's corners."""

@@ -1,0 +1,188 @@
+"""Turns a route's points into straight lines and tangent arcs."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from ...errors import InputError
+from ..route import Route, Stretch, TightCorner, Waypoint
+from .outline import SAME_PLACE, Polyline, allowed_stray, is_gentle, simplify
+from .radii import largest_radii
+
+CLOSING_GAP = 0.001  # m
+REVERSAL = math.radians(175)  # beyond this an arc would take over 20 radii from each leg
+TIGHT_SHARE = 0.98
+SLIVER = 1e-7  # m; what rounding errors leave of a leg that is used up
+
+
+class _Corner(NamedTuple):
+    turn: float = 0.0
+    radius: float = 0.0
+    setback: float = 0.0  # from the vertex to either end of the arc
+
+
+class _Piece(NamedTuple):
+    """A stretch, with the stations along the user's points that it stands for."""
+
+    stretch: Stretch
+    start: float
+    end: float
+
+
+def round_corners(points: Sequence[Waypoint], radius: float, closed: bool) -> Route:
+    points, closed = _without_repeats(points, closed)
+    if radius == 0:
+        return Route(_unwrapped(_plain_legs(points)), closed, ())
+    places = [complex(point.x, point.y) for point in points]
+    stations = list(accumulate((abs(b - a) for a, b in pairwise(places)), initial=0.0))
+    is_coarse = all(abs(math.remainder(value, 0.01)) < 1e-8 for p in points for value in p[:2])
+    tolerance = 0.01 if is_coarse else 0.002
+    outline = simplify(Polyline(places, stations, closed), tolerance)
+    corners = _fit_corners(outline, radius, tolerance)
+    pieces = list(_pieces(outline, corners))
+    if closed:
+        pieces = _from_first_point(pieces, stations[-1])
+    stretches = _with_speed_limits(pieces, points, stations, closed)
+    return Route(_unwrapped(stretches), closed, _tight_corners(outline, corners, radius))
+
+
+def _without_repeats(points: Sequence[Waypoint], closed: bool) -> tuple[list[Waypoint], bool]:
+    """The points, with the first again at the end if the route is closed, and whether it is."""
+    kept: list[Waypoint] = []
+    for point in points:
+        if kept and math.dist(point[:2], kept[-1][:2]) < SAME_PLACE:
+            kept[-1] = kept[-1]._replace(speed_limit=point.speed_limit)
+        else:
+            kept.append(point)
+    if len(kept) < 2:
+        raise InputError("a route needs at least two different points; add where it should end")
+    end = len(kept)
+    while end > 2 and math.dist(kept[end - 1][:2], kept[0][:2]) <= CLOSING_GAP + SLIVER:
+        end -= 1
+    if closed or (end < len(kept) and len({point[:2] for point in kept[:end]}) >= 3):
+        return [*kept[:end], kept[0]], True
+    return kept, False
+
+
+def _plain_legs(points: Sequence[Waypoint]) -> Iterator[Stretch]:
+    for start, end in pairwise(points):
+        length, yaw = cmath.polar(complex(end.x - start.x, end.y - start.y))
+        yield Stretch(start.x, start.y, yaw, length, 0.0, start.speed_limit)
+
+
+def _fit_corners(outline: Polyline, radius: float, tolerance: float) -> list[_Corner]:
+    """One per leg, at its start. That of an open route's first leg serves for its end too."""
+    lengths = [abs(b - a) for a, b in pairwise(outline.vertices)]
+    turns, needs, wanted = [0.0] * len(lengths), [0.0] * len(lengths), [radius] * len(lengths)
+    for index in outline.corners():
+        before, after = outline.legs_at(index)
+        turn = turns[index] = cmath.phase(after / before)
+        if 1e-12 < abs(turn) < REVERSAL:
+            needs[index] = math.tan(abs(turn) / 2)
+            if is_gentle(before, after, tolerance):
+                stray_per_radius = needs[index] * math.tan(abs(turn) / 4)
+                wanted[index] = max(radius, allowed_stray(tolerance) / stray_per_radius)
+    fitted = zip(turns, largest_radii(lengths, needs, wanted), needs, strict=True)
+    return [_Corner(turn, fit, fit * need) for turn, fit, need in fitted]
+
+
+def _pieces(outline: Polyline, corners: Sequence[_Corner]) -> Iterator[_Piece]:
+    """Each leg's straight part and the arc at its end."""
+    for index, (behind, ahead) in enumerate(pairwise([*corners, corners[0]])):
+        origin, vertex = outline.vertices[index : index + 2]
+        length, yaw = cmath.polar(vertex - origin)
+        start, end = outline.stations[index : index + 2]
+        straight = length - behind.setback - ahead.setback
+        if straight > SLIVER:
+            place = origin + cmath.rect(behind.setback, yaw)
+            line = Stretch(place.real, place.imag, yaw, straight, 0.0)
+            scale = (end - start) / length
+            yield _Piece(line, start + behind.setback * scale, end - ahead.setback * scale)
+        if ahead.setback > 0:
+            place = vertex - cmath.rect(ahead.setback, yaw)
+            arc = Stretch(place.real, place.imag, yaw, ahead.radius * abs(ahead.turn), ahead.turn)
+            yield _Piece(arc, end - ahead.setback, end + ahead.setback)
+
+
+def _part(piece: _Piece, start: float, end: float) -> _Piece:
+    if (start, end) == (piece.start, piece.end):
+        return piece
+    x, y, yaw, length, turn, _ = piece.stretch
+    skipped = (start - piece.start) / (piece.end - piece.start)
+    share = (end - start) / (piece.end - piece.start)
+    chord = 2 * length / turn * math.sin(skipped * turn / 2) if turn else skipped * length
+    place = complex(x, y) + cmath.rect(chord, yaw + skipped * turn / 2)
+    part = Stretch(place.real, place.imag, yaw + skipped * turn, share * length, share * turn)
+    return _Piece(part, start, end)
+
+
+def _from_first_point(pieces: list[_Piece], lap: float) -> list[_Piece]:
+    """Begin a closed route at the user's first point, or after the arc that cuts it off."""
+    seam = 0.0 if pieces[0].start < -SAME_PLACE else lap
+    ended = sum(piece.end <= seam + SAME_PLACE for piece in pieces)
+    head, tail = pieces[ended:], pieces[:ended]
+    if head and head[0].start < seam - SAME_PLACE:
+        across = head.pop(0)
+        if across.stretch.turn:
+            tail.append(across)
+        else:
+            head.insert(0, _part(across, seam, across.end))
+            tail.append(_part(across, across.start, seam))
+    return head + tail
+
+
+def _with_speed_limits(
+    pieces: Sequence[_Piece], points: Sequence[Waypoint], stations: Sequence[float], closed: bool
+) -> Iterator[Stretch]:
+    starts = [
+        index
+        for index in range(len(points) - 1)
+        if index == 0 or points[index].speed_limit != points[index - 1].speed_limit
+    ]
+    laps = (-1, 0, 1) if closed else (0,)  # pieces reach across a closed route's first point
+    limits = [points[index].speed_limit for index in starts] * len(laps)
+    changes = [stations[index] + lap * stations[-1] for lap in laps for index in starts]
+    for piece in pieces:
+        first = bisect_right(changes, piece.start + SAME_PLACE)
+        last = bisect_left(changes, piece.end - SAME_PLACE)
+        if first >= last:
+            yield Stretch(*piece.stretch[:5], limits[first - 1])
+            continue
+        cuts = [changes[i] for i in range(first, last) if limits[i] != limits[i - 1]]
+        for start, end in pairwise([piece.start, *cuts, piece.end]):
+            limit = limits[bisect_right(changes, (start + end) / 2) - 1]
+            yield Stretch(*_part(piece, start, end).stretch[:5], limit)
+
+
+def _unwrapped(stretches: Iterator[Stretch]) -> tuple[Stretch, ...]:
+    result = [next(stretches)]
+    for stretch in stretches:
+        windings = round((result[-1].yaw + result[-1].turn - stretch.yaw) / math.tau)
+        x, y, yaw, length, turn, limit = stretch
+        result.append(Stretch(x, y, yaw + windings * math.tau, length, turn, limit))
+    return tuple(result)
+
+
+def _tight_corners(
+    outline: Polyline, corners: Sequence[_Corner], radius: float
+) -> tuple[TightCorner, ...]:
+    """The tightest of each run of tight arcs that are less than `radius` apart."""
+    runs: list[list[TightCorner]] = []
+    first_start, last_end = math.inf, -math.inf
+    for index in outline.corners():
+        corner, place, station = corners[index], outline.vertices[index], outline.stations[index]
+        if abs(corner.turn) > 1e-9 and corner.radius < TIGHT_SHARE * radius:
+            if station - corner.setback - last_end > radius:
+                runs.append([])
+            runs[-1].append(TightCorner(place.real, place.imag, corner.radius))
+            first_start = min(first_start, station - corner.setback)
+            last_end = station + corner.setback
+    lap = outline.stations[-1] - outline.stations[0]
+    if outline.is_closed and len(runs) > 1 and first_start + lap - last_end <= radius:
+        runs[0].extend(runs.pop())
+    return tuple(min(run, key=lambda tight: tight.radius) for run in runs)

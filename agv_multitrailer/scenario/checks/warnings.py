@@ -1,0 +1,74 @@
+"""Warnings about scenarios that are valid, but will probably not do what was meant."""
+
+from __future__ import annotations
+
+import math
+
+from .. import train, turning
+from ..files import route_of
+from ..schema.path import Circle, RoutePath, SCurve, Square
+from ..schema.root import Scenario, wanted_speed
+from ..schema.schedule import highest, largest_size
+
+
+def warnings_for(scenario: Scenario) -> list[str]:
+    """What will probably go wrong in this run."""
+    warnings = [
+        f"trailers[{index}].length is less than its wheelbase: its eye is behind its front wheels"
+        for index, trailer in enumerate(scenario.trailers)
+        if trailer.length < trailer.wheelbase and trailer.steering == "fixed_axle"
+    ]
+    if scenario.controller.type != "forces":
+        warnings += filter(None, [_tight_curve(scenario)])
+    if scenario.controller.type != "forces" and scenario.model != "kinematic":
+        warnings += filter(None, [_weak_drive(train.with_payload(scenario, highest))])
+    if isinstance(scenario.path, RoutePath) and (corners := route_of(scenario.path).tight_corners):
+        x, y, radius = min(corners, key=lambda corner: corner.radius)
+        warnings.append(
+            f"path.corner_radius ({scenario.path.corner_radius:g} m) does not fit at "
+            f"{len(corners)} of the corners; at ({x:.2f}, {y:.2f}) it is only {radius:.2f} m"
+        )
+    if scenario.model == "iterative" and "skid" not in scenario.stop_on:
+        warnings.append("model iterative reports a skid but cannot slide; multibody can")
+    return warnings
+
+
+def _tight_curve(scenario: Scenario) -> str | None:
+    path, offset = scenario.path, scenario.sensors.guide_offset
+    if isinstance(path, Circle | SCurve):
+        name, radius = "path.radius", path.radius
+    elif isinstance(path, Square) or (
+        isinstance(path, RoutePath) and any(s.turn for s in route_of(path).stretches)
+    ):
+        name, radius = "path.corner_radius", path.corner_radius
+    else:
+        return None
+    unit = turning.first_to_fold(scenario, math.sqrt(max(0.0, radius**2 - offset**2)))
+    if unit is None:
+        return None
+    fate = "the steering meets its stop" if unit == "tractor" else f"{unit} will jackknife"
+    needed = math.ceil(100 * turning.tightest_line(scenario)) / 100
+    return (
+        f"{name} is {radius:g} m, too tight for this train: if the curve lasts, {fate}; "
+        f"it needs at least {needed:g} m"
+    )
+
+
+def _weak_drive(scenario: Scenario) -> str | None:
+    resistance, (descent, climb) = train.rolling_force(scenario), train.climbing_range(scenario)
+    force = 2 * scenario.tractor.drive_unit.max_force
+    free_speed, droop = train.motor_line(scenario)
+    top_speed = free_speed - resistance / (2 * droop)
+    if 0 < top_speed < largest_size(wanted_speed(scenario)):
+        return f"the motors' voltage allows about {top_speed:.2f} m/s; lower the speed or the gear"
+    for direction, needed, fate in (
+        (1, resistance + climb, "stall uphill: pulling it" if climb > 0 else "stall: pulling it"),
+        (-1, -descent - resistance, "run away downhill: holding it back"),
+    ):
+        grip = train.grip_limit(scenario, direction)
+        if needed > min(grip, force) and scenario.speed != 0:
+            return (
+                f"the train will {fate} takes {needed:.0f} N, but the drive has {force:.0f} N of "
+                f"force and {grip:.0f} N of grip"
+            )
+    return None

@@ -1,0 +1,1 @@
+"""The defaults that follow from other keys."""

@@ -1,0 +1,101 @@
+"""Fills in the defaults that follow from other keys. They are frozen for each `format`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ...inputs.fields import fill
+from ...routes.route import Route
+from .. import turning
+from ..files import route_of
+from ..schema.floor import Floor, Zone
+from ..schema.path import Circle, GuidePath, Line, RoutePath, SCurve, Square
+from ..schema.root import Scenario, Start, wanted_speed
+from ..schema.schedule import Safe, Table, largest_size, only_reverses
+from .controller import tuned_controller
+from .vehicle import filled_tractor, filled_trailer
+
+USUAL_DURATION = 120.0  # s
+
+
+def with_defaults(scenario: Scenario) -> Scenario:
+    scenario = replace(
+        scenario,
+        tractor=filled_tractor(scenario.tractor),
+        trailers=tuple(map(filled_trailer, scenario.trailers)),
+        battery=(cells := scenario.battery)
+        and fill(cells, empty_voltage=0.85 * cells.full_voltage),
+        floor=_floor(scenario.floor),
+        safety=fill(scenario.safety, crawl_clearance=scenario.safety.clearance),
+    )
+    if not isinstance(scenario.path, RoutePath):
+        scenario = fill(scenario, start=Start(), duration=USUAL_DURATION, stop_at_end=False)
+        return replace(
+            scenario, path=_path(scenario, scenario.path), controller=tuned_controller(scenario)
+        )
+    path = fill(scenario.path, corner_radius=_easy_radius(scenario, 1.0))
+    route = route_of(path)
+    scenario = fill(
+        scenario, start=_beginning(scenario, route), stop_at_end=scenario.duration is None
+    )
+    scenario = replace(scenario, path=path, controller=tuned_controller(scenario))
+    stretches = [(stretch.length, stretch.speed_limit) for stretch in route.stretches]
+    return fill(scenario, duration=ample_time(scenario, stretches))
+
+
+def _beginning(scenario: Scenario, route: Route) -> Start:
+    """A train that only reverses stands the other way round, so that it too follows the route."""
+    first, speed = route.stretches[0], wanted_speed(scenario)
+    yaw = first.yaw + (math.pi if only_reverses(speed) else 0.0)
+    return Start(first.x, first.y, math.remainder(yaw, math.tau))
+
+
+def ample_time(scenario: Scenario, stretches: Iterable[tuple[float, float]]) -> float:
+    """Time to drive these lengths under these speed limits, unless the train stalls."""
+    schedule, controller = wanted_speed(scenario), scenario.controller
+    if isinstance(scenario.speed, Safe):
+        waiting, speed = 0.0, min(scenario.safety.crawl_speed, scenario.safety.top_speed)
+    elif isinstance(schedule, Table):
+        waiting, speed = schedule.points[-1][0], abs(schedule.points[-1][1])
+    else:
+        waiting, speed = 0.0, largest_size(schedule) / (1 if isinstance(schedule, float) else 5)
+    if speed == 0:
+        return min(waiting + USUAL_DURATION, 1e8)
+    driving = sum(length / min(speed, limit) for length, limit in stretches)
+    ramps = largest_size(schedule) / min(controller.max_acceleration, controller.max_deceleration)
+    return min(float(math.ceil(waiting + 1.5 * driving + min(3 * ramps, 600) + 20)), 1e8)
+
+
+def _floor(floor: Floor) -> Floor:
+    zones = tuple(map(_zone, floor.zones))
+    return replace(fill(floor, lateral_friction=floor.friction), zones=zones)
+
+
+def _zone(zone: Zone) -> Zone:
+    if zone.friction_angle is not None:
+        zone = fill(zone, friction=math.tan(zone.friction_angle), cohesion=0.0, shear_modulus=0.02)
+    return fill(zone, lateral_friction=zone.friction)
+
+
+def _easy_radius(scenario: Scenario, least: float) -> float:
+    return max(least, math.ceil(12.5 * turning.tightest_radius(scenario)) / 10)
+
+
+def _path(scenario: Scenario, path: Circle | Line | Square | SCurve) -> GuidePath:
+    start = scenario.start
+
+    def left_of_start(distance: float, yaw: float) -> tuple[float, float]:
+        return start.x - distance * math.sin(yaw), start.y + distance * math.cos(yaw)
+
+    if isinstance(path, Circle):
+        return fill(path, center=left_of_start(path.radius, start.yaw))
+    path = fill(path, yaw=start.yaw)
+    if isinstance(path, Square):
+        largest = path.side / 2 if path.side else math.inf
+        path = fill(path, corner_radius=min(_easy_radius(scenario, 2.0), largest))
+        path = fill(path, side=5 * max(path.corner_radius, 2.0))
+        return fill(path, center=left_of_start(path.side / 2, path.yaw))
+    path = fill(path, origin=(start.x, start.y))
+    return path if isinstance(path, Line) else fill(path, radius=_easy_radius(scenario, 5.0))

@@ -1,0 +1,105 @@
+"""The defaults of the tractor and the trailers that follow from their other keys."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import TypeVar
+
+from ...inputs.fields import fill
+from ..schema.drive import Servo
+from ..schema.vehicle import WITH_DRAWBAR, Chassis, DriveUnit, Tractor, Trailer
+from ..train import GRAVITY, laden_mass
+
+ChassisT = TypeVar("ChassisT", bound=Chassis)
+
+AXLE_LOAD_SHARE = 0.6
+SPRING_TRAVEL = 0.03  # m
+
+
+def filled_tractor(tractor: Tractor) -> Tractor:
+    middle = tractor.wheelbase / (4 if tractor.type == "differential" else 2)
+    weight = GRAVITY * (laden_mass(tractor) + tractor.drive_unit.mass)
+    if tractor.rear_casters is not None:
+        tractor, middle = fill(tractor, axle_load_share=AXLE_LOAD_SHARE), 0.0
+        tractor = _sprung(tractor, weight * tractor.axle_load_share / 2)
+    if tractor.type == "tracked":
+        tractor = fill(tractor, road_wheels=4, belt_width=0.15)
+        tractor = _sprung(tractor, weight / (2 * tractor.road_wheels))
+    if tractor.type == "steered":
+        tractor = fill(tractor, drive="rear", servo=Servo())
+    tractor = _chassis(tractor, middle, 0.3, 1.125 * tractor.wheelbase, tractor.rear_casters)
+    return replace(tractor, drive_unit=_drive_unit(tractor, weight))
+
+
+def _drive_unit(tractor: Tractor, weight: float) -> DriveUnit:
+    drive, kind = tractor.drive_unit, tractor.type
+    if motor := drive.motor:
+        current = min(motor.max_current, motor.max_voltage / motor.resistance)
+        stall = motor.torque_constant * motor.gear * current / drive.wheel_radius
+        drive = fill(drive, max_force=min(max(stall, 0.1), 1e7))
+    drive = fill(
+        drive,
+        track=tractor.track if kind in ("tracked", "steered") else 0.52,
+        max_force=min(weight / 2, 1e7) if kind == "tracked" else 400.0,
+        max_steering_angle=0.7 if kind == "steered" else 1.4,
+    )
+    inertia = drive.mass * (drive.track**2 + (4 * drive.wheel_radius) ** 2) / 12
+    drive = fill(drive, inertia=inertia, brake_force=drive.max_force)
+    return fill(drive, steering_damping=drive.inertia / 0.1)
+
+
+def filled_trailer(trailer: Trailer) -> Trailer:
+    trailer = _lengths(trailer)
+    if trailer.hitch_stiffness is not None:
+        critical = 2 * math.sqrt(trailer.hitch_stiffness * laden_mass(trailer))
+        trailer = fill(trailer, hitch_damping=0.1 * critical, hitch_slack=0.0)
+    if trailer.steering != "centre_axle":
+        return _chassis(trailer, trailer.wheelbase / 2, 0.5, trailer.wheelbase, None)
+    trailer = fill(trailer, axle_load_share=AXLE_LOAD_SHARE)
+    trailer = _sprung(trailer, GRAVITY * laden_mass(trailer) * trailer.axle_load_share / 2)
+    return _chassis(trailer, 0.0, 0.5, trailer.wheelbase, trailer.wheelbase)
+
+
+def _sprung(chassis: ChassisT, wheel_load: float) -> ChassisT:
+    return fill(chassis, wheel_stiffness=min(max(wheel_load / SPRING_TRAVEL, 1.0), 1e10))
+
+
+def _lengths(trailer: Trailer) -> Trailer:
+    """Any of length, wheelbase and drawbar_length gives the others."""
+    if trailer.steering in WITH_DRAWBAR and trailer.drawbar_length is not None:
+        trailer = fill(trailer, length=_tidy((trailer.wheelbase or 0.8) + trailer.drawbar_length))
+        return fill(trailer, wheelbase=_tidy(trailer.length - trailer.drawbar_length))
+    ratio = 2.0 if trailer.steering == "centre_axle" else 1.5
+    trailer = fill(trailer, length=_tidy(ratio * trailer.wheelbase) if trailer.wheelbase else 1.2)
+    trailer = fill(trailer, wheelbase=_tidy(trailer.length / ratio))
+    if trailer.steering in WITH_DRAWBAR:
+        return fill(trailer, drawbar_length=_tidy(trailer.length - trailer.wheelbase))
+    return trailer
+
+
+def _tidy(length: float) -> float:
+    return max(0.01, round(length, 9))
+
+
+def _chassis(
+    chassis: ChassisT, middle: float, cm_height: float, front: float, rear_casters: float | None
+) -> ChassisT:
+    chassis = fill(
+        chassis, cm=(middle, 0.0, cm_height), hitch_offset=_tidy((rear_casters or 0.0) + 0.3)
+    )
+    body = fill(
+        chassis.body,
+        front=front,
+        rear=rear_casters or 0.125 * chassis.wheelbase,
+        width=_tidy(chassis.track + 0.08),
+        height=max(0.3, _tidy(1.2 * chassis.cm[2])),
+    )
+    packages = tuple(
+        fill(package, position=(middle, 0.0, body.height + package.size[2] / 2))
+        for package in chassis.packages
+    )
+    inertia = chassis.mass * ((body.front + body.rear) ** 2 + body.width**2) / 12
+    return replace(
+        fill(chassis, inertia=inertia, wheel_stiffness=2e5), body=body, packages=packages
+    )

@@ -1,0 +1,69 @@
+"""Dead reckoning from the drive wheels' encoders. It drifts with slip, wear and noise."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from ..kernels import kernel, table
+from ..scenario.schema.root import Scenario
+from ..scenario.train import pivot_lead, swivel_lead
+from ..scenario.turning import start_yaws
+from .reading import ReadingRow
+
+
+class Odometer:
+    # What the AGV believes of itself.
+    wheel_radius: float
+    track: float
+    lead: float  # from its frame to the pivot
+    swivels: bool
+    has_servo: bool
+    rear_share: float  # of the encoders, for a car-like tractor
+    # The drive unit, as reckoned.
+    x: float
+    y: float
+    yaw: float
+    speed: float
+    yaw_rate: float
+    steering: float
+
+
+def build_odometer(scenario: Scenario) -> Sequence[Odometer]:
+    tractor, (drive_yaw, tractor_yaw, *_) = scenario.tractor, start_yaws(scenario)
+    known = {
+        "lead": pivot_lead(scenario),
+        "swivels": swivel_lead(scenario) > 0,
+        "has_servo": tractor.servo is not None,
+        "rear_share": {"rear": 1.0, "all": 0.5}.get(tractor.drive, 0.0),
+        "steering": drive_yaw - tractor_yaw,
+    }
+    return table(Odometer, [{**vars(tractor.drive_unit), **vars(scenario.start), **known}])
+
+
+@kernel
+def reckon(odometer: Odometer, reading: ReadingRow, dt: float) -> None:
+    left = reading.left_wheel_rate
+    right = reading.right_wheel_rate
+    steering = reading.steering_angle
+    speed = 0.5 * odometer.wheel_radius * (left + right)
+    yaw_rate = odometer.wheel_radius * (right - left) / odometer.track
+    if odometer.has_servo:  # its steering says more than the wheels' difference does
+        speed /= 1.0 + odometer.rear_share * (math.cos(steering) - 1.0)
+        yaw_rate = speed * math.sin(steering) / odometer.lead
+        odometer.yaw += steering - odometer.steering
+    run, turn = 0.5 * dt * (odometer.speed + speed), 0.5 * dt * (odometer.yaw_rate + yaw_rate)
+    odometer.x += run * math.cos(odometer.yaw + 0.5 * turn)
+    odometer.y += run * math.sin(odometer.yaw + 0.5 * turn)
+    odometer.yaw += turn
+    odometer.speed, odometer.yaw_rate, odometer.steering = speed, yaw_rate, steering
+
+
+@kernel
+def reckoned_tractor(odometer: Odometer) -> tuple[float, float, float, float, float]:
+    """x, y, yaw, speed and yaw rate of the tractor."""
+    steering, yaw, yaw_rate = odometer.steering, odometer.yaw - odometer.steering, odometer.yaw_rate
+    x, y = odometer.x - odometer.lead * math.cos(yaw), odometer.y - odometer.lead * math.sin(yaw)
+    if odometer.swivels:
+        yaw_rate = odometer.speed * math.sin(steering) / odometer.lead
+    return x, y, yaw, odometer.speed * math.cos(steering), yaw_rate

@@ -1,0 +1,165 @@
+"""Draws the train, its loads, trails and alarms as RViz markers."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from itertools import pairwise
+
+from ...kernels import column
+from ...report import colours
+from ...simulation.engine import Engine
+from ...simulation.log import Array
+from ...vehicle.links import Link
+from ...world.guide_line import Pose, guide_line_poses
+from ..bus import Bus, Message
+from ..conventions import set_rotation
+from ..frames import Frames
+from .floor import FloorMarkers
+from .sheet import MarkerSheet
+
+TRAIL_SPACING = 0.2  # m that the pivot runs between points
+TRAIL_POINTS = 2400  # for all units together
+LOAD_BAR = 0.5  # m of bar for the heaviest static wheel load
+BEACON_HEIGHT = 1.0  # m above its load
+
+
+class Markers:
+    """Every array is the whole picture, with the same ids, so a viewer can join at any time."""
+
+    def __init__(self, bus: Bus, engine: Engine, frames: Frames) -> None:
+        self._engine, self._frames, self._sheet = engine, frames, MarkerSheet(bus, frames.floor)
+        self._msg, self._add = bus.msg, self._sheet.add
+        self._floor = FloorMarkers(bus, engine, self._sheet, guide_line_poses(engine.scenario))
+        self._packages: list[Message | None] = []  # one for each part; a bare body has none
+        self._alarms: dict[tuple[int, str], list[Message]] = {}
+        self._wheels: list[Message] = []
+        self._bodies = [self._draw_unit(index, link) for index, link in enumerate(engine.links)]
+        self._bars = [
+            self._add(
+                "wheel_loads",
+                frames.of(link.name),
+                self._msg.Marker.LINE_LIST,
+                colours.LOAD,
+                (0.025, 0, 0),
+            )
+            for link in engine.links
+        ]
+        for link, bars in zip(engine.links, self._bars, strict=True):
+            for _, axle, y in link.wheels():
+                outside = y + math.copysign(0.12, y)
+                bars.points += [
+                    self._msg.Point(x=axle.x, y=outside),
+                    self._msg.Point(x=axle.x, y=outside),
+                ]
+        self._bar_scale = LOAD_BAR / max(column(engine.plant.state.wheels, "load"))
+
+        self._line = self._add(
+            "guide_line", frames.floor, self._msg.Marker.LINE_STRIP, colours.GUIDE, (0.05, 0, 0)
+        )
+        self._envelope = self._add(
+            "envelope", frames.floor, self._msg.Marker.LINE_LIST, colours.ENVELOPE, (0.03, 0, 0)
+        )
+        self._trails = [
+            self._add("trails", frames.floor, self._msg.Marker.LINE_STRIP, colour, (0.025, 0, 0))
+            for colour in colours.of_units(len(engine.links))
+        ]
+        length = max(20, TRAIL_POINTS // len(engine.links))
+        self._history: deque[list[Message]] = deque([self._places()], maxlen=length)
+        self._noted_distance = 0.0
+
+    def draw_path(self, guide_line: list[Pose], envelope: list[Array]) -> None:
+        point, marker, height = self._msg.Point, self._msg.Marker, self._engine.floor_height
+        self._line.points = [point(x=x, y=y, z=height(x, y) + 0.002) for x, y, _ in guide_line]
+        ends = (end for ring in envelope for side in pairwise(ring.tolist()) for end in side)
+        self._envelope.points = [point(x=x, y=y, z=height(x, y) + 0.004) for x, y in ends]
+        self._envelope.action = marker.ADD if envelope else marker.DELETE
+
+    def note_progress(self) -> None:
+        """Call after each step, so that trails stay smooth however fast the run goes."""
+        distance = self._engine.run.distance
+        has_restarted = self._engine.time == 0
+        if has_restarted:
+            self._history.clear()
+        if has_restarted or distance - self._noted_distance >= TRAIL_SPACING:
+            self._noted_distance = distance
+            self._history.append(self._places())
+
+    def draw(self, stamp: Message, alarms: list[list[str]]) -> Message:
+        self._floor.update()
+        for package, mass in zip(
+            self._packages, column(self._engine.plant.state.parts, "mass"), strict=True
+        ):
+            if package:
+                package.action = self._msg.Marker.ADD if mass > 0 else self._msg.Marker.DELETE
+        for trail, *points in zip(self._trails, *self._history, self._places(), strict=True):
+            trail.points = points
+        for wheel, work in zip(self._wheels, self._engine.plant.state.wheel_work, strict=True):
+            if work.steer_sin or wheel.pose.orientation.z:
+                steer = math.atan2(work.steer_sin, work.steer_cos)
+                set_rotation(wheel.pose.orientation, steer, roll=math.pi / 2)
+        tips = (tip for bars in self._bars for tip in bars.points[1::2])
+        for tip, load in zip(tips, column(self._engine.plant.state.wheels, "load"), strict=True):
+            tip.z = load * self._bar_scale
+        for index, ((body, colour), kinds) in enumerate(zip(self._bodies, alarms, strict=True)):
+            body.color = self._sheet.rgba(colours.ALARMS[kinds[0]]) if kinds else colour
+            if kinds and (index, kinds[0]) not in self._alarms:
+                self._alarms[index, kinds[0]] = self._draw_alarm(index, kinds[0])
+        for (index, kind), markers in self._alarms.items():
+            for marker in markers:
+                marker.action = (
+                    self._msg.Marker.ADD if alarms[index][:1] == [kind] else self._msg.Marker.DELETE
+                )
+        return self._sheet.stamped(stamp)
+
+    def _places(self) -> list[Message]:
+        return [
+            self._msg.Point(x=unit.x, y=unit.y, z=unit.z + 0.025) for unit in self._engine.units()
+        ]
+
+    def _draw_unit(self, index: int, link: Link) -> tuple[Message, Message]:
+        frame, colour = self._frames.of(link.name), colours.of_units(len(self._engine.links))[index]
+        body = self._add("bodies", frame, self._msg.Marker.CUBE, colour, *link.box())
+        for _, axle, y in link.wheels():
+            radius = axle.wheel_radius
+            size = (2 * radius, 2 * radius, 0.6 * radius)
+            wheel = self._add(
+                "wheels", frame, self._msg.Marker.CYLINDER, colours.WHEEL, size, (axle.x, y, radius)
+            )
+            set_rotation(wheel.pose.orientation, 0.0, roll=math.pi / 2)
+            self._wheels.append(wheel)
+        self._packages.append(None)
+        self._packages += [
+            self._add(
+                "packages", frame, self._msg.Marker.CUBE, colours.PACKAGE, part.size, part.position
+            )
+            for part in link.parts[1:]
+        ]
+        if reach := link.length + link.hitch_offset:
+            middle = (link.length - reach / 2, 0, link.joint_height)
+            self._add(
+                "drawbars", frame, self._msg.Marker.CUBE, colours.WHEEL, (reach, 0.05, 0.04), middle
+            )
+        return body, body.color
+
+    def _draw_alarm(self, index: int, kind: str) -> list[Message]:
+        """A disc under the unit, a beam above it, and a label on top."""
+        link, colour = self._engine.links[index], colours.ALARMS[kind]
+        frame, outline, group = self._frames.of(link.name), link.outline, f"alarm_{kind}"
+        x = (outline.front - outline.rear) / 2
+        top = BEACON_HEIGHT + max(
+            outline.height, *(p.position[2] + p.size[2] / 2 for p in link.parts)
+        )
+        across = 1.6 * math.hypot(outline.front + outline.rear, outline.width)
+        disc = self._add(
+            group, frame, self._msg.Marker.CYLINDER, colour, (across, across, 0.02), (x, 0, 0.02)
+        )
+        beam = self._add(
+            group, frame, self._msg.Marker.CYLINDER, colour, (0.12, 0.12, top), (x, 0, top / 2)
+        )
+        label = self._add(
+            group, frame, self._msg.Marker.TEXT_VIEW_FACING, colour, (0, 0, 0.5), (x, 0, top + 0.5)
+        )
+        label.text = f"{kind.upper()}\n{link.name}"
+        disc.color.a = 0.6
+        return [disc, beam, label]

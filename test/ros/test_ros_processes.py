@@ -1,0 +1,69 @@
+"""How the nodes and the demo start and end."""
+
+import json
+import signal
+from pathlib import Path
+
+import pytest
+from support.waiting import is_alive
+
+
+def children(process):
+    return Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+
+
+def handles_sigterm(process):
+    lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
+    mask = next(line for line in lines if line.startswith("SigCgt")).split()[1]
+    return int(mask, 16) >> (signal.SIGTERM - 1) & 1
+
+
+@pytest.mark.parametrize("executable", ["simulator", "controller"])
+@pytest.mark.parametrize("moment", ["starting", "running"])
+def test_a_node_exits_0_on_sigint(ros, executable, moment):
+    process = ros.start(executable)
+    if moment == "starting":
+        ros.until(lambda: handles_sigterm(process))
+    else:
+        ros.until(lambda: "to run" in process.log or "ready" in process.log)
+    process.send_signal(signal.SIGINT)
+    assert ros.exit_status(process) == 0
+    assert "Traceback" not in process.log
+
+
+@pytest.mark.parametrize(
+    ("executable", "parameters", "message"),
+    [
+        ("simulator", {"scenario": "nowhere.yaml"}, "nowhere.yaml: no such file"),
+        ("controller", {"scenario": "nowhere.yaml"}, "nowhere.yaml: no such file"),
+        ("simulator", {"on_end": "stop"}, "on_end is 'stop'; use one of hold, exit"),
+        ("simulator", {"out": "[1,"}, "ROS cannot start with these arguments"),
+        ("simulator", {"lockstep": 3}, "lockstep is 3; must be true or false"),
+    ],
+)
+def test_a_node_refuses_bad_input_with_status_2(ros, executable, parameters, message):
+    process = ros.start(executable, **parameters)
+    assert ros.exit_status(process) == 2
+    assert message in process.log
+    assert "Traceback" not in process.log
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.compiled
+def test_a_stopped_demo_keeps_its_results_and_leaves_no_process(ros, number):
+    ros.listen("tractor/odom")
+    demo = ros.demo("out:=out")
+    ros.latest("tractor/odom", lambda message: message.twist.twist.linear.x > 0.1)
+    nodes = children(demo)
+    assert len(nodes) == 2
+    demo.send_signal(number)
+    assert ros.exit_status(demo) == (-number if number == signal.SIGKILL else 130)
+    ros.until(lambda: not any(map(is_alive, nodes)))
+    assert json.loads((ros.folder / "out" / "summary.json").read_text())["outcome"] == "interrupted"
+
+
+def test_the_demo_shows_alarms_and_ends_with_a_summary(ros):
+    demo = ros.demo("scenario:=skid", "lockstep:=true", "real_time_factor:=0")
+    assert ros.exit_status(demo) == 1
+    assert "[simulator] ALARM skid on tractor" in demo.log
+    assert "least margins" in demo.log

@@ -1,0 +1,114 @@
+"""cmd_vel, joint_commands, the keyboard, and the controller's live parameters."""
+
+import math
+import os
+import pty
+import termios
+
+import pytest
+from support.commands import read_trace
+from support.ros_messages import FREE_LINE, WHEELS
+
+
+def speed(odometry):
+    return odometry.twist.twist.linear.x
+
+
+def velocity_sender(ros, stamped=False):
+    from geometry_msgs.msg import TwistStamped
+
+    message = TwistStamped()
+    sent = message if stamped else message.twist
+    publisher = ros.node.create_publisher(type(sent), "cmd_vel", 10)
+
+    def send(speed, yaw_rate=0.0):
+        message.twist.linear.x, message.twist.angular.z = float(speed), float(yaw_rate)
+        publisher.publish(sent)
+
+    return send
+
+
+@pytest.mark.parametrize("stamped", [False, True])
+def test_cmd_vel_drives_and_a_timeout_stops_the_train(ros, stamped):
+    ros.listen("tractor/odom")
+    simulator = ros.start("simulator", scenario="free", enable_stamped_cmd_vel=stamped)
+    send = velocity_sender(ros, stamped)
+    ros.latest(
+        "tractor/odom",
+        lambda m: send(0.4, 0.1) or abs(speed(m) - 0.4) + abs(m.twist.twist.angular.z - 0.1) < 0.01,
+    )
+    ros.latest("tractor/odom", lambda message: speed(message) == 0)
+    assert "command timeout: no cmd_vel" in simulator.log
+
+
+def test_cmd_vel_of_the_other_type_and_faulty_ones_get_warnings(ros):
+    simulators = [
+        ros.start("simulator", enable_stamped_cmd_vel=True, publish_clock=False),
+        ros.start("simulator", scenario="free"),
+    ]
+    send = velocity_sender(ros)
+    ros.until(lambda: "published as Twist, but heard as TwistStamped" in simulators[0].log)
+    for twist, warning in [
+        ((math.nan, 0), "NaN"),
+        ((0, 1), "on the spot"),
+        ((1e300, 0), "max_speed"),
+    ]:
+        ros.until(lambda t=twist, w=warning: send(*t) or w in simulators[1].log)
+
+
+def test_joint_commands_are_torques_as_ros2_control_sends_them(ros):
+    from sensor_msgs.msg import JointState
+
+    scenario = ros.scenario(duration=0.3, **FREE_LINE)
+    simulator = ros.start("simulator", scenario=scenario, out="out")
+    # It names a joint that takes no effort, and stamps with its own clock.
+    message = JointState(name=[WHEELS[1], "steering", WHEELS[0]], effort=[9.0, 4.5])
+    message.header.stamp = ros.node.get_clock().now().to_msg()
+    publisher = ros.node.create_publisher(JointState, "joint_commands", 1)
+    ros.until(lambda: publisher.publish(message) or simulator.poll() is not None)
+    trace = read_trace(ros.folder / "out")
+    assert (set(trace["force_left"]), set(trace["force_right"])) == ({45}, {90})
+
+
+@pytest.mark.compiled
+def test_the_keyboard_drives_rolls_free_and_gives_the_terminal_back(ros):
+    ros.listen("tractor/odom")
+    keys, terminal = pty.openpty()
+    mode = termios.tcgetattr(terminal)
+    demo = ros.demo("controller:=keyboard", stdin=terminal)
+    ros.until(
+        lambda: "q: quit" in demo.log and ros.node.count_services("/simulator/set_parameters")
+    )
+    os.write(keys, b"ww\x1b[A\x1b[D")
+    turning = ros.latest("tractor/odom", lambda message: speed(message) > 0.29)
+    assert turning.twist.twist.angular.z == pytest.approx(0.03, abs=0.005)
+    ros.until(
+        lambda: os.write(keys, b"wsf") and ros.parameters("simulator", "free_rolling") == [True]
+    )
+    ros.latest("tractor/odom", lambda message: speed(message) < 0.2)
+    os.write(keys, b"q")
+    assert ros.exit_status(demo) == 130
+    assert termios.tcgetattr(terminal) == mode
+
+
+@pytest.mark.compiled
+def test_the_controllers_speed_gains_and_type_change_live_and_bad_values_are_refused(ros):
+    ros.listen("drive_unit/odom", "wheel_forces")
+    ros.demo("lockstep:=true", "real_time_factor:=10", "trailers:=0", "scenario:=free")
+    ros.latest("drive_unit/odom", lambda message: speed(message) > 0.45)
+    for change, reason in [
+        ({"speed": math.nan}, "finite"),
+        ({"type": "lqr"}, "use one of pid, fuzzy"),
+        ({"guide_pid.kp": -1.0}, "at least 0"),
+        ({"max_acceleration": "fast"}, "must be a number"),
+    ]:
+        assert reason in ros.set_parameters("controller", change).reason
+    assert ros.set_parameters("controller", {"speed": 1, "type": "fuzzy"}).successful
+    ros.latest("drive_unit/odom", lambda message: abs(speed(message) - 1) < 0.005)
+    assert ros.parameters("controller", "use_speed_reference", "type") == [False, "fuzzy"]
+    ros.set_parameters("controller", {"use_speed_reference": True})
+    ros.latest("drive_unit/odom", lambda message: abs(speed(message) - 0.5) < 0.005)
+    ros.set_parameters("controller", {"guide_pid.kp": 0, "guide_pid.ki": 0, "guide_pid.kd": 0})
+    ros.latest(
+        "wheel_forces", lambda message: message.effort[2] > 0
+    )  # it lost the line, and parked

@@ -1,0 +1,1 @@
+"""What several test files share: independent models, sample inputs and test benches."""

@@ -7,20 +7,45 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .api import Simulation, simulate
+    from .control.command import Command, VelocityCommand
     from .errors import InputError
+    from .physics.events import Event
     from .scenario.load import load_scenario
-    from .sensors.reading import Command, Reading
-    from .simulation.api import Simulation, simulate
+    from .scenario.schema.root import Scenario
+    from .sensors.reading import Reading
+    from .simulation.result import Result
+    from .simulation.state import State
+    from .simulation.view import UnitState
 
-__all__ = ["Command", "InputError", "Reading", "Simulation", "load_scenario", "simulate"]
+__all__ = [
+    "Command",
+    "Event",
+    "InputError",
+    "Reading",
+    "Result",
+    "Scenario",
+    "Simulation",
+    "State",
+    "UnitState",
+    "VelocityCommand",
+    "load_scenario",
+    "simulate",
+]
 
 _HOMES = {
-    "Command": ".sensors.reading",
+    "Command": ".control.command",
+    "Event": ".physics.events",
     "InputError": ".errors",
     "Reading": ".sensors.reading",
-    "Simulation": ".simulation.api",
+    "Result": ".simulation.result",
+    "Scenario": ".scenario.schema.root",
+    "Simulation": ".api",
+    "State": ".simulation.state",
+    "UnitState": ".simulation.view",
+    "VelocityCommand": ".control.command",
     "load_scenario": ".scenario.load",
-    "simulate": ".simulation.api",
+    "simulate": ".api",
 }
 
 

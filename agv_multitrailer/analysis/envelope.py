@@ -11,7 +11,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from ..simulation.log import Array, Log
+from ..simulation.log import Log
+from ..simulation.rows import Array
 from ..vehicle.links import Link, Rectangle
 
 Places = NDArray[np.complex128]

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..physics.events import WARNINGS
-from ..simulation.log import Event, Log
+from ..physics.events import WARNINGS, Event
+from ..simulation.log import Log
 from ..vehicle.links import Link
 from .findings import FAILURE, WARNING, Finding
 

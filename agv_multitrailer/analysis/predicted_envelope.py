@@ -9,7 +9,7 @@ from ..extras import missing_extra
 from ..scenario.schema.root import MAX_STEPS, Scenario, wanted_speed
 from ..scenario.schema.schedule import only_reverses
 from ..simulation.engine import Engine
-from ..simulation.log import Array
+from ..simulation.rows import Array
 from ..world.guide_line import build_guide_line
 
 STEP, SPEED = 0.1, 1.0  # s, m/s
@@ -37,5 +37,5 @@ def predicted_envelope(scenario: Scenario) -> list[Array]:
         keep_out=None,
     )
     engine = Engine(kinematic, keep_trace=False)
-    engine.drive_to_end(lambda: engine.run.distance > LONGEST)
+    engine.drive_to_end(lambda: engine.distance > LONGEST)
     return rings_of(swept_area(engine.links, engine.log.beginning()))

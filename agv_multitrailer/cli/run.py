@@ -49,10 +49,10 @@ def drive_into_folder(
     """The finished run, also when Ctrl-C ends it. `options` are the engine's."""
     progress = Progress(scenario.duration, progress_line)
     with deferred_interrupts() as interrupted:
-        from ..simulation.engine import Engine  # slow, so only once the input has passed
+        from ..analysis.safety.safe_speed import start_run  # slow, so only once the input passed
 
         try:
-            engine = Engine(scenario, out, force, **options)
+            engine = start_run(scenario, out=out, force=force, **options)
             if mcap:
                 from ..topics.recording import record
 

@@ -4,16 +4,28 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import assign, column, table
+from ..kernels import row
 from ..scenario import train
+from ..scenario.defaults.controller import steered_body, steering_bandwidths
 from ..scenario.schema.root import Scenario
 from ..scenario.schema.schedule import Table
+from ..world.signals import build_signals
 from .fuzzy import build_rule_base
-from .line_follower import CONTROLLER_TYPES, Controller, Loop, Memory, Settings
-from .signals import build_signals
+from .tables import (
+    CONTROLLER_TYPES,
+    ControllerState,
+    ControllerTables,
+    Gains,
+    Memory,
+    PidState,
+    Settings,
+    VelocitySettings,
+)
+
+SHARPEST_STEERING = 1.2  # rad; beyond it the pivot would have to race
 
 
-def build_controller(scenario: Scenario) -> Controller:
+def build_controller(scenario: Scenario) -> ControllerTables:
     given, half_mass = scenario.controller, train.total_mass(scenario) / 2
     drive = scenario.tractor.drive_unit
     settings = {
@@ -32,26 +44,35 @@ def build_controller(scenario: Scenario) -> Controller:
         "max_reverse_force": min(given.max_reverse_force, drive.max_force),
         "max_force": min(given.max_force, drive.max_force),
     }
-    # Starting with the force that holds the train keeps it from rolling back on a slope.
-    speed_loop = {
-        **vars(given.speed_pid),
-        "integral": train.climbing_force(scenario, scenario.start.yaw) / 2,
-    }
     # No brake is none, and no steering keeps the last angle.
-    rows = [(*row, *(0.0, math.nan)[len(row) - 3 :]) for row in given.points or [(0.0, 0.0, 0.0)]]
-    columns = [Table(points=tuple((row[0], row[index]) for row in rows)) for index in (1, 2, 3, 4)]
-    return Controller(
-        table(Settings, [settings]),
-        table(Memory),
-        table(Loop, [speed_loop, vars(given.guide_pid)]),
-        build_rule_base(given.fuzzy),
-        build_signals(zip(("left", "right", "brake", "steering"), columns, strict=True), scenario),
+    rows = [(*p, *(0.0, math.nan)[len(p) - 3 :]) for p in given.points or [(0.0, 0.0, 0.0)]]
+    columns = [Table(points=tuple((p[0], p[index]) for p in rows)) for index in (1, 2, 3, 4)]
+    return ControllerTables(
+        settings=row(Settings, settings),
+        speed_gains=row(Gains, vars(given.speed_pid)),
+        guide_gains=row(Gains, vars(given.guide_pid)),
+        velocity=_velocity_settings(scenario),
+        rule_base=build_rule_base(given.fuzzy),
+        open_loop=build_signals(
+            zip(("left", "right", "brake", "steering"), columns, strict=True), scenario
+        ),
     )
 
 
-def retuned(controller: Controller, scenario: Scenario) -> Controller:
-    """One with the scenario's settings that carries on where `controller` is."""
-    new = build_controller(scenario)._replace(memory=controller.memory)
-    for name in ("integral", "filtered", "was_active"):
-        assign(new.loops, name, column(controller.loops, name))
-    return new
+def _velocity_settings(scenario: Scenario) -> VelocitySettings:
+    drive = scenario.tractor.drive_unit
+    settings = {
+        "lead": train.swivel_lead(scenario),
+        "track": drive.track,
+        "sharpest": min(SHARPEST_STEERING, 0.95 * drive.max_steering_angle),
+        "drives_rear": scenario.tractor.drive == "rear",
+        **dict(zip(("inertia", "damping"), steered_body(scenario), strict=True)),
+        **dict(zip(("rate_gain", "angle_gain"), steering_bandwidths(scenario.step), strict=True)),
+    }
+    return row(VelocitySettings, settings)
+
+
+def build_controller_state(scenario: Scenario) -> ControllerState:
+    """Starting with the force that holds the train keeps it from rolling back on a slope."""
+    holding = train.climbing_force(scenario, scenario.start.yaw) / 2
+    return ControllerState(row(Memory), row(PidState, {"integral": holding}), row(PidState))

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from ..kernels import clamp, kernel, rare_kernel, table
+from ..kernels import Tables, clamp, entry_point, kernel, table
 from ..scenario.schema.controller import Fuzzy, Sets
 
 SAMPLES = 201  # across the output sets, for the centroid
@@ -27,7 +27,8 @@ class Rule:
     output_set: int
 
 
-class RuleBase(NamedTuple):
+@dataclass(frozen=True)
+class RuleBase(Tables):
     error_sets: Sequence[FuzzySet]
     rate_sets: Sequence[FuzzySet]
     output_sets: Sequence[FuzzySet]
@@ -71,7 +72,7 @@ def _fuzzify(sets: Sequence[FuzzySet], value: float) -> None:
         sets[index].strength = _membership(sets[index], clamp(value, -1.0, 1.0))
 
 
-@rare_kernel
+@entry_point
 def infer(base: RuleBase, error: float, rate: float) -> float:
     """The crisp output for a scaled error and rate, each of which is held within -1 to 1."""
     _fuzzify(base.error_sets, error)

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
 
 from ..kernels import clamp, entry_point, kernel
 from ..sensors.reading import ReadingRow
-from .fuzzy import RuleBase, infer
-from .signals import Signals, value_at
+from ..world.signals import value_at
+from .command import CommandRow
+from .fuzzy import infer
 from .stanley import forward_angle, reversing_angle
-
-CONTROLLER_TYPES = ("pid", "fuzzy", "forces")
-PID, FUZZY, FORCES = range(len(CONTROLLER_TYPES))
+from .tables import (
+    FORCES,
+    FUZZY,
+    ControllerState,
+    ControllerTables,
+    Gains,
+    Memory,
+    PidState,
+    Settings,
+)
 
 EASING_TIME = 0.5  # s; the ramp eases into a new speed rather than meeting it at full force
 PARKING_SPEED = 0.02  # m/s
@@ -23,78 +29,34 @@ TYRE_LAGS = 2.5  # of preview; with much less, a fast train weaves
 REVERSING_SPEED = 0.1  # m/s, by which the sensor counts as wholly mirrored
 
 
-class Settings:
-    type: int
-    wheel_radius: float
-    guide_offset: float
-    half_mass: float  # all forces here are per wheel
-    rolling_force: float
-    max_force: float
-    max_reverse_force: float
-    brake_force: float
-    free_speed: float  # of the motors, and the force that they have for each m/s less
-    motor_droop: float
-    steering_share: float  # of the force; against the steering stop, the rest holds the speed
-    steered_wheelbase: float  # 0 unless the tractor steers like a car
-    preview_time: float
-    tyre_lag: float  # s per m/s: how long slipping tyres take to follow their heading
-    max_acceleration: float
-    max_deceleration: float
-    error_scale: float
-    rate_scale: float
-    output_scale: float
-
-
-class Loop:
-    """One PID's gains and memory."""
-
-    kp: float
-    ki: float
-    kd: float
-    filter: float
-    integral: float  # in N
-    filtered: float
-    was_active: bool
-
-
-class Memory:
-    has_started: bool
-    reference: float
-    ramp: float
-    mean_difference: float
-    time_parked: float
-    steering: float
-
-
-class Controller(NamedTuple):
-    settings: Sequence[Settings]  # one row
-    memory: Sequence[Memory]  # one row
-    loops: Sequence[Loop]  # speed, guidance
-    rule_base: RuleBase
-    open_loop: Signals  # left, right, brake, steering
-
-
 @entry_point
 def control(
-    controller: Controller, reading: ReadingRow, dt: float
-) -> tuple[float, float, float, float]:
-    """Left force, right force, brake and steering, for a reading taken `dt` > 0 after the last."""
-    settings, memory = controller.settings[0], controller.memory[0]
+    controller: ControllerTables,
+    state: ControllerState,
+    reading: ReadingRow,
+    command: CommandRow,
+    dt: float,
+) -> None:
+    """Set the command, for a reading taken `dt` > 0 after the last."""
+    settings, memory = controller.settings, state.memory
     if settings.type == FORCES:
         table, time = controller.open_loop, reading.time
-        left, right = value_at(table, 0, time), value_at(table, 1, time)
-        return left, right, value_at(table, 2, time), value_at(table, 3, time)
+        command.left, command.right = value_at(table, 0, time), value_at(table, 1, time)
+        command.brake, command.steering = value_at(table, 2, time), value_at(table, 3, time)
+        return
     reference, difference = reading.speed_reference, 0.0
     is_lost = math.isnan(reading.guide_error)
     _take_over(settings, memory, reading, 0.0 if is_lost else reference)
     if is_lost:
-        controller.loops[1].was_active, reference = False, 0.0
+        state.guide_loop.was_active, reference = False, 0.0
     elif memory.time_parked == 0.0 and settings.steered_wheelbase > 0.0:
-        memory.steering = _steer_wheels(controller, reading, dt)
+        memory.steering = _steer_wheels(controller, state, reading, dt)
     elif memory.time_parked == 0.0:
-        difference = _steer(controller, reading, dt)
-    left, right, brake = hold_speed(controller, reading, reference, difference, dt)
-    return left, right, brake, memory.steering
+        difference = _steer(controller, state, reading, dt)
+    command.left, command.right, command.brake = hold_speed(
+        controller, state, reading, reference, difference, dt
+    )
+    command.steering = memory.steering
 
 
 @kernel
@@ -111,14 +73,19 @@ def _take_over(settings: Settings, memory: Memory, reading: ReadingRow, referenc
 
 @kernel
 def hold_speed(
-    controller: Controller, reading: ReadingRow, reference: float, difference: float, dt: float
+    controller: ControllerTables,
+    state: ControllerState,
+    reading: ReadingRow,
+    reference: float,
+    difference: float,
+    dt: float,
 ) -> tuple[float, float, float]:
     """The command that holds a speed, around the force difference that steering asks for."""
-    settings, memory = controller.settings[0], controller.memory[0]
+    settings, memory = controller.settings, state.memory
     speed = 0.5 * settings.wheel_radius * (reading.left_wheel_rate + reading.right_wheel_rate)
     _take_over(settings, memory, reading, reference)
     acceleration = _ramp_acceleration(settings, memory, reference, dt)
-    speed_loop, guide_loop = controller.loops[0], controller.loops[1]
+    speed_loop, guide_loop = state.speed_loop, state.guide_loop
     error = memory.ramp - speed
 
     if reference == 0.0 and max(abs(memory.ramp), abs(speed_loop.filtered)) < PARKING_SPEED:
@@ -133,7 +100,9 @@ def hold_speed(
     heading = memory.ramp if memory.ramp != 0.0 else acceleration
     expected = settings.half_mass * acceleration
     expected += math.copysign(settings.rolling_force, heading) if heading != 0.0 else 0.0
-    wanted = expected + _speed_feedback(controller, error, low - expected, high - expected, dt)
+    wanted = expected + _speed_feedback(
+        controller, state, error, low - expected, high - expected, dt
+    )
     force = clamp(wanted, low, high)
     if (wanted - force) * acceleration <= 0.0:  # the ramp waits for a train that cannot keep up
         memory.ramp += acceleration * dt
@@ -176,17 +145,17 @@ def _ramp_acceleration(settings: Settings, memory: Memory, reference: float, dt:
 
 
 @kernel
-def _filtered_rate(loop: Loop, error: float, dt: float) -> float:
+def _filtered_rate(gains: Gains, loop: PidState, error: float, dt: float) -> float:
     """Low-pass the error, and give the rate at which the result changes."""
     if not loop.was_active:
         loop.was_active, loop.filtered = True, error
-    rate = (error - loop.filtered) / (loop.filter + dt)
+    rate = (error - loop.filtered) / (gains.filter + dt)
     loop.filtered += rate * dt
     return rate
 
 
 @kernel
-def _integrate(loop: Loop, change: float, low: float, high: float) -> None:
+def _integrate(loop: PidState, change: float, low: float, high: float) -> None:
     """Anti-windup: the integral grows only until it fills the room that the other terms leave."""
     loop.integral = clamp(loop.integral + change, min(loop.integral, low), max(loop.integral, high))
 
@@ -197,8 +166,11 @@ def steering_limit(settings: Settings) -> float:
 
 
 @kernel
-def _steer(controller: Controller, reading: ReadingRow, dt: float) -> float:
-    settings, loop, speed = controller.settings[0], controller.loops[1], controller.memory[0].ramp
+def _steer(
+    controller: ControllerTables, state: ControllerState, reading: ReadingRow, dt: float
+) -> float:
+    settings, loop, speed = controller.settings, state.guide_loop, state.memory.ramp
+    gains = controller.guide_gains
     # The loop is stable only with the sensor far enough ahead in the direction of travel. The
     # line's heading tells what a sensor would see there: mirrored in reverse, farther at speed.
     offset, mirrored = settings.guide_offset, clamp(-speed / REVERSING_SPEED, 0.0, 1.0)
@@ -209,37 +181,48 @@ def _steer(controller: Controller, reading: ReadingRow, dt: float) -> float:
     previewed = (error + (reach - offset) * slant) * offset / reach
 
     limit = steering_limit(settings)
-    force = loop.kp * previewed + loop.kd * _filtered_rate(loop, previewed, dt)
-    _integrate(loop, loop.ki * error * offset / reach * dt, -limit - force, limit - force)
+    force = gains.kp * previewed + gains.kd * _filtered_rate(gains, loop, previewed, dt)
+    _integrate(loop, gains.ki * error * offset / reach * dt, -limit - force, limit - force)
     return clamp(force + loop.integral, -limit, limit)
 
 
 @kernel
-def _steer_wheels(controller: Controller, reading: ReadingRow, dt: float) -> float:
-    settings, loop, speed = controller.settings[0], controller.loops[1], controller.memory[0].ramp
-    offset, wheelbase = settings.guide_offset, settings.steered_wheelbase
+def _steer_wheels(
+    controller: ControllerTables, state: ControllerState, reading: ReadingRow, dt: float
+) -> float:
+    settings, loop, speed = controller.settings, state.guide_loop, state.memory.ramp
+    gains, offset, wheelbase = (
+        controller.guide_gains,
+        settings.guide_offset,
+        settings.steered_wheelbase,
+    )
     if speed < 0.0:
         angle = reversing_angle(reading, offset, wheelbase)
     else:  # the integral takes up the tyres' slip
-        change = loop.ki * reading.guide_error * speed / (loop.kp * offset + speed + 1e-9) * dt
+        change = gains.ki * reading.guide_error * speed / (gains.kp * offset + speed + 1e-9) * dt
         _integrate(loop, change, -0.2, 0.2)
-        angle = forward_angle(reading, offset, wheelbase, loop.kp, speed) + loop.integral
-    _filtered_rate(loop, angle, dt)
+        angle = forward_angle(reading, offset, wheelbase, gains.kp, speed) + loop.integral
+    _filtered_rate(gains, loop, angle, dt)
     return loop.filtered
 
 
 @kernel
 def _speed_feedback(
-    controller: Controller, error: float, low: float, high: float, dt: float
+    controller: ControllerTables,
+    state: ControllerState,
+    error: float,
+    low: float,
+    high: float,
+    dt: float,
 ) -> float:
-    settings, loop = controller.settings[0], controller.loops[0]
-    rate = _filtered_rate(loop, error, dt)
+    settings, gains, loop = controller.settings, controller.speed_gains, state.speed_loop
+    rate = _filtered_rate(gains, loop, error, dt)
     if settings.type == FUZZY:
         # The rules give a rate of force: mapped straight to force, they would leave a steady error.
         scaled_error, scaled_rate = loop.filtered / settings.error_scale, rate / settings.rate_scale
         output = infer(controller.rule_base, scaled_error, scaled_rate)
         _integrate(loop, settings.output_scale * output * dt, low, high)
         return loop.integral
-    force = loop.kp * loop.filtered + loop.kd * rate
-    _integrate(loop, loop.ki * loop.filtered * dt, low - force, high - force)
+    force = gains.kp * loop.filtered + gains.kd * rate
+    _integrate(loop, gains.ki * loop.filtered * dt, low - force, high - force)
     return force + loop.integral

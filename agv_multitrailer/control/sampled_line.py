@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from ..scenario.schema.root import Scenario, wanted_speed
 from ..scenario.schema.schedule import largest_size
 from ..scenario.turning import train_length
-from ..sensors.guide import STOPPING_SHARE, Bar
-from ..world.guide_line import GuideLine
+from ..sensors.guide import STOPPING_SHARE, GuideState, build_guide_sensor
+from ..world.guide_line import GuideLine, build_guide_line
 
 Array = NDArray[np.float64]
 
@@ -68,12 +68,12 @@ class SampledLine:
         return np.pad(values, (before, after), mode="edge")
 
 
-def sample_line(scenario: Scenario, line: GuideLine, bar: Bar) -> SampledLine:
+def sample_line(scenario: Scenario, line: GuideLine, guide: GuideState) -> SampledLine:
     """An endless line is cut where the train cannot get to."""
     first, last, speed = 0.0, line.length, wanted_speed(scenario)
     if line.length == math.inf:
         reach = 1 + train_length(scenario) + scenario.duration * largest_size(speed)
-        first, last = bar.pivot_station - reach, bar.pivot_station + reach
+        first, last = guide.pivot_station - reach, guide.pivot_station + reach
     count = min(MAX_SAMPLES, 2 + math.ceil((last - first) / SPACING))
     stations = np.linspace(first, last, count)
     pieces = np.array([[*vars(piece).values()] for piece in line.pieces])
@@ -83,8 +83,13 @@ def sample_line(scenario: Scenario, line: GuideLine, bar: Bar) -> SampledLine:
     along = stations - station
     chord, heading = along * np.sinc(curvature * along / math.tau), yaw + curvature * along / 2
     x, y = x + chord * np.cos(heading), y + chord * np.sin(heading)
-    limits, direction = limits.clip(max=NO_LIMIT), int(bar.direction)
+    limits, direction = limits.clip(max=NO_LIMIT), int(guide.direction)
     return SampledLine(stations, x, y, yaw + curvature * along, limits, line.is_closed, direction)
+
+
+def sampled_line_of(scenario: Scenario) -> SampledLine:
+    line = build_guide_line(scenario)
+    return sample_line(scenario, line, build_guide_sensor(scenario, line)[1])
 
 
 def posted_limits(scenario: Scenario, samples: SampledLine) -> Array:

@@ -21,21 +21,6 @@ except ImportError:
 Rows = NDArray[np.float64]
 
 
-class MemoryOutput:
-    def __init__(self, width: int, keep_trace: bool) -> None:
-        self._chunks, self._keep_trace = [np.zeros((0, width))], keep_trace
-
-    def add(self, rows: Rows) -> None:
-        if self._keep_trace:
-            self._chunks.append(rows)
-
-    def close(self, summary: dict[str, Any]) -> None:
-        self._chunks = [np.concatenate(self._chunks)]
-
-    def read(self) -> Rows:
-        return self._chunks[0]
-
-
 class FolderOutput:
     """Streams the trace, so that a long run needs no more memory than a short one."""
 

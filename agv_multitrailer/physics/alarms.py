@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import kernel, rare_kernel
+from ..kernels import kernel
 from ..vehicle.model import CASTER, Model
 from .events import BATTERY_EMPTY, CAPSIZE, JACKKNIFE, LOAD_SHIFT, SKID, WHEEL_LIFT
 from .multibody.tyre import in_wheel_axes, traction
 from .payload import sheds_load
-from .state import BodyState, State
+from .state import BodyState, PhysicsState
 
 SLIDING_SPEED = 0.005  # m/s beyond what the slip law allows
 SATURATED = 1e-9
 
 
 @kernel
-def assess(model: Model, state: State) -> None:
+def assess(model: Model, state: PhysicsState) -> None:
     """Set each body's `skid_margin` and `alarms`."""
     for index in range(len(model.bodies)):
         fixed, body = model.bodies[index], state.bodies[index]
@@ -28,20 +28,20 @@ def assess(model: Model, state: State) -> None:
                 spare = 1.0 - (left.usage * left.load + right.usage * right.load) / load
                 margin = min(margin, max(0.0, spare))
                 is_skidding |= spare < SATURATED and _slides_sideways(state, number)
-        if index == 0 and model.constants[0].has_tracks:
+        if index == 0 and model.constants.has_tracks:
             margin, is_skidding = _assess_tracks(model, state)
         body.skid_margin = margin
         set_alarms(model, state, index, is_skidding)
         if index > 0 and model.bodies[index - 1].is_part_of_next:
             _merge(state.bodies[index - 1], body, index > 1)
-    if state.train[0].charge <= 0.0:
+    if state.train.charge <= 0.0:
         state.bodies[0].alarms |= BATTERY_EMPTY
 
 
 @kernel
-def is_calm(model: Model, state: State) -> bool:
+def is_calm(model: Model, state: PhysicsState) -> bool:
     """With loads and margins as they were: whether `assess` would raise no alarm."""
-    calm, yaw = state.train[0].charge > 0.0, state.bodies[0].yaw
+    calm, yaw = state.train.charge > 0.0, state.bodies[0].yaw
     for index in range(len(model.bodies)):
         body = state.bodies[index]
         calm &= (body.alarms == 0) & (abs(yaw - body.yaw) <= model.bodies[index].jackknife_angle)
@@ -58,14 +58,14 @@ def _merge(part: BodyState, body: BodyState, is_drawbar: bool) -> None:
     part.alarms &= ~CAPSIZE
 
 
-@rare_kernel
-def _assess_tracks(model: Model, state: State) -> tuple[float, bool]:
+@kernel
+def _assess_tracks(model: Model, state: PhysicsState) -> tuple[float, bool]:
     """Tracks scrub in every turn: only their net force counts, and a slide from end to end."""
     along = across = grip_x = grip_y = 0.0
     end, is_skidding = model.bodies[0].end_wheel, True
     for number in range(end):
         wheel = state.wheels[number]
-        x, y = traction(state.wheel_work[number], wheel)
+        x, y = traction(wheel)
         along, across = along + x, across + y
         grip_x = grip_x + wheel.friction * wheel.load
         grip_y = grip_y + wheel.lateral_friction * wheel.load
@@ -78,25 +78,25 @@ def _assess_tracks(model: Model, state: State) -> tuple[float, bool]:
 
 
 @kernel
-def _slides_sideways(state: State, number: int) -> bool:
+def _slides_sideways(state: PhysicsState, number: int) -> bool:
     """Of the axle whose left wheel this is."""
     left, right = state.wheels[number], state.wheels[number + 1]
-    along, across = in_wheel_axes(state.wheel_work[number], left.velocity_x, left.velocity_y)
-    other, _ = in_wheel_axes(state.wheel_work[number + 1], right.velocity_x, right.velocity_y)
+    along, across = in_wheel_axes(state.wheels[number], left.velocity_x, left.velocity_y)
+    other, _ = in_wheel_axes(state.wheels[number + 1], right.velocity_x, right.velocity_y)
     rolling = 0.5 * (abs(along) + abs(other))
     elastic = left.lateral_slip * left.lateral_friction * rolling
     return abs(across) > elastic + SLIDING_SPEED
 
 
 @kernel
-def set_alarms(model: Model, state: State, index: int, is_skidding: bool) -> None:
+def set_alarms(model: Model, state: PhysicsState, index: int, is_skidding: bool) -> None:
     fixed, body = model.bodies[index], state.bodies[index]
     alarms = SKID if is_skidding else 0
     if body.capsize_margin <= 0.0:
         alarms |= CAPSIZE
     if index > 0 and abs(state.bodies[index - 1].yaw - body.yaw) > fixed.jackknife_angle:
         alarms |= JACKKNIFE
-    if model.constants[0].has_loose_parts and sheds_load(model, state, index):
+    if model.constants.has_loose_parts and sheds_load(model, state, index):
         alarms |= LOAD_SHIFT
     for number in range(fixed.first_wheel, fixed.end_wheel):
         wheel = state.wheels[number]

@@ -1,5 +1,7 @@
 """The kinds of event, and a bit for each."""
 
+from dataclasses import dataclass
+
 # Gravest first: of several in one step, the first names the outcome.
 EVENT_KINDS = (
     "capsize",
@@ -28,3 +30,12 @@ EVENT_KINDS = (
     WHEEL_SPIN,
 ) = (1 << bit for bit in range(len(EVENT_KINDS)))
 WARNINGS = ("jolt", "wheel_lift", "wheel_spin")  # these alone do not make a run unsafe
+
+
+@dataclass(frozen=True)
+class Event:
+    """The moment `t`, in s, at which a `kind` of trouble began on a `unit`."""
+
+    t: float
+    kind: str
+    unit: str

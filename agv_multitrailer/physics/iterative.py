@@ -8,35 +8,39 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import clamp, kernel, rare_kernel
+from ..kernels import clamp, entry_point, kernel
 from ..vehicle.model import Model
+from ..world.world import World
 from .alarms import set_alarms
 from .drivetrain.drive import power_drives, share_drive, turn_wheels
 from .motion import place_body, unit_motion
 from .multibody.loads import adopt_loads, share_loads
 from .multibody.tyre import axle_drag
-from .state import State
+from .scratch import Scratch
+from .state import PhysicsState
 
 
-@rare_kernel
-def advance_iterative(model: Model, state: State, dt: float) -> None:
+@entry_point
+def advance_iterative(
+    model: Model, world: World, state: PhysicsState, scratch: Scratch, dt: float
+) -> None:
     _, _, speed, _ = unit_motion(model, state, 0)
     mass = total_mass(state)
     power_drives(model, state, dt)
     share_drive(model, state)
     acceleration = traction(model, state, mass, speed, dt)
     steering_rate = steering(model, state, speed + dt * acceleration, dt)
-    centrifugal_forces(model, state)
-    lateral_forces(model, state, acceleration)
-    vertical_forces(model, state, acceleration)
-    lateral_slips(model, state)
-    move(model, state, speed, acceleration, steering_rate, dt)
+    centrifugal_forces(model, state, scratch)
+    lateral_forces(model, state, scratch, acceleration)
+    vertical_forces(model, world, state, scratch, acceleration)
+    lateral_slips(model, state, scratch)
+    move(model, state, scratch, speed, acceleration, steering_rate, dt)
     turn_wheels(model, state, dt)
-    check_limits(model, state)
+    check_limits(model, world, state)
 
 
 @kernel
-def total_mass(state: State) -> float:
+def total_mass(state: PhysicsState) -> float:
     """m_T."""
     mass = 0.0
     for index in range(len(state.bodies)):
@@ -45,20 +49,20 @@ def total_mass(state: State) -> float:
 
 
 @kernel
-def _wheel_force(model: Model, state: State, index: int) -> tuple[float, float]:
+def _wheel_force(model: Model, state: PhysicsState, index: int) -> tuple[float, float]:
     """A wheel's lengthwise force within its grip: the middle, and the dry friction either way."""
-    wheel, work = state.wheels[index], state.wheel_work[index]
-    work.drag = axle_drag(
-        wheel, state.train[0].brake * model.wheels[index].brake_force, abs(wheel.velocity_x)
+    wheel = state.wheels[index]
+    wheel.drag = axle_drag(
+        wheel, state.train.brake * model.wheels[index].brake_force, abs(wheel.velocity_x)
     )
     grip = wheel.friction * wheel.load
-    least = clamp(wheel.drive_force - work.drag, -grip, grip)
-    most = clamp(wheel.drive_force + work.drag, -grip, grip)
+    least = clamp(wheel.drive_force - wheel.drag, -grip, grip)
+    most = clamp(wheel.drive_force + wheel.drag, -grip, grip)
     return 0.5 * (least + most), 0.5 * (most - least)
 
 
 @kernel
-def traction(model: Model, state: State, mass: float, speed: float, dt: float) -> float:
+def traction(model: Model, state: PhysicsState, mass: float, speed: float, dt: float) -> float:
     """F_T = F_TR + F_TL, and the acceleration F_T / m_T, less the wheels' dry friction."""
     force = friction = 0.0
     for index in range(len(model.wheels)):
@@ -76,7 +80,7 @@ def traction(model: Model, state: State, mass: float, speed: float, dt: float) -
 
 
 @kernel
-def steering(model: Model, state: State, speed: float, dt: float) -> float:
+def steering(model: Model, state: PhysicsState, speed: float, dt: float) -> float:
     """M_0 = (F_TR - F_TL) B_UT / 2, and from M_0 / I_0 the drive unit's next yaw rate."""
     drive_unit, damping = state.bodies[0], model.bodies[1].joint_damping
     moment = friction = 0.0
@@ -93,20 +97,22 @@ def steering(model: Model, state: State, speed: float, dt: float) -> float:
 
 
 @kernel
-def centrifugal_forces(model: Model, state: State) -> None:
+def centrifugal_forces(model: Model, state: PhysicsState, scratch: Scratch) -> None:
     """F_C = m V² / R (equation 5), with V / R as the yaw rate so that a straight needs no care."""
     for index in range(len(model.bodies)):
         _, _, speed, _ = unit_motion(model, state, index)
         turn_rate = state.bodies[max(index, 1)].yaw_rate  # the drive unit circles with the tractor
-        state.body_work[index].centrifugal_force = state.bodies[index].mass * speed * turn_rate
+        scratch.bodies[index].centrifugal_force = state.bodies[index].mass * speed * turn_rate
 
 
 @kernel
-def lateral_forces(model: Model, state: State, acceleration: float) -> None:
+def lateral_forces(
+    model: Model, state: PhysicsState, scratch: Scratch, acceleration: float
+) -> None:
     """F_yF and F_yR (equations 9, 15, 32 to 35): F_C and the slanting pull, by the lever rule."""
     pull = side_behind = 0.0
     for index in range(len(model.bodies) - 1, -1, -1):
-        fixed, body, work = model.bodies[index], state.bodies[index], state.body_work[index]
+        fixed, body, work = model.bodies[index], state.bodies[index], scratch.bodies[index]
         pull += body.mass * acceleration
         for number in range(fixed.first_wheel, fixed.end_wheel):
             pull -= state.wheels[number].force_x
@@ -121,49 +127,57 @@ def lateral_forces(model: Model, state: State, acceleration: float) -> None:
 
 
 @kernel
-def vertical_forces(model: Model, state: State, acceleration: float) -> None:
+def vertical_forces(
+    model: Model, world: World, state: PhysicsState, scratch: Scratch, acceleration: float
+) -> None:
     """F_z: the static moments (equations 19 to 27) plus those of motion (28 to 31)."""
     pitch_behind = 0.0
     for index in range(len(model.bodies) - 1, -1, -1):
-        body, work = state.bodies[index], state.body_work[index]
+        body, work = state.bodies[index], scratch.bodies[index]
         pitch = body.joint_force_x * model.bodies[index].joint_height
-        weight = body.mass * model.constants[0].gravity_z
+        weight = body.mass * world.floor.gravity_z
         work.moment_x = weight * body.cm_x - body.mass * acceleration * body.cm_z
         work.moment_x += pitch - pitch_behind
         # The paper's drive wheels share their load equally.
         work.moment_y = weight * body.cm_y - work.centrifugal_force * body.cm_z if index else 0.0
         pitch_behind = pitch
-    share_loads(model, state)
-    adopt_loads(state)
+    share_loads(model, state, scratch)
+    adopt_loads(state, scratch)
 
 
 @kernel
-def _axle_friction(model: Model, state: State, index: int) -> float:
+def _axle_friction(model: Model, state: PhysicsState, index: int) -> float:
     """A unit's last two wheels are those that take side force."""
     end = model.bodies[index].end_wheel
     return 0.5 * (state.wheels[end - 2].lateral_friction + state.wheels[end - 1].lateral_friction)
 
 
 @kernel
-def lateral_slips(model: Model, state: State) -> None:
+def lateral_slips(model: Model, state: PhysicsState, scratch: Scratch) -> None:
     """s_y = k2 F_y / F_z (equation 37), saturated. It is the tangent of the drift angle (39)."""
     for index in range(len(model.bodies)):
-        work, end = state.body_work[index], model.bodies[index].end_wheel
+        work, end = scratch.bodies[index], model.bodies[index].end_wheel
         left, right = state.wheels[end - 2], state.wheels[end - 1]
         friction = _axle_friction(model, state, index)
         demand = clamp(work.axle_force / max(left.load + right.load, 1e-9), -friction, friction)
         left.force_y, right.force_y = demand * left.load, demand * right.load
-        work.slip = model.constants[0].lateral_slip * demand
+        work.slip = model.constants.lateral_slip * demand
 
 
 @kernel
 def move(
-    model: Model, state: State, speed: float, acceleration: float, steering_rate: float, dt: float
+    model: Model,
+    state: PhysicsState,
+    scratch: Scratch,
+    speed: float,
+    acceleration: float,
+    steering_rate: float,
+    dt: float,
 ) -> None:
     """Integrate, with each axle moving at its drift angle and each eye held on its pin."""
     drive_unit, tractor = state.bodies[0], state.bodies[1]
     turn = 0.5 * dt * (drive_unit.yaw_rate + steering_rate)
-    run, slip = dt * (speed + 0.5 * dt * acceleration), state.body_work[0].slip
+    run, slip = dt * (speed + 0.5 * dt * acceleration), scratch.bodies[0].slip
     cos, sin = math.cos(drive_unit.yaw + 0.5 * turn), math.sin(drive_unit.yaw + 0.5 * turn)
     drive_unit.x += run * cos + abs(run) * slip * sin
     drive_unit.y += run * sin - abs(run) * slip * cos
@@ -176,7 +190,7 @@ def move(
         body, old_rate = state.bodies[index], state.bodies[index].yaw_rate
         old_x, old_y = body.velocity_x, body.velocity_y
         place_body(model, state, index)
-        cos, sin, slip = body.cos_yaw, body.sin_yaw, state.body_work[index].slip
+        cos, sin, slip = body.cos_yaw, body.sin_yaw, scratch.bodies[index].slip
         if index == 0:
             forward = speed + dt * acceleration if acceleration != -speed / dt else 0.0
             leftward = -abs(forward) * slip
@@ -191,17 +205,17 @@ def move(
         body.acceleration_x = (cos * change_x + sin * change_y) / dt
         body.acceleration_y = (cos * change_y - sin * change_x) / dt
         body.yaw_acceleration = (body.yaw_rate - old_rate) / dt
-        state.body_work[index].mid_rate = body.yaw_rate
+        body.mid_rate = body.yaw_rate
         for number in range(model.bodies[index].first_wheel, model.bodies[index].end_wheel):
             fixed, wheel = model.wheels[number], state.wheels[number]
             wheel.velocity_x = forward - body.yaw_rate * fixed.y
             wheel.velocity_y = leftward + body.yaw_rate * fixed.x
 
 
-@rare_kernel
-def check_limits(model: Model, state: State) -> None:
+@entry_point
+def check_limits(model: Model, world: World, state: PhysicsState) -> None:
     """Each unit as a point mass: V² / R against μ g (equation 42) and against g b2 / h (47)."""
-    gravity = model.constants[0].gravity_z
+    gravity = world.floor.gravity_z
     for index in range(1, len(model.bodies)):
         body = state.bodies[index]
         _, _, speed, _ = unit_motion(model, state, index)

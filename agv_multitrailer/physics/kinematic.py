@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import kernel, rare_kernel
+from ..kernels import entry_point, kernel
 from ..vehicle.model import Model
 from .drivetrain.drive import read_encoders
 from .motion import look_ahead, place_body
 from .multibody.tyre import in_wheel_axes, steer_wheel
-from .state import State
+from .scratch import Scratch
+from .state import PhysicsState
 
 
 @kernel
-def drag_to(model: Model, state: State, x: float, y: float, yaw: float) -> None:
+def drag_to(model: Model, state: PhysicsState, x: float, y: float, yaw: float) -> None:
     """Move the pivot a short way. Each body follows the tractrix of its joint's straight move."""
     for index in range(len(model.bodies)):
         fixed, body = model.bodies[index], state.bodies[index]
@@ -30,8 +31,10 @@ def drag_to(model: Model, state: State, x: float, y: float, yaw: float) -> None:
         x, y = x - fixed.hitch * body.cos_yaw, y - fixed.hitch * body.sin_yaw
 
 
-@rare_kernel
-def roll_at(model: Model, state: State, speed: float, yaw_rate: float, dt: float) -> None:
+@entry_point
+def roll_at(
+    model: Model, state: PhysicsState, scratch: Scratch, speed: float, yaw_rate: float, dt: float
+) -> None:
     """Give all bodies and wheels the velocities that go with the pivot's."""
     pivot = state.bodies[0]
     place_body(model, state, 0)
@@ -46,10 +49,10 @@ def roll_at(model: Model, state: State, speed: float, yaw_rate: float, dt: float
             place, wheel = model.wheels[number], state.wheels[number]
             wheel.velocity_x = forward - yaw_rate * place.y
             wheel.velocity_y = leftward + yaw_rate * place.x
-    look_ahead(state, 0.0)
+    look_ahead(state, scratch, 0.0)
     for number in range(len(model.wheels)):
-        wheel, work = state.wheels[number], state.wheel_work[number]
+        wheel = state.wheels[number]
         if model.wheels[number].steer_arm != 0.0:
             steer_wheel(model, state, number, 0.0)
-        wheel.rate = in_wheel_axes(work, wheel.velocity_x, wheel.velocity_y)[0] / wheel.radius
+        wheel.rate = in_wheel_axes(wheel, wheel.velocity_x, wheel.velocity_y)[0] / wheel.radius
     read_encoders(model, state, dt)

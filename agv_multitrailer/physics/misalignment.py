@@ -5,15 +5,17 @@ from __future__ import annotations
 from ..kernels import entry_point, kernel
 from ..vehicle.model import Model
 from .motion import place_body
-from .state import State
+from .state import PhysicsState
 
-ASKEW = 0.00873  # rad: half a degree
+MISALIGNMENT = 0.00873  # rad: half a degree
 
 
 @entry_point
-def set_askew(model: Model, state: State, angle: float) -> None:
+def misalign_trailers(model: Model, state: PhysicsState, angle: float) -> None:
     """Turn the trailers by this angle, left and right in turn. Their tyres slip as they did."""
-    state.train[0].has_notes = state.train[0].is_unchanged = False
+    state.train.has_notes = state.train.is_unchanged = False
+    state.proximity.moved += abs(angle) * model.constants.span
+    state.proximity.units_due = 0.0
     for index in range(2, len(model.bodies)):
         body, trail = state.bodies[index], model.bodies[index].trail
         slip = _side_slip(model, state, index)
@@ -26,7 +28,7 @@ def set_askew(model: Model, state: State, angle: float) -> None:
 
 
 @kernel
-def _side_slip(model: Model, state: State, index: int) -> float:
+def _side_slip(model: Model, state: PhysicsState, index: int) -> float:
     body = state.bodies[index]
     leftward = body.cos_yaw * body.velocity_y - body.sin_yaw * body.velocity_x
     return leftward - model.bodies[index].trail * body.yaw_rate

@@ -7,20 +7,22 @@ import math
 from ..kernels import kernel
 from ..vehicle.model import Model
 from ..world.terrain import plane_height
-from .state import BodyState, State
+from ..world.world import World
+from .scratch import Scratch
+from .state import BodyState, PhysicsState
 
 SERIES_REACH = 0.03  # rad
 STILL = 1e-5  # m/s² and rad/s²; times the step, the speed below which the train is at rest
 
 
 @kernel
-def place_bodies(model: Model, state: State) -> None:
+def place_bodies(model: Model, state: PhysicsState) -> None:
     for index in range(len(model.bodies)):
         place_body(model, state, index)
 
 
 @kernel
-def place_body(model: Model, state: State, index: int) -> None:
+def place_body(model: Model, state: PhysicsState, index: int) -> None:
     """Derive a joint's place and velocity from the body ahead, so that no hitch can drift."""
     body = state.bodies[index]
     _face(body)
@@ -54,12 +56,12 @@ def _face(body: BodyState) -> None:
 
 
 @kernel
-def felt_gravity(state: State, index: int, x: float, y: float) -> tuple[float, float]:
+def felt_gravity(state: PhysicsState, index: int, x: float, y: float) -> tuple[float, float]:
     """Gravity along the floor less the acceleration, at a point of a body and in its axes."""
-    body, work = state.bodies[index], state.body_work[index]
-    turn, whirl = body.yaw_acceleration, work.mid_rate * work.mid_rate
-    gravity_x = work.mid_cos * body.gravity_x + work.mid_sin * body.gravity_y
-    gravity_y = work.mid_cos * body.gravity_y - work.mid_sin * body.gravity_x
+    body = state.bodies[index]
+    turn, whirl = body.yaw_acceleration, body.mid_rate * body.mid_rate
+    gravity_x = body.mid_cos * body.gravity_x + body.mid_sin * body.gravity_y
+    gravity_y = body.mid_cos * body.gravity_y - body.mid_sin * body.gravity_x
     return (
         gravity_x - body.acceleration_x + turn * y + whirl * x,
         gravity_y - body.acceleration_y - turn * x + whirl * y,
@@ -67,7 +69,7 @@ def felt_gravity(state: State, index: int, x: float, y: float) -> tuple[float, f
 
 
 @kernel
-def wheel_place(model: Model, state: State, number: int) -> tuple[float, float]:
+def wheel_place(model: Model, state: PhysicsState, number: int) -> tuple[float, float]:
     fixed = model.wheels[number]
     body = state.bodies[fixed.body]
     return (
@@ -77,7 +79,7 @@ def wheel_place(model: Model, state: State, number: int) -> tuple[float, float]:
 
 
 @kernel
-def unit_motion(model: Model, state: State, index: int) -> tuple[float, float, float, float]:
+def unit_motion(model: Model, state: PhysicsState, index: int) -> tuple[float, float, float, float]:
     """x and y of a unit's frame on the floor, and its forward and leftward speed."""
     body, length = state.bodies[index], model.bodies[index].length
     cos, sin = body.cos_yaw, body.sin_yaw
@@ -87,68 +89,72 @@ def unit_motion(model: Model, state: State, index: int) -> tuple[float, float, f
 
 
 @kernel
-def unit_height(model: Model, state: State, index: int, x: float, y: float) -> float:
+def unit_height(
+    model: Model, world: World, state: PhysicsState, index: int, x: float, y: float
+) -> float:
     """Of a unit's frame, which is at (x, y)."""
     body = state.bodies[index]
-    return plane_height(model, x, y) + body.z - model.bodies[index].length * body.rise_x
+    return plane_height(world, x, y) + body.z - model.bodies[index].length * body.rise_x
 
 
 @kernel
-def unit_attitude(model: Model, state: State, index: int) -> tuple[float, float, float]:
+def unit_attitude(
+    model: Model, world: World, state: PhysicsState, index: int
+) -> tuple[float, float, float]:
     """Height, roll and pitch of a unit's frame, from the floor's slope and its relief."""
     body, (x, y, _, _) = state.bodies[index], unit_motion(model, state, index)
     gravity = math.sqrt(body.gravity_x**2 + body.gravity_y**2 + body.gravity_z**2)
     forward = body.cos_yaw * body.gravity_x + body.sin_yaw * body.gravity_y
     leftward = body.cos_yaw * body.gravity_y - body.sin_yaw * body.gravity_x
-    z = unit_height(model, state, index, x, y)
+    z = unit_height(model, world, state, index, x, y)
     return z, math.atan2(-leftward, body.gravity_z), math.asin(forward / gravity)
 
 
 @kernel
-def look_ahead(state: State, dt: float) -> None:
+def look_ahead(state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """Predict each body's axes at mid-step and at the end, from its latest yaw acceleration.
 
     Forces act in the first and slip is judged in the second, which keeps a free turn's energy.
     """
     for index in range(len(state.bodies)):
-        body, work = state.bodies[index], state.body_work[index]
+        body, work = state.bodies[index], scratch.bodies[index]
         work.guessed_yaw_acceleration = body.yaw_acceleration
-        work.mid_rate = body.yaw_rate + 0.5 * dt * body.yaw_acceleration
+        body.mid_rate = body.yaw_rate + 0.5 * dt * body.yaw_acceleration
         # The rotation by half a step, in Cayley's form: exactly a rotation, with no sine.
-        tangent = 0.25 * dt * work.mid_rate
+        tangent = 0.25 * dt * body.mid_rate
         scale = 1.0 / (1.0 + tangent * tangent)
         half_cos, half_sin = (1.0 - tangent * tangent) * scale, 2.0 * tangent * scale
         cos = body.cos_yaw * half_cos - body.sin_yaw * half_sin
         sin = body.sin_yaw * half_cos + body.cos_yaw * half_sin
-        work.mid_cos, work.mid_sin = cos, sin
+        body.mid_cos, body.mid_sin = cos, sin
         end_cos, end_sin = cos * half_cos - sin * half_sin, sin * half_cos + cos * half_sin
         work.coast_x = end_cos * body.velocity_x + end_sin * body.velocity_y
         work.coast_y = end_cos * body.velocity_y - end_sin * body.velocity_x
         # The solver adds the acceleration in the mid-step axes; this turns it the rest of the way.
         work.coast_y -= dt * half_sin * body.acceleration_x
         if index > 0:
-            ahead = state.body_work[index - 1]
-            work.turn_cos = cos * ahead.mid_cos + sin * ahead.mid_sin
-            work.turn_sin = sin * ahead.mid_cos - cos * ahead.mid_sin
+            ahead = state.bodies[index - 1]
+            body.turn_cos = cos * ahead.mid_cos + sin * ahead.mid_sin
+            body.turn_sin = sin * ahead.mid_cos - cos * ahead.mid_sin
 
 
 @kernel
-def prediction_error(state: State) -> float:
+def prediction_error(state: PhysicsState, scratch: Scratch) -> float:
     """The most by which `look_ahead` misjudged a yaw acceleration."""
     worst = 0.0
     for index in range(len(state.bodies)):
-        guess = state.body_work[index].guessed_yaw_acceleration
+        guess = scratch.bodies[index].guessed_yaw_acceleration
         worst = max(worst, abs(state.bodies[index].yaw_acceleration - guess))
     return worst
 
 
 @kernel
-def integrate(model: Model, state: State, dt: float) -> None:
+def integrate(model: Model, state: PhysicsState, dt: float) -> None:
     """Advance velocities by the accelerations, and positions by the trapezoid rule."""
-    first, work = state.bodies[0], state.body_work[0]
+    first = state.bodies[0]
     along, across = dt * first.acceleration_x, dt * first.acceleration_y
-    velocity_x = first.velocity_x + work.mid_cos * along - work.mid_sin * across
-    velocity_y = first.velocity_y + work.mid_sin * along + work.mid_cos * across
+    velocity_x = first.velocity_x + first.mid_cos * along - first.mid_sin * across
+    velocity_y = first.velocity_y + first.mid_sin * along + first.mid_cos * across
     fastest = max(abs(velocity_x), abs(velocity_y))
     for index in range(len(state.bodies)):
         body = state.bodies[index]

@@ -2,41 +2,41 @@
 
 from __future__ import annotations
 
-from ..kernels import kernel
+from ..kernels import entry_point, kernel
 from ..vehicle.model import Model
 from .motion import felt_gravity
-from .state import State
+from .state import PhysicsState
 
 
-@kernel
-def weigh(model: Model, state: State, index: int) -> None:
+@entry_point
+def weigh(model: Model, state: PhysicsState, index: int) -> None:
     """Combine a body's parts into its mass, centre of mass and inertias (equations 16 to 18)."""
     fixed, body = model.bodies[index], state.bodies[index]
-    state.train[0].has_notes = False
+    state.train.has_notes = False
     mass = sum_x = sum_y = sum_z = 0.0
     for number in range(fixed.first_part, fixed.end_part):
-        part = state.parts[number]
-        mass += part.mass
-        sum_x += part.mass * part.x
-        sum_y += part.mass * part.y
-        sum_z += part.mass * part.z
+        part, own = model.parts[number], state.parts[number].mass
+        mass += own
+        sum_x += own * part.x
+        sum_y += own * part.y
+        sum_z += own * part.z
     body.mass, body.cm_x, body.cm_y, body.cm_z = mass, sum_x / mass, sum_y / mass, sum_z / mass
     body.inertia = body.product_xz = body.product_yz = 0.0
     for number in range(fixed.first_part, fixed.end_part):
-        part = state.parts[number]
+        part, own = model.parts[number], state.parts[number].mass
         x, y, z = part.x - body.cm_x, part.y - body.cm_y, part.z - body.cm_z
-        body.inertia += part.mass * (part.inertia_per_mass + x * x + y * y)
-        body.product_xz += part.mass * x * z
-        body.product_yz += part.mass * y * z
+        body.inertia += own * (part.inertia_per_mass + x * x + y * y)
+        body.product_xz += own * x * z
+        body.product_yz += own * y * z
 
 
 @kernel
-def sheds_load(model: Model, state: State, index: int) -> bool:
+def sheds_load(model: Model, state: PhysicsState, index: int) -> bool:
     """Whether an unsecured package would slide on its deck, or topple."""
     fixed, down = model.bodies[index], state.bodies[index].gravity_z
     for number in range(fixed.first_part, fixed.end_part):
-        part = state.parts[number]
-        if not part.is_loose or part.mass == 0.0:
+        part = model.parts[number]
+        if not part.is_loose or state.parts[number].mass == 0.0:
             continue
         x, y = felt_gravity(state, index, part.x, part.y)
         grip = part.deck_friction * down

@@ -1,20 +1,24 @@
-"""The solver's scratch tables. Vectors are in the body's axes."""
+"""The solver's scratch tables: no step reads what an earlier one left here.
+
+Vectors are in the body's axes.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-class BodyWork:
+from ..kernels import Tables, table
+from ..vehicle.model import Model
+from ..world.obstacles import Box
+
+
+class BodyScratch:
     guessed_yaw_acceleration: float
-    mid_rate: float
-    mid_cos: float
-    mid_sin: float
-    turn_cos: float  # from its axes to those of the body ahead, at mid-step
-    turn_sin: float
     coast_x: float  # the joint's velocity now, in the axes at the end of the step
     coast_y: float
 
     # The steering joint: the tractor's yaw rate less the drive unit's, and the torque on it.
-    joint_rate: float
     least_joint_rate: float
     most_joint_rate: float
     stop_stiffness: float
@@ -30,7 +34,6 @@ class BodyWork:
     pull_gain: float
     slack_low: float
     slack_high: float
-    slide_rate: float
     trial_slide_rate: float
     trial_slide: float  # acceleration
     pull: float
@@ -60,25 +63,7 @@ class BodyWork:
     moment_x: float
     moment_y: float
 
-    # Of its rolling wheels: their fixed forces and their sideways damping.
-    sum_x: float
-    sum_y: float
-    sum_w: float
-    sum_yy: float
-    sum_yw: float
-    sum_ww: float
-    summed_speed: float
-    is_reused: bool
-
-    # As they were when the loads were last found.
-    noted_x: float  # accelerations
-    noted_y: float
-    noted_turn: float
-    noted_whirl: float
-    noted_yaw: float
-    noted_cos: float
-    noted_sin: float
-    noted_pull: float  # m/s²: how much a bend of its joint matters
+    is_reused: bool  # its sums in `SteadyMemory`, in this step
 
     # For the iterative model.
     centrifugal_force: float
@@ -86,28 +71,10 @@ class BodyWork:
     slip: float
 
 
-class WheelWork:
-    is_special: bool  # it is steered, has a motor or meets relief
-    motor_damping: float
-    motor_speed: float  # at which the motor gives `drive_force`
-    least_climb: float  # force of the relief, forward, when the wheel moves forward and backward
-    most_climb: float
-    climb_stiffness: float
-    climb_y: float
-    steer_cos: float  # from the body's axes to the wheel's
-    steer_sin: float
-    fall_ahead: float  # of the relief against its body, which gives those forces
-    fall_behind: float
-    fall_across: float
-    path_ratio: float  # its way over the relief, per way of its body
-    is_at_wall: bool
-    preload: float  # from an uneven floor
-    support_x: float  # in the joint frame of the body that it carries
-    support_y: float
+class WheelScratch:
     grip_x: float  # limits of force over load
     grip_y: float
     compliance: float
-    drag: float  # of the axle: rolling resistance, brake and friction
     least_pull: float  # what the wheel's axle lets through, over grip_x * load
     most_pull: float
     slope_xx: float  # minus the derivative of force by velocity
@@ -120,3 +87,18 @@ class WheelWork:
     new_load: float
     load_gap: float
     is_down: bool
+
+
+@dataclass(frozen=True)
+class Scratch(Tables):
+    bodies: Sequence[BodyScratch]
+    wheels: Sequence[WheelScratch]
+    boxes: Sequence[Box]  # the model's shapes, on the floor
+
+
+def build_scratch(model: Model) -> Scratch:
+    return Scratch(
+        table(BodyScratch, [{}] * len(model.bodies)),
+        table(WheelScratch, [{}] * len(model.wheels)),
+        table(Box, [{}] * len(model.shapes)),
+    )

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from .scratch import BodyWork, WheelWork
+from ..kernels import Tables
 
 
 class BodyState:
@@ -41,6 +41,15 @@ class BodyState:
     gravity_y: float
     gravity_z: float  # into it
 
+    # In the middle of the last step: its yaw rate and axes, and the turn from them to those ahead.
+    mid_rate: float
+    mid_cos: float
+    mid_sin: float
+    turn_cos: float
+    turn_sin: float
+    # Where Newton's method ended, and so where it begins the next step.
+    joint_rate: float  # the tractor's yaw rate less the drive unit's
+    slide_rate: float  # of an elastic hitch
     # Means over the last step.
     acceleration_x: float  # of the joint
     acceleration_y: float
@@ -80,6 +89,25 @@ class WheelState:
     velocity_x: float  # of the hub over the floor
     velocity_y: float
 
+    is_special: bool  # it is steered, has a motor or meets relief
+    motor_damping: float
+    motor_speed: float  # at which the motor gives `drive_force`
+    least_climb: float  # force of the relief, forward, when the wheel moves forward and backward
+    most_climb: float
+    climb_stiffness: float
+    climb_y: float
+    steer_cos: float  # from the body's axes to the wheel's
+    steer_sin: float
+    fall_ahead: float  # of the relief against its body, which gives those forces
+    fall_behind: float
+    fall_across: float
+    path_ratio: float  # its way over the relief, per way of its body
+    is_at_wall: bool
+    preload: float  # from an uneven floor
+    support_x: float  # in the joint frame of the body that it carries
+    support_y: float
+    side_damping: float  # while it rolls and grips
+    drag: float  # of the axle: rolling resistance, brake and friction
     # Kept for driven wheels only.
     overspeed: float  # of a spinning wheel's rim
     slip_speed: float  # of its rim over its hub, before any lag
@@ -114,7 +142,7 @@ class Train:
     charge: float  # 0 to 1
     voltage: float  # of the battery
     current: float
-    # The energy books, in J.
+    # The energy balance, in J.
     supplied: float
     electrical: float
     rolling_and_brakes: float
@@ -123,22 +151,7 @@ class Train:
     impacts: float
 
 
-class Part:
-    """A chassis or a package, at a place in its body's joint frame."""
-
-    body: int
-    mass: float
-    x: float
-    y: float
-    z: float
-    inertia_per_mass: float
-    is_loose: bool
-    deck_friction: float
-    steadiness_x: float  # the acceleration that topples it, in g
-    steadiness_y: float
-
-
-class Edge:
+class SupportEdge:
     """A side of a support polygon; a point lies offset - normal · point inside it."""
 
     normal_x: float
@@ -147,30 +160,65 @@ class Edge:
 
 
 class Surface:
-    """The floor, or a zone on it: a rectangle widened by a radius."""
+    """The values that the floor, or a zone on it, has now."""
 
     friction: float
     lateral_friction: float
     rolling_resistance: float
-    cohesion: float
-    shear_modulus: float  # 0 for a hard floor
-    x: float
-    y: float
-    cos_yaw: float
-    sin_yaw: float
-    half_length: float
-    half_width: float
-    radius: float
-    blend: float
 
 
-class State(NamedTuple):
+class PartState:
+    mass: float
+
+
+class SteadyMemory:
+    """What a body keeps while its motion is steady."""
+
+    # Of its rolling wheels: their fixed forces and their sideways damping.
+    sum_x: float
+    sum_y: float
+    sum_w: float
+    sum_yy: float
+    sum_yw: float
+    sum_ww: float
+    summed_speed: float
+    # As they were when the loads were last found.
+    noted_x: float  # accelerations
+    noted_y: float
+    noted_turn: float
+    noted_whirl: float
+    noted_yaw: float
+    noted_cos: float
+    noted_sin: float
+    noted_pull: float  # m/s²: how much a bend of its joint matters
+
+
+class ShapeState:
+    clearance: float  # from obstacles
+    least_clearance: float  # since the last entry in the log
+    measured_at: float  # the `moved` of `Proximity`
+    touches_unit: bool
+
+
+class Proximity:
+    """When the collision check must measure again."""
+
+    moved: float  # at least as far as any point of the train has
+    closed: float  # at least as much as any two of its points have neared each other
+    obstacles_due: float  # at this `moved`
+    units_due: float  # at this `closed`
+    is_touching: bool
+
+
+@dataclass(frozen=True)
+class PhysicsState(Tables):
     bodies: Sequence[BodyState]
     wheels: Sequence[WheelState]
     drives: Sequence[Drive]  # left, right
-    train: Sequence[Train]  # one row
-    parts: Sequence[Part]
-    edges: Sequence[Edge]
+    train: Train
+    parts: Sequence[PartState]
+    edges: Sequence[SupportEdge]  # they move with a turntable
     surfaces: Sequence[Surface]  # the floor, then its zones
-    body_work: Sequence[BodyWork]
-    wheel_work: Sequence[WheelWork]
+    steady: Sequence[SteadyMemory]
+    shapes: Sequence[ShapeState]
+    proximity: Proximity

@@ -72,17 +72,17 @@ def _row(result: dict[str, Any]) -> list[str]:
 def _scene(proof: Proof) -> Scene:
     attempt = proof.failed or proof.passed
     assert attempt
-    engine, rings = attempt.engine, []
-    links, log = engine.links, engine.log.whole()
-    findings = event_findings(links, log, engine.events)
+    run, rings = attempt.engine, []
+    links, log = run.links, run.log.whole()
+    findings = event_findings(links, log, run.events)
     if attempt.fault:
         end = (float(log[name][-1, 0]) for name in "xy")
         findings.append(
-            Finding(FAILURE, "course", f"The train {attempt.fault}.", CURE, None, engine.time, *end)
+            Finding(FAILURE, "course", f"The train {attempt.fault}.", CURE, None, run.time, *end)
         )
     if not missing_extra("shapely", "the envelope"):
         from ..analysis.envelope import rings_of, swept_area
 
-        rings = rings_of(swept_area(links, engine.log.beginning()))
+        rings = rings_of(swept_area(links, run.log.beginning()))
     title = f"{proof.course.name.capitalize()}, {_amount(attempt.severity, proof.course.unit)}"
-    return scene_of(title, engine, in_order(findings)[:5], rings, most_times=MOST_TIMES)
+    return scene_of(title, run, in_order(findings)[:5], rings, most_times=MOST_TIMES)

@@ -12,8 +12,8 @@ from ..analysis.findings import FAILURE, WARNING, in_order
 from ..extras import missing_extra
 from ..scenario import train, turning
 from ..scenario.schema.root import Scenario
-from ..simulation.engine import COMPLETED, INTERRUPTED, Engine
 from ..simulation.log import Log
+from ..simulation.view import COMPLETED, INTERRUPTED, RunView
 from .page.contents import Contents, Figure
 from .page.scenes import scene_of
 
@@ -25,20 +25,20 @@ LIMITS = (
 )
 
 
-def run_contents(title: str, engine: Engine, summary: Mapping[str, Any]) -> Contents:
-    links, whole = engine.links, engine.log.whole()
-    findings, rings = event_findings(links, whole, engine.events), []
+def run_contents(title: str, run: RunView, summary: Mapping[str, Any]) -> Contents:
+    links, whole = run.links, run.log.whole()
+    findings, rings = event_findings(links, whole, run.events), []
     if not (note := missing_extra("shapely", "The envelope") or ""):
         from ..analysis.check.clearances import clearance_findings
         from ..analysis.envelope import rings_of, swept_area
 
-        log = Log(engine.log.beginning().rows[: MOST_SWEPT_POSES // len(links)])
+        log = Log(run.log.beginning().rows[: MOST_SWEPT_POSES // len(links)])
         rings = rings_of(swept_area(links, log))
         if log["t"][-1] < whole["t"][-1]:
             note = f"The envelope is that of the first {log['t'][-1]:.0f} s. "
         findings += [  # to judge a clearance is for `check`
             finding if finding.kind == "collision" else replace(finding, severity=WARNING)
-            for finding in clearance_findings(engine.scenario, links, whole)
+            for finding in clearance_findings(run.scenario, links, whole)
         ]
     findings = in_order(findings)
     if len(findings) > MOST_FINDINGS:
@@ -52,9 +52,9 @@ def run_contents(title: str, engine: Engine, summary: Mapping[str, Any]) -> Cont
         passes=passes,
         verdict=verdict + (", with alarms" if outcome == COMPLETED and failures else ""),
         reason=" ".join([reason, *(finding.text for finding in failures[:1])]),
-        figures=common_figures(engine.scenario, summary["metrics"]),
-        scenes=[scene_of("The run", engine, findings[:MOST_FINDINGS], rings, note.strip())],
-        notes=[describe_train(engine.scenario), LIMITS],
+        figures=common_figures(run.scenario, summary["metrics"]),
+        scenes=[scene_of("The run", run, findings[:MOST_FINDINGS], rings, note.strip())],
+        notes=[describe_train(run.scenario), LIMITS],
     )
 
 

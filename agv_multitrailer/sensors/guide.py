@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from ..kernels import entry_point, kernel, table
+from ..kernels import Tables, entry_point, kernel, row, table
 from ..scenario.schema.root import Scenario
 from ..world.guide_line import GuideLine
 
@@ -17,7 +17,7 @@ STOPPING_SHARE = 0.7  # of the controller's deceleration, when stopping at the e
 
 
 class Segment:
-    """A `paths.Piece`."""
+    """A `guide_line.Piece`."""
 
     x: float
     y: float
@@ -36,19 +36,24 @@ class Bar:
     lowest_station: float  # between which the pivot must stop
     highest_station: float
     stopping_deceleration: float
-    # Where it last saw the line.
+
+
+class GuideState:
+    """Where the sensor last saw the line."""
+
     sees_line: bool
     segment: int
     pivot_station: float  # it goes on counting round a closed line
     direction: float  # 1 when facing along the line, -1 against it
 
 
-class GuideSensor(NamedTuple):
-    bar: Sequence[Bar]  # one row
+@dataclass(frozen=True)
+class GuideSensor(Tables):
+    bar: Bar
     segments: Sequence[Segment]
 
 
-def build_guide_sensor(scenario: Scenario, line: GuideLine) -> GuideSensor:
+def build_guide_sensor(scenario: Scenario, line: GuideLine) -> tuple[GuideSensor, GuideState]:
     """Set on the part of the line where the train starts, if there is one."""
     is_open = not line.is_closed and line.length < math.inf
     settings = {
@@ -58,48 +63,49 @@ def build_guide_sensor(scenario: Scenario, line: GuideLine) -> GuideSensor:
         "lowest_station": 0.0 if is_open else -math.inf,
         "highest_station": line.length if is_open else math.inf,
         "stopping_deceleration": STOPPING_SHARE * scenario.controller.max_deceleration,
-        "direction": 1.0,
     }
     segments = [
         {**vars(piece), "cos_yaw": math.cos(piece.yaw), "sin_yaw": math.sin(piece.yaw)}
         for piece in line.pieces
     ]
-    sensor = GuideSensor(table(Bar, [settings]), table(Segment, segments))
-    start = scenario.start
-    _choose_branch(sensor, start.x, start.y, math.cos(start.yaw), math.sin(start.yaw))
+    sensor = GuideSensor(row(Bar, settings), table(Segment, segments))
+    start, guide = scenario.start, row(GuideState, {"direction": 1.0})
+    choose_branch(sensor, guide, start.x, start.y, math.cos(start.yaw), math.sin(start.yaw))
     if line.is_closed and scenario.stop_at_end:
-        bar = sensor.bar[0]
-        bar.lowest_station = bar.pivot_station - line.length
-        bar.highest_station = bar.pivot_station + line.length
-    return sensor
+        bar = sensor.bar
+        bar.lowest_station = guide.pivot_station - line.length
+        bar.highest_station = guide.pivot_station + line.length
+    return sensor, guide
 
 
 @entry_point
-def _choose_branch(sensor: GuideSensor, x: float, y: float, cos: float, sin: float) -> None:
+def choose_branch(
+    sensor: GuideSensor, guide: GuideState, x: float, y: float, cos: float, sin: float
+) -> None:
     """Of the parts of the line under the bar, the first that points about as well as any."""
-    bar, best = sensor.bar[0], math.inf
+    bar, best = sensor.bar, math.inf
     for index in range(len(sensor.segments)):
         error, along, heading = _sighting(bar, sensor.segments[index], x, y, cos, sin)
         if not math.isnan(error) and abs(heading) < best - CLEARLY_BETTER:
             best = abs(heading)
-            _note_place(sensor, index, along, heading)
+            _note_place(sensor, guide, index, along, heading)
 
 
 @kernel
 def find_line(
-    sensor: GuideSensor, x: float, y: float, cos: float, sin: float
+    sensor: GuideSensor, guide: GuideState, x: float, y: float, cos: float, sin: float
 ) -> tuple[float, float]:
     """The line's offset and heading for a pivot at (x, y); both NaN when it is lost.
 
     The search spreads out from the last segment, and only a little way, so at a crossing it keeps
     to its branch. Once the line is lost, any part of it will do.
     """
-    bar, count, far_in_a_row = sensor.bar[0], len(sensor.segments), 0
+    bar, count, far_in_a_row = sensor.bar, len(sensor.segments), 0
     for tried in range(count):
-        index = bar.segment
+        index = guide.segment
         if tried:
             index = (index + ((tried + 1) // 2 if tried % 2 else -(tried // 2))) % count
-            if bar.sees_line and _is_far(bar, sensor.segments[index]):
+            if guide.sees_line and _is_far(bar, guide, sensor.segments[index]):
                 far_in_a_row += 1
                 if far_in_a_row == 2:
                     break
@@ -107,36 +113,40 @@ def find_line(
             far_in_a_row = 0
         error, along, heading = _sighting(bar, sensor.segments[index], x, y, cos, sin)
         if not math.isnan(error):
-            _note_place(sensor, index, along, heading)
+            _note_place(sensor, guide, index, along, heading)
             # A line on the floor has no direction: report the one nearest to the sensor's.
-            return error, heading if bar.direction > 0.0 else heading - math.copysign(
+            return error, heading if guide.direction > 0.0 else heading - math.copysign(
                 math.pi, heading
             )
-    bar.sees_line = False
+    guide.sees_line = False
     return math.nan, math.nan
 
 
 @kernel
-def _is_far(bar: Bar, segment: Segment) -> bool:
-    middle = _nearest_lap(bar, segment.station + 0.5 * (segment.start + segment.end))
-    gap = abs(middle - bar.pivot_station) - 0.5 * (segment.end - segment.start)
+def _is_far(bar: Bar, guide: GuideState, segment: Segment) -> bool:
+    middle = _nearest_lap(bar, guide, segment.station + 0.5 * (segment.start + segment.end))
+    gap = abs(middle - guide.pivot_station) - 0.5 * (segment.end - segment.start)
     return gap > bar.offset + 2.0 * bar.half_width + SEARCH_REACH
 
 
 @kernel
-def _nearest_lap(bar: Bar, station: float) -> float:
+def _nearest_lap(bar: Bar, guide: GuideState, station: float) -> float:
     if bar.perimeter == 0.0:
         return station
-    return station + bar.perimeter * math.floor((bar.pivot_station - station) / bar.perimeter + 0.5)
+    return station + bar.perimeter * math.floor(
+        (guide.pivot_station - station) / bar.perimeter + 0.5
+    )
 
 
 @kernel
-def _note_place(sensor: GuideSensor, index: int, along: float, heading: float) -> None:
-    bar = sensor.bar[0]
-    bar.sees_line, bar.segment = True, index
-    bar.direction = 1.0 if abs(heading) <= 0.5 * math.pi else -1.0
-    station = sensor.segments[index].station + along - bar.direction * bar.offset
-    bar.pivot_station = _nearest_lap(bar, station)
+def _note_place(
+    sensor: GuideSensor, guide: GuideState, index: int, along: float, heading: float
+) -> None:
+    bar = sensor.bar
+    guide.sees_line, guide.segment = True, index
+    guide.direction = 1.0 if abs(heading) <= 0.5 * math.pi else -1.0
+    station = sensor.segments[index].station + along - guide.direction * bar.offset
+    guide.pivot_station = _nearest_lap(bar, guide, station)
 
 
 @kernel
@@ -179,17 +189,17 @@ def _crossing(
 
 
 @kernel
-def way_left(bar: Bar, speed: float) -> float:
+def way_left(bar: Bar, guide: GuideState, speed: float) -> float:
     """From the pivot to where it must stop, going forward or backward as `speed` does."""
-    if speed * bar.direction > 0.0:
-        return bar.highest_station - bar.pivot_station
-    return bar.pivot_station - bar.lowest_station
+    if speed * guide.direction > 0.0:
+        return bar.highest_station - guide.pivot_station
+    return guide.pivot_station - bar.lowest_station
 
 
 @kernel
-def speed_to_stop_in_time(bar: Bar, speed: float) -> float:
+def speed_to_stop_in_time(bar: Bar, guide: GuideState, speed: float) -> float:
     """The wanted speed, lowered so that the pivot stops at the end."""
-    limit_squared = 2.0 * bar.stopping_deceleration * max(way_left(bar, speed), 0.0)
+    limit_squared = 2.0 * bar.stopping_deceleration * max(way_left(bar, guide, speed), 0.0)
     return (
         speed if speed * speed <= limit_squared else math.copysign(math.sqrt(limit_squared), speed)
     )

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
-from ..kernels import kernel, table
+from ..kernels import kernel, row
 from ..scenario.schema.root import Scenario
 from ..scenario.train import pivot_lead, swivel_lead
 from ..scenario.turning import start_yaws
@@ -13,14 +12,19 @@ from .reading import ReadingRow
 
 
 class Odometer:
-    # What the AGV believes of itself.
+    """What the AGV believes of itself."""
+
     wheel_radius: float
     track: float
     lead: float  # from its frame to the pivot
     swivels: bool
     has_servo: bool
     rear_share: float  # of the encoders, for a car-like tractor
-    # The drive unit, as reckoned.
+
+
+class OdometerState:
+    """The drive unit, as reckoned."""
+
     x: float
     y: float
     yaw: float
@@ -29,7 +33,7 @@ class Odometer:
     steering: float
 
 
-def build_odometer(scenario: Scenario) -> Sequence[Odometer]:
+def build_odometer(scenario: Scenario) -> tuple[Odometer, OdometerState]:
     tractor, (drive_yaw, tractor_yaw, *_) = scenario.tractor, start_yaws(scenario)
     known = {
         "lead": pivot_lead(scenario),
@@ -38,11 +42,13 @@ def build_odometer(scenario: Scenario) -> Sequence[Odometer]:
         "rear_share": {"rear": 1.0, "all": 0.5}.get(tractor.drive, 0.0),
         "steering": drive_yaw - tractor_yaw,
     }
-    return table(Odometer, [{**vars(tractor.drive_unit), **vars(scenario.start), **known}])
+    return row(Odometer, vars(tractor.drive_unit) | known), row(
+        OdometerState, vars(scenario.start) | known
+    )
 
 
 @kernel
-def reckon(odometer: Odometer, reading: ReadingRow, dt: float) -> None:
+def reckon(odometer: Odometer, pose: OdometerState, reading: ReadingRow, dt: float) -> None:
     left = reading.left_wheel_rate
     right = reading.right_wheel_rate
     steering = reading.steering_angle
@@ -51,19 +57,21 @@ def reckon(odometer: Odometer, reading: ReadingRow, dt: float) -> None:
     if odometer.has_servo:  # its steering says more than the wheels' difference does
         speed /= 1.0 + odometer.rear_share * (math.cos(steering) - 1.0)
         yaw_rate = speed * math.sin(steering) / odometer.lead
-        odometer.yaw += steering - odometer.steering
-    run, turn = 0.5 * dt * (odometer.speed + speed), 0.5 * dt * (odometer.yaw_rate + yaw_rate)
-    odometer.x += run * math.cos(odometer.yaw + 0.5 * turn)
-    odometer.y += run * math.sin(odometer.yaw + 0.5 * turn)
-    odometer.yaw += turn
-    odometer.speed, odometer.yaw_rate, odometer.steering = speed, yaw_rate, steering
+        pose.yaw += steering - pose.steering
+    run, turn = 0.5 * dt * (pose.speed + speed), 0.5 * dt * (pose.yaw_rate + yaw_rate)
+    pose.x += run * math.cos(pose.yaw + 0.5 * turn)
+    pose.y += run * math.sin(pose.yaw + 0.5 * turn)
+    pose.yaw += turn
+    pose.speed, pose.yaw_rate, pose.steering = speed, yaw_rate, steering
 
 
 @kernel
-def reckoned_tractor(odometer: Odometer) -> tuple[float, float, float, float, float]:
+def reckoned_tractor(
+    odometer: Odometer, pose: OdometerState
+) -> tuple[float, float, float, float, float]:
     """x, y, yaw, speed and yaw rate of the tractor."""
-    steering, yaw, yaw_rate = odometer.steering, odometer.yaw - odometer.steering, odometer.yaw_rate
-    x, y = odometer.x - odometer.lead * math.cos(yaw), odometer.y - odometer.lead * math.sin(yaw)
+    steering, yaw, yaw_rate = pose.steering, pose.yaw - pose.steering, pose.yaw_rate
+    x, y = pose.x - odometer.lead * math.cos(yaw), pose.y - odometer.lead * math.sin(yaw)
     if odometer.swivels:
-        yaw_rate = odometer.speed * math.sin(steering) / odometer.lead
-    return x, y, yaw, odometer.speed * math.cos(steering), yaw_rate
+        yaw_rate = pose.speed * math.sin(steering) / odometer.lead
+    return x, y, yaw, pose.speed * math.cos(steering), yaw_rate

@@ -1,4 +1,4 @@
-"""What a controller sees and what it answers, with and without ROS."""
+"""What a controller sees, with and without ROS."""
 
 from __future__ import annotations
 
@@ -26,17 +26,6 @@ class Reading:
     """For each trailer, the yaw of the unit ahead less its own or its drawbar's, in rad."""
     drawbar_angles: tuple[float, ...] = ()
     """For each trailer, its drawbar's yaw less its own; 0 where the drawbar is rigid."""
-
-
-@dataclass(frozen=True)
-class Command:
-    """Forces of the two drive wheels at the floor in N, and the brakes from 0 to 1."""
-
-    left: float
-    right: float
-    brake: float = 0.0
-    steering: float | None = None
-    """For a steered tractor: the angle in rad, to the left. None keeps the last one."""
 
 
 class ReadingRow:

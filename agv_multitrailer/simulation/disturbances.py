@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from ..control.signals import Signals, build_signals, value_at
-from ..kernels import kernel, table
+from ..kernels import Tables, kernel, table
 from ..physics.drivetrain.energy import LEAST_RADIUS
 from ..physics.ground.friction import feel_floor
 from ..physics.payload import weigh
-from ..physics.state import State
+from ..physics.state import PhysicsState
 from ..scenario.schema.floor import Floor, Zone
 from ..scenario.schema.root import Scenario
 from ..scenario.schema.schedule import Schedule
 from ..vehicle.links import Link
 from ..vehicle.model import Model
+from ..world.signals import Signals, build_signals, value_at
+from ..world.world import World
 
 MASS, FRICTION, LATERAL_FRICTION, ROLLING_RESISTANCE, RADIUS, DRY_FRICTION, VISCOUS_FRICTION = (
     range(7)
@@ -29,7 +30,8 @@ class Target:
     row: int
 
 
-class Disturbances(NamedTuple):
+@dataclass(frozen=True)
+class Disturbances(Tables):
     signals: Signals
     targets: Sequence[Target]
 
@@ -66,12 +68,14 @@ def _schedules(
 
 
 @kernel
-def disturb(disturbances: Disturbances, model: Model, state: State, time: float) -> None:
-    floor_varies = len(state.surfaces) > 1 or len(model.waves) > 0 or len(model.grid) > 0
+def disturb(
+    disturbances: Disturbances, model: Model, world: World, state: PhysicsState, time: float
+) -> None:
+    floor_varies = not world.floor.is_uniform
     for index in range(len(disturbances.targets)):
         quantity, row = disturbances.targets[index].quantity, disturbances.targets[index].row
         value = value_at(disturbances.signals, index, time)
-        state.train[0].has_notes &= quantity == MASS
+        state.train.has_notes &= quantity == MASS
         floor_varies |= FRICTION <= quantity <= ROLLING_RESISTANCE
         if quantity == FRICTION:
             state.surfaces[row].friction = value
@@ -87,6 +91,6 @@ def disturb(disturbances: Disturbances, model: Model, state: State, time: float)
             state.wheels[row].viscous_friction = value
         elif state.parts[row].mass != value:
             state.parts[row].mass = value
-            weigh(model, state, state.parts[row].body)
+            weigh(model, state, model.parts[row].body)
     if floor_varies:
-        feel_floor(model, state)
+        feel_floor(model, world, state)

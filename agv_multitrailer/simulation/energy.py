@@ -1,53 +1,39 @@
-"""A run's energy books and its wear, for the summary."""
+"""A run's energy balance and its wear, for the summary."""
 
 from __future__ import annotations
 
 import math
 from typing import Any
 
-from ..kernels import column, fields_of
+from ..kernels import column
 from ..physics.drivetrain.energy import stored_energy
-from .plant import Plant
+from ..physics.state import PhysicsState
+from .tables import Setup
 
 LOSSES = ("electrical", "rolling_and_brakes", "tyre_slip", "joints", "impacts")
 
 
-class Accounts:
-    """Opened at the start of a run."""
+def energy_balance(setup: Setup, start: PhysicsState, end: PhysicsState) -> dict[str, float]:
+    """In J."""
+    before, after = (stored_energy(setup.model, setup.world, state) for state in (start, end))
+    spent = {"kinetic": after[0] - before[0], "potential": after[1] - before[1]}
+    spent |= {name: getattr(end.train, name) for name in LOSSES}
+    supplied = end.train.supplied
+    return {"supplied": supplied, **spent, "residual": supplied - sum(spent.values())}
 
-    def __init__(self, plant: Plant) -> None:
-        self._constants = fields_of(plant.model.constants)
-        self._stored = (
-            stored_energy(plant.model, plant.state) if self._constants["keeps_books"] else None
-        )
 
-    def close(
-        self, plant: Plant, lap: float, driven: float
-    ) -> tuple[dict[str, float] | None, dict[str, Any]]:
-        """The books in J, if they were kept, and the metrics. `lap` is the path's length."""
-        metrics, constants, train = {}, self._constants, fields_of(plant.state.train)
-        if constants["wear_rate"]:
-            metrics["max_wear"] = max(column(plant.state.wheels, "worn"))
-        if self._stored is None:
-            return None, metrics
-        if constants["battery_capacity"] or constants["motor_gain"]:
-            metrics["energy_wh"] = used = train["supplied"] / 3600
-            metrics["wh_per_lap"] = (
-                used * lap / driven if lap < math.inf and driven > 0.01 * lap else None
-            )
-        if constants["battery_capacity"]:
-            metrics["final_charge"] = train["charge"]
-        stored = zip(
-            ("kinetic", "potential"),
-            stored_energy(plant.model, plant.state),
-            self._stored,
-            strict=True,
+def drive_train_metrics(
+    setup: Setup, state: PhysicsState, lap: float, driven: float
+) -> dict[str, Any]:
+    """`lap` is the path's length, and `driven` how much of it the train has covered."""
+    metrics, constants = dict[str, Any](), setup.model.constants
+    if constants.wear_rate:
+        metrics["max_wear"] = max(column(state.wheels, "worn"))
+    if constants.tracks_energy and (constants.battery_capacity or constants.motor_gain):
+        metrics["energy_wh"] = used = state.train.supplied / 3600
+        metrics["wh_per_lap"] = (
+            used * lap / driven if lap < math.inf and driven > 0.01 * lap else None
         )
-        spent = {name: now - before for name, now, before in stored} | {
-            name: train[name] for name in LOSSES
-        }
-        return {
-            "supplied": train["supplied"],
-            **spent,
-            "residual": train["supplied"] - sum(spent.values()),
-        }, metrics
+        if constants.battery_capacity:
+            metrics["final_charge"] = state.train.charge
+    return metrics

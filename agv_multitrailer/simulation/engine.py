@@ -1,294 +1,292 @@
-"""Runs the loop's kernels and sees to what they cannot: noise, events and output."""
+"""Runs the loop's kernels and sees to what they cannot: noise, events, snapshots and output."""
 
 from __future__ import annotations
 
 import math
 import os
 from collections.abc import Callable
-from itertools import pairwise
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from ..control.build import build_controller
+from ..control.build import build_controller_state
+from ..control.command import Command, VelocityCommand, command_of
 from ..control.line_follower import control
-from ..kernels import COMPILED, announce, assign, column, fields_of
-from ..output.trace import FolderOutput, MemoryOutput
-from ..physics.events import EVENT_KINDS
-from ..physics.misalignment import set_askew
+from ..control.velocity import follow_velocity
+from ..kernels import COMPILED, as_array, column, load
+from ..output.trace import FolderOutput
+from ..physics.events import EVENT_KINDS, Event
+from ..physics.misalignment import misalign_trailers
 from ..physics.payload import weigh
 from ..scenario import train
-from ..scenario.load import load_scenario
 from ..scenario.schema.root import Scenario
-from ..sensors.odometer import reckoned_tractor
-from ..sensors.reading import Command, Reading
 from ..vehicle.layout import lay_out
-from ..world.site import read_site
 from ..world.terrain import floor_height
 from . import loop
-from .columns import column_names, locate_units, record
-from .energy import Accounts
-from .log import Array, Event, Log, LogKeeper
-from .mission import plan_journey
-from .plant import NOISE_BLOCK, build_plant, draw_noise, recorded
+from .build import build_run, build_workspace, kernels_for
+from .columns import column_names, record
+from .line_motion import advance_kinematic, stand_on_line
+from .log import LogHistory, log_instant
+from .mission import plan_mission
 from .result import Result, summarise
+from .rows import Array, History, is_full
+from .state import State
+from .tables import NOISE_BLOCK
+from .view import COMPLETED, INTERRUPTED, RUNNING, RunView, locate_units
 
-RUNNING, COMPLETED, INTERRUPTED = "running", "completed", "interrupted"
 DECIMALS = 10  # of the trace's numbers
 BODY_STEPS_PER_CALL = 500_000 if COMPILED else 2_000  # about a tenth of a second
 LOG_CELLS = 500_000
-BRAKING_GRIP_SHARE = 0.7
-STANDING = 0.005  # m/s
+STEPS_PER_LOOK, STILL = 25, 1e-5  # while braking to rest; m/s and rad/s
 
 Folder = str | os.PathLike[str] | None
 
 
-class Unit(NamedTuple):
-    """The pose of a unit's frame on the floor, and its velocity in that frame."""
-
-    x: float
-    y: float
-    yaw: float
-    speed: float
-    lateral_speed: float
-    yaw_rate: float
-    z: float = 0.0
-    roll: float = 0.0
-    pitch: float = 0.0
-
-
-class Engine:
+class Engine(RunView):
     """One run. `Simulation` is its public face."""
 
     def __init__(
         self,
         scenario: Scenario,
+        speed_limits: Array | None = None,
         out: Folder = None,
         force: bool = False,
         keep_trace: bool = True,
-        speeds: Array | None = None,
         log_cells: float = LOG_CELLS,
     ) -> None:
-        """`speeds` are limits along the path, in place of its own or the safe ones."""
-        if not isinstance(scenario, Scenario):
-            raise TypeError(f"expected what load_scenario returns, not {type(scenario).__name__}")
+        """`speed_limits` are as for `plan_mission`. Beyond `log_cells` the log is thinned."""
         self._keep_trace, self._log_cells = keep_trace, log_cells
-        self.start(scenario, out, force, speeds)
+        self.start(scenario, speed_limits, out, force)
 
     def start(
-        self,
-        scenario: Scenario,
-        out: Folder = None,
-        force: bool = False,
-        speeds: Array | None = None,
+        self, scenario: Scenario, speed_limits: Array | None, out: Folder, force: bool
     ) -> None:
         """Begin a run; once one has finished, another with the same train may follow."""
         self.scenario, self.links = scenario, lay_out(scenario)
-        self._names = column_names(self.links, *recorded(scenario))
-        read_site(scenario)  # a bad image is refused before the wait for compiling
-        announce(loop.drive)
-        self.journey = plan_journey(scenario, trial_drive, speeds)
-        self.plant = build_plant(scenario, self.links, self.journey, len(self._names))
-        self.controller = build_controller(scenario)
-        self.log = LogKeeper(self.plant.logbook, self._log_cells)
-        self._units = np.zeros((len(self.links), len(Unit._fields)))
-        self.run, self._pen = self.plant.run[0], self.plant.logbook.pen[0]
-        self.outcome, self.time, self._steps = RUNNING, 0.0, 0
-        self._last_step = train.step_count(scenario)
-        self.events: list[Event] = []
+        self.mission, self._setup, self._state = build_run(scenario, self.links, speed_limits)
+        self._names = column_names(self.links, self._setup.settings)
+        self._work = build_workspace(self._setup, len(self._names))
+        load(*kernels_for(self._setup))
+        self.output = None if out is None else FolderOutput(out, self._names, force)
+        self.outcome, self.events, self._noise_block = RUNNING, (), -1
+        self._trace = History(self._work.trace.take())
+        self.log = LogHistory(History(self._work.log.take()))
         self._result: Result | None = None
-        self._output = (
-            MemoryOutput(len(self._names), self._keep_trace)
-            if out is None
-            else FolderOutput(out, self._names, force)
-        )
-        draw_noise(self.plant, scenario, 0)
-        loop.begin(self.plant)
-        self._accounts = Accounts(self.plant)
+        self._draw_noise(0)
+        loop.begin(self._setup, self._state, self._work)
         self._after_steps()
+        self.first_state = self.get_state()
 
-    def change_path(self, scenario: Scenario) -> bool:
-        """Take the path of a scenario that starts where the train is, if the sensor sees it."""
-        journey = plan_journey(scenario, trial_drive)
-        if not journey.sensor.bar[0].sees_line:
-            return False
-        self.journey = journey
-        self.plant = self.plant._replace(sensor=journey.sensor, speed=journey.speed)
-        if self.scenario.stop_at_end:
-            self._last_step = self._steps + train.step_count(scenario)
-        return True
-
-    def reading(self) -> Reading:
-        hitches, drawbars = list[float](), list[float]()
-        for ahead, angle in zip(self.links[1:], self.joint_angles()[1:], strict=False):
-            if ahead.is_drawbar:
-                drawbars[-1] = angle
-            else:
-                hitches.append(angle)
-                drawbars.append(0.0)
-        row = fields_of(self.plant.reading)
-        return Reading(**row, hitch_angles=tuple(hitches), drawbar_angles=tuple(drawbars))
-
-    def joint_angles(self) -> list[float]:
-        return [
-            ahead - behind for ahead, behind in pairwise(column(self.plant.state.bodies, "yaw"))
-        ]
-
-    def units(self) -> list[Unit]:
-        locate_units(self.plant, self._units)
-        return [Unit(*row) for row in self._units.tolist()]
-
-    def floor_height(self, x: float, y: float) -> float:
-        return (
-            floor_height(self.plant.model, float(x), float(y)) if self.run.records_heights else 0.0
+    def get_state(self) -> State:
+        self._take_trace()
+        self._take_log()
+        return State(
+            self.outcome, self.scenario, self._state.copy(), self.events, self._trace, self.log
         )
 
-    def wheel_angles(self) -> list[float]:
-        """Of the left and the right drive wheel."""
-        return column(self.plant.state.drives, "angle")
+    def set_state(self, state: State) -> None:
+        """To one of this scenario's. Rows that have gone to a folder stay there."""
+        self._work.trace.take()
+        self._work.log.take()
+        self._state, self._trace, self.log = state._tables.copy(), state._trace, state._log
+        self.outcome, self.events, self._result = state.outcome, state._events, None
+        self._take_log()
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update(attributes)
+        load(*kernels_for(self._setup))  # a pickle may be opened by another process
+
+    def change_path(self, scenario: Scenario, speed_limits: Array | None) -> bool:
+        """Take the path of a scenario that starts where the train is, if the sensor sees it."""
+        mission, guide = plan_mission(scenario, speed_limits)
+        if guide.sees_line:
+            self.mission, progress = mission, self._state.progress
+            self._setup = replace(self._setup, sensor=mission.sensor, speed=mission.speed)
+            self._state = replace(self._state, guide=guide)
+            if self.scenario.stop_at_end:
+                progress.last_step = progress.step + train.step_count(scenario)
+        return guide.sees_line
 
     def set_payload(self, unit: str, mass: float) -> None:
         """Put this many kg on the middle of a unit's deck, beside the scenario's packages."""
-        body = [link.name for link in self.links].index(unit)
-        self.plant.state.parts[self.plant.model.bodies[body].end_part - 1].mass = mass
-        weigh(self.plant.model, self.plant.state, body)
+        model, body = self._setup.model, [link.name for link in self.links].index(unit)
+        self._state.physics.parts[model.bodies[body].end_part - 1].mass = mass
+        weigh(model, self._state.physics, body)
 
-    def reckoned_tractor(self) -> Unit:
-        """Where the encoders put the tractor."""
-        x, y, yaw, speed, rate = reckoned_tractor(self.plant.odometer[0])
-        return Unit(x, y, yaw, speed, 0.0, rate)
+    def misalign_trailers(self, angle: float) -> None:
+        misalign_trailers(self._setup.model, self._state.physics, angle)
 
-    def safe_brake(self) -> float:
-        """The brake that stops the train without locking a wheel, and full once it stands."""
-        if all(abs(speed) < STANDING for speed in column(self.plant.state.drives, "speed")):
-            return 1.0
-        wheels = self.plant.state.wheels
-        brakes = zip(
-            column(self.plant.model.wheels, "brake_force"),
-            column(wheels, "friction"),
-            column(wheels, "load"),
-            strict=True,
+    def own_command(self) -> Command:
+        """The scenario's controller's answer to the reading. Ask once for each step."""
+        state = self._state
+        control(
+            self._setup.controller,
+            state.controller,
+            state.reading,
+            state.command,
+            self.scenario.step,
         )
-        return min(
-            [
-                1.0,
-                *(
-                    BRAKING_GRIP_SHARE * mu * load / full
-                    for full, mu, load in brakes
-                    if full and load
-                ),
-            ]
+        return command_of(state.command)
+
+    def step(self, command: Command, steps: int = 1) -> None:
+        """Hold the command for up to this many steps."""
+        held = self._state.command
+        held.left, held.right, held.brake = (
+            float(command.left),
+            float(command.right),
+            float(command.brake),
         )
+        held.steering = math.nan if command.steering is None else float(command.steering)
+        self._state.progress.follows_velocity = False
+        self._drive(steps, math.inf, False)
 
-    def alarms(self) -> list[list[str]]:
-        """For each unit, the kinds of event that hold now or did a moment ago, gravest first."""
-        until = column(self.plant.watches, "showing_until")
-        time = self.time
-        kinds = len(EVENT_KINDS)
-        showing: list[list[str]] = [[] for _ in self.links]
-        for index, end in enumerate(until if time <= max(until) else ()):
-            if time <= end:
-                showing[index // kinds].append(EVENT_KINDS[index % kinds])
-        return showing
+    def step_at(self, velocity: VelocityCommand, rolls_free: bool = False) -> None:
+        """With `rolls_free` it steers, but neither drives nor brakes."""
+        if not self._state.progress.follows_velocity:  # it takes over with no earlier targets
+            self._state = replace(self._state, controller=build_controller_state(self.scenario))
+            self._state.progress.follows_velocity = True
+        state, wanted = self._state, (float(velocity.speed), float(velocity.yaw_rate), rolls_free)
+        follow_velocity(
+            self._setup.controller,
+            state.controller,
+            state.reading,
+            state.command,
+            *wanted,
+            self.scenario.step,
+        )
+        self._drive(1, math.inf, False)
 
-    def step(self, command: Command) -> None:
-        self._prepare_steps()
-        steering = math.nan if command.steering is None else command.steering
-        inputs = float(command.left), float(command.right), float(command.brake), float(steering)
-        loop.drive(self.plant, self.controller, 1, math.inf, inputs)
-        self._after_steps()
+    def drive_on(self, until_distance: float = math.inf) -> None:
+        """Under the scenario's controller, for a fraction of a second of real time at most."""
+        progress = self._state.progress
+        steps = min(progress.last_step - progress.step, BODY_STEPS_PER_CALL // len(self.links))
+        self._drive(steps, until_distance, True)
+
+    def brake_to_rest(self, longest: float) -> tuple[float, float]:
+        """With no drive force and all brakes on, through any event, for `longest` s at most.
+
+        Gives the pivot's way (inf if it does not stop) and the largest hitch angle. The run's
+        metrics and log are then of no use, so go back to an earlier state afterwards.
+        """
+        progress, bodies, log = self._state.progress, self._state.physics.bodies, self._state.log
+        progress.distance = progress.max_hitch_angle = 0.0
+        progress.stops_at_end, first_step = False, progress.step
+        log.moved_due = log.time_due = math.inf
+        while (progress.step - first_step) * self.scenario.step < longest:
+            self.step(Command(0.0, 0.0, 1.0), STEPS_PER_LOOK)
+            rates = (bodies[0].velocity_x, bodies[0].velocity_y, *column(bodies, "yaw_rate"))
+            if max(map(abs, rates)) <= STILL:
+                return progress.distance, progress.max_hitch_angle
+        return math.inf, progress.max_hitch_angle
 
     def drive_to_end(
         self,
         interrupted: Callable[[], bool] = lambda: False,
         progress: Callable[[float], None] | None = None,
     ) -> Result:
-        """Run under the scenario's controller."""
-        self.run.skips_odometer = not self.run.records_all  # nothing else could look at it
+        # Nothing but the trace could look at the odometer.
+        self._state.progress.skips_odometer = not self._setup.settings.records_all
         while self.outcome == RUNNING and not interrupted():
             self.drive_on()
             if progress:
                 progress(self.time)
         return self.finish()
 
-    def drive_on(self, until_distance: float = math.inf) -> None:
-        """For a fraction of a second of real time at most."""
-        steps = min(self._prepare_steps(), BODY_STEPS_PER_CALL // len(self.links))
-        loop.drive(self.plant, self.controller, steps, until_distance, loop.CLOSED_LOOP)
-        self._after_steps()
-
     def finish(self) -> Result:
         """Write the last row and the summary. A run that is still going counts as interrupted."""
         if self._result is None:
+            setup, state = self._setup, self._state
             if self.outcome == RUNNING:
                 self.outcome = INTERRUPTED
-            record(self.plant)
-            self._flush()
-            self.log.collect()
-            if self.log.whole()["t"][-1] < self.time:
-                loop.log_instant(self.plant)
-                self.log.collect()
-            log = self.log.whole()
-            books = self._accounts.close(
-                self.plant, self.journey.line.length, float(abs(np.diff(log["station"])).sum())
-            )
-            summary = summarise(self.scenario, self.run, log, self.outcome, self.events, books)
-            self._output.close(summary)
-            self._result = Result(summary, self._names, self._output.read)
+            if not state.progress.has_last_row:
+                state.progress.has_last_row = True
+                record(setup, state, self._work.trace)
+                if state.log.has_extremes:  # of steps since its last entry
+                    log_instant(setup.model, setup.world, state, self._work.log)
+            start = self.first_state._tables.physics
+            summary = summarise(setup, start, self.get_state(), self.mission.length)
+            if self.output:
+                self.output.close(summary)
+            read = self.output.read if self.output else self._trace.whole
+            self._result = Result(summary, self._names, read)
         return self._result
 
-    def _prepare_steps(self) -> int:
-        """Have noise ready for the next reading, and say for how many steps it lasts."""
-        if not (self.scenario.sensors.guide_noise or self.scenario.sensors.speed_noise):
-            return self._last_step - self._steps
-        block, position = divmod(self._steps + 1, NOISE_BLOCK)
-        if position == 0:
-            draw_noise(self.plant, self.scenario, block)
-        return min(NOISE_BLOCK - position, self._last_step - self._steps)
+    def _drive(self, steps: int, until_distance: float, is_closed_loop: bool) -> None:
+        if self.scenario.sensors.guide_noise or self.scenario.sensors.speed_noise:
+            block, position = divmod(self._state.progress.step + 1, NOISE_BLOCK)
+            self._draw_noise(block)
+            steps = min(steps, NOISE_BLOCK - position)
+        loop.drive(self._setup, self._state, self._work, steps, until_distance, is_closed_loop)
+        self._after_steps()
+
+    def _draw_noise(self, block: int) -> None:
+        """For one block of steps. It depends on the seed and the step alone."""
+        guide, speed = self.scenario.sensors.guide_noise, self.scenario.sensors.speed_noise
+        if (guide or speed) and block != self._noise_block:
+            # Unlike Generator, RandomState gives the same numbers in every numpy version.
+            draws = np.random.RandomState([self.scenario.seed, block]).standard_normal(
+                (3, NOISE_BLOCK)
+            )
+            as_array(self._work.noise)[:] = (draws * [[guide], [speed], [speed]]).ravel()
+            self._noise_block = block
 
     def _after_steps(self) -> None:
-        run = fields_of(self.plant.run)
-        self._steps, self.time = run["step"], run["step"] * run["dt"]
-        if not math.isfinite(run["distance"]):
+        progress = self._state.progress
+        if not math.isfinite(progress.distance):
             raise ArithmeticError(f"the solver diverged before t = {self.time:g} s")
-        if run["rows_used"] == len(self.plant.rows):
-            self._flush()
-        if self._pen.rows_used == len(self.plant.logbook.rows):
-            self.log.collect()
-        if run["has_news"]:
+        if is_full(self._work.trace):
+            self._take_trace()
+        if is_full(self._work.log):
+            self._take_log()
+        if progress.has_news:
             self._collect_events()
-        if run["stopped_by"]:
+        if progress.stopped_by:
             kinds = enumerate(EVENT_KINDS)
-            self.outcome = next(kind for bit, kind in kinds if run["stopped_by"] & (1 << bit))
-        elif self._steps >= self._last_step or run["has_arrived"]:
+            self.outcome = next(kind for bit, kind in kinds if progress.stopped_by & (1 << bit))
+        elif progress.step >= progress.last_step or progress.has_arrived:
             self.outcome = COMPLETED
 
     def _collect_events(self) -> None:
-        is_new, time = column(self.plant.watches, "is_new"), round(self.time, 9)
+        watches, time = self._state.watches, round(self.time, 9)
         for bit, kind in enumerate(EVENT_KINDS):
-            flags = zip(self.links, is_new[bit :: len(EVENT_KINDS)], strict=True)
-            self.events += [Event(time, kind, link.name) for link, flag in flags if flag]
-        assign(self.plant.watches, "is_new", [False] * len(is_new))
-        self.run.has_news = False
+            for link, watch in zip(self.links, watches[bit :: len(EVENT_KINDS)], strict=True):
+                if watch.is_new:
+                    self.events += (Event(time, kind, link.name),)
+                    watch.is_new = False
+        self._state.progress.has_news = False
 
-    def _flush(self) -> None:
-        # Adding zero turns -0.0 into 0.0.
-        self._output.add(np.round(self.plant.rows[: self.run.rows_used], DECIMALS) + 0.0)
-        self.run.rows_used = 0
+    def _take_trace(self) -> None:
+        rows = np.round(self._work.trace.take(), DECIMALS) + 0.0  # adding zero turns -0.0 into 0.0
+        if self.output:
+            self.output.add(rows)
+        elif self._keep_trace:
+            self._trace = self._trace.plus(rows)
+
+    def _take_log(self) -> None:
+        """The loop stops where the log is to be thinned, so snapshots do not move that place."""
+        buffer = self._work.log
+        self.log, most = (
+            self.log.plus(buffer.take()),
+            max(200, self._log_cells / buffer.cursor.width),
+        )
+        if len(self.log.rows) >= most:
+            self.log = self.log.halved()
+            self._state.log.spacing *= 2
+        buffer.limit_to(most - len(self.log.rows))
 
 
-def trial_drive(scenario: Scenario, speeds: Array) -> tuple[Log, list[Event]]:
-    engine = Engine(scenario, keep_trace=False, speeds=speeds, log_cells=math.inf)
-    engine.drive_to_end()
-    return engine.log.whole(), engine.events
-
-
-def compile_kernels() -> None:
-    """Compile or load every kernel now, rather than in the middle of a run."""
-    engine = Engine(load_scenario({"duration": 0.02, "record": "full"}))
-    engine.step(Command(0.0, 0.0))
-    engine.units()
-    control(engine.controller, engine.plant.reading[0], 0.01)
-    floor_height(engine.plant.model, 0.0, 0.0)
-    set_askew(engine.plant.model, engine.plant.state, 0.0)
-    engine.drive_to_end()
+def compile_kernels(scenario: Scenario | None = None) -> None:
+    """Now rather than in the middle of a run: all, or those for a live run of a scenario."""
+    if scenario is None:
+        return load()
+    _, setup, _ = build_run(replace(scenario, speed=0.0), lay_out(scenario), None)
+    # The kinematic model predicts the envelope that is drawn.
+    load(
+        *kernels_for(setup),
+        follow_velocity,
+        locate_units,
+        floor_height,
+        advance_kinematic,
+        stand_on_line,
+    )

@@ -4,16 +4,22 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import clamp, kernel
-from ..sensors.guide import GuideSensor
+from ..kernels import clamp, entry_point, kernel
+from ..physics.alarms import assess
+from ..physics.kinematic import drag_to, roll_at
+from ..physics.scratch import Scratch
+from ..physics.state import PhysicsState
+from ..sensors.guide import GuideSensor, GuideState
+from ..vehicle.model import Model
 
+LONGEST_DRAG = 0.02  # m in one move
 JOINING = 0.5  # m, over which a pivot that starts beside the line comes e times nearer
 
 
 @kernel
 def _pose_at(sensor: GuideSensor, station: float) -> tuple[float, float, float, float, float]:
     """x, y, the cosine and sine of the heading, and the curvature."""
-    bar, segments = sensor.bar[0], sensor.segments
+    bar, segments = sensor.bar, sensor.segments
     if bar.perimeter > 0.0:
         station %= bar.perimeter
     low, high = 0, len(segments)
@@ -36,28 +42,48 @@ def _pose_at(sensor: GuideSensor, station: float) -> tuple[float, float, float, 
     )
 
 
-@kernel
-def stand_on_line(sensor: GuideSensor, x: float, y: float) -> None:
+@entry_point
+def stand_on_line(sensor: GuideSensor, guide: GuideState, x: float, y: float) -> None:
     """Make the sensor's rough station that of the point of the line abreast of the pivot."""
-    bar = sensor.bar[0]
     for _ in range(8):
-        line_x, line_y, cos, sin, _ = _pose_at(sensor, bar.pivot_station)
-        bar.pivot_station += cos * (x - line_x) + sin * (y - line_y)
+        line_x, line_y, cos, sin, _ = _pose_at(sensor, guide.pivot_station)
+        guide.pivot_station += cos * (x - line_x) + sin * (y - line_y)
 
 
 @kernel
-def glide(
-    sensor: GuideSensor, x: float, y: float, yaw: float, run: float
+def _follow_line(
+    sensor: GuideSensor, guide: GuideState, x: float, y: float, yaw: float, run: float
 ) -> tuple[float, float, float, float]:
     """The pose of a pivot now at (x, y, yaw) after a forward `run`, and its curvature there."""
-    bar = sensor.bar[0]
-    line_x, line_y, _, _, _ = _pose_at(sensor, bar.pivot_station)
-    low = min(bar.lowest_station, bar.pivot_station)
-    high = max(bar.highest_station, bar.pivot_station)
-    bar.pivot_station = clamp(bar.pivot_station + bar.direction * run, low, high)
-    next_x, next_y, cos, sin, curvature = _pose_at(sensor, bar.pivot_station)
+    bar = sensor.bar
+    line_x, line_y, _, _, _ = _pose_at(sensor, guide.pivot_station)
+    low = min(bar.lowest_station, guide.pivot_station)
+    high = max(bar.highest_station, guide.pivot_station)
+    guide.pivot_station = clamp(guide.pivot_station + guide.direction * run, low, high)
+    next_x, next_y, cos, sin, curvature = _pose_at(sensor, guide.pivot_station)
     kept = math.exp(-abs(run) / JOINING)
-    turn = math.atan2(bar.direction * sin, bar.direction * cos) - yaw
+    turn = math.atan2(guide.direction * sin, guide.direction * cos) - yaw
     turn -= math.tau * math.floor(turn / math.tau + 0.5)
     x, y = next_x + kept * (x - line_x), next_y + kept * (y - line_y)
-    return x, y, yaw + turn, bar.direction * curvature
+    return x, y, yaw + turn, guide.direction * curvature
+
+
+@entry_point
+def advance_kinematic(
+    model: Model,
+    state: PhysicsState,
+    scratch: Scratch,
+    sensor: GuideSensor,
+    guide: GuideState,
+    speed: float,
+    dt: float,
+) -> None:
+    """Wheel loads stay those of the standing train."""
+    pivot, curvature, parts = state.bodies[0], 0.0, 1 + int(abs(speed) * dt / LONGEST_DRAG)
+    for _ in range(parts if speed != 0.0 else 0):
+        x, y, yaw, curvature = _follow_line(
+            sensor, guide, pivot.x, pivot.y, pivot.yaw, speed * dt / parts
+        )
+        drag_to(model, state, x, y, yaw)
+    roll_at(model, state, scratch, speed, speed * curvature, dt)
+    assess(model, state)

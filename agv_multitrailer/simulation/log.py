@@ -6,25 +6,20 @@ Reports, envelopes and the safe speed are made from it.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..kernels import kernel, table
-from ..physics.collision import Surroundings
+from ..kernels import entry_point, kernel
 from ..physics.motion import unit_height, unit_motion
-from ..physics.state import State
-from ..sensors.reading import ReadingRow
 from ..vehicle.model import Model
-
-Array = NDArray[np.float64]
+from ..world.world import World
+from .rows import Array, History, RowBuffer, append
+from .tables import RunState
 
 SPACING = 0.1  # m that any point of the train moves between entries
 SLOWEST = 0.2  # m/s; a slower train gets entries as if it went this fast
-BUFFER_CELLS = 40_000
+
 # Each column, and how two entries merge; None takes the later one.
 RUN_COLUMNS = {"t": None, "station": None, "speed_reference": None, "guide_error": np.maximum}
 BODY_COLUMNS = {
@@ -34,91 +29,57 @@ BODY_COLUMNS = {
 }
 
 
-class Pen:
-    spacing: float
-    moved_due: float
-    time_due: float
-    rows_used: int
-    has_extremes: bool  # of at least one step
-    guide_error: float  # the largest since the last entry
-
-
-class Extremes:
-    """Of a body, since the last entry."""
-
-    skid_margin: float
-    capsize_margin: float
-    squared_force: float
-
-
-class Logbook(NamedTuple):
-    pen: Sequence[Pen]  # one row
-    extremes: Sequence[Extremes]
-    rows: Array
-
-
-def build_logbook(bodies: int) -> Logbook:
-    width = len(RUN_COLUMNS) + bodies * len(BODY_COLUMNS)
-    return Logbook(
-        table(Pen, [{"spacing": SPACING}]),
-        table(Extremes, [{"skid_margin": 1.0, "capsize_margin": 1.0}] * bodies),
-        np.zeros((max(8, BUFFER_CELLS // width), width)),
-    )
+def log_width(bodies: int) -> int:
+    return len(RUN_COLUMNS) + bodies * len(BODY_COLUMNS)
 
 
 @kernel
-def note_extremes(book: Logbook, state: State, guide_error: float) -> None:
-    book.pen[0].guide_error = max(book.pen[0].guide_error, abs(guide_error))
-    if state.train[0].is_unchanged and book.pen[0].has_extremes:
+def note_extremes(state: RunState) -> None:
+    log, physics = state.log, state.physics
+    log.guide_error = max(log.guide_error, abs(state.progress.guide_error))
+    if physics.train.is_unchanged and log.has_extremes:
         return
-    for index in range(len(state.bodies)):
-        body, seen = state.bodies[index], book.extremes[index]
+    for index in range(len(physics.bodies)):
+        body, seen = physics.bodies[index], state.extremes[index]
         seen.skid_margin = min(seen.skid_margin, body.skid_margin)
         seen.capsize_margin = min(seen.capsize_margin, body.capsize_margin)
         squared = body.joint_force_x * body.joint_force_x + body.joint_force_y * body.joint_force_y
         seen.squared_force = max(seen.squared_force, squared)
-    book.pen[0].has_extremes = True
+    log.has_extremes = True
 
 
-@kernel
-def make_entry(
-    book: Logbook,
-    model: Model,
-    state: State,
-    world: Surroundings,
-    reading: ReadingRow,
-    station: float,
-) -> None:
-    pen, rows, row = book.pen[0], book.rows, book.pen[0].rows_used
-    pen.rows_used, pen.has_extremes = row + 1, False
-    pen.moved_due = world.sweep[0].moved + pen.spacing
-    pen.time_due = reading.time + pen.spacing / SLOWEST
-    for cell, value in enumerate((reading.time, station, reading.speed_reference, pen.guide_error)):
-        rows[row, cell] = value
-    pen.guide_error, cell, number = 0.0, 4, 0
-    for index in range(len(state.bodies)):
+@entry_point
+def log_instant(model: Model, world: World, state: RunState, buffer: RowBuffer) -> None:
+    log, physics, reading = state.log, state.physics, state.reading
+    append(
+        buffer, (reading.time, state.guide.pivot_station, reading.speed_reference, log.guide_error)
+    )
+    log.moved_due = physics.proximity.moved + log.spacing
+    log.time_due = reading.time + log.spacing / SLOWEST
+    log.has_extremes, log.guide_error, number = False, 0.0, 0
+    for index in range(len(physics.bodies)):
         clearance = math.inf
-        while number < len(world.shapes) and world.shapes[number].body == index:
-            shape = world.shapes[number]
+        while number < len(model.shapes) and model.shapes[number].body == index:
+            shape = physics.shapes[number]
             clearance = min(clearance, shape.least_clearance)
             shape.least_clearance = shape.clearance
             number += 1
-        (x, y, speed, _), seen = unit_motion(model, state, index), book.extremes[index]
-        z = unit_height(model, state, index, x, y)
-        yaw, force = state.bodies[index].yaw, math.sqrt(seen.squared_force)
-        for value in (x, y, z, yaw, speed, seen.skid_margin, seen.capsize_margin, clearance, force):
-            rows[row, cell] = value
-            cell += 1
+        (x, y, speed, _), seen = unit_motion(model, physics, index), state.extremes[index]
+        append(
+            buffer,
+            (x, y, unit_height(model, world, physics, index, x, y), physics.bodies[index].yaw),
+        )
+        append(
+            buffer,
+            (
+                speed,
+                seen.skid_margin,
+                seen.capsize_margin,
+                clearance,
+                math.sqrt(seen.squared_force),
+            ),
+        )
         seen.skid_margin, seen.capsize_margin, seen.squared_force = 1.0, 1.0, 0.0
-
-
-@dataclass(frozen=True)
-class Event:
-    """The moment `t`, in s, at which a `kind` of trouble began on a `unit`."""
-
-    t: float
-    kind: str
-    unit: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,27 +106,22 @@ class Log:
         return thin
 
 
-class LogKeeper:
-    """Collects the entries. Beyond `most_cells` it thins them, but keeps the first ones whole."""
+@dataclass(frozen=True)
+class LogHistory:
+    """A long run's log is thinned again and again, but its first entries are also kept whole."""
 
-    def __init__(self, book: Logbook, most_cells: float) -> None:
-        self._book, self._most_rows = book, max(200, most_cells / book.rows.shape[1])
-        self._chunks: list[Array] = []
-        self._beginning: Log | None = None
-
-    def collect(self) -> None:
-        pen = self._book.pen[0]
-        self._chunks.append(self._book.rows[: pen.rows_used].copy())
-        pen.rows_used = 0
-        if sum(map(len, self._chunks)) > self._most_rows:
-            self._beginning = self.beginning()
-            self._chunks = [self.whole().thinned(2).rows]
-            pen.spacing *= 2
+    rows: History
+    first: Log | None = None
 
     def whole(self) -> Log:
-        self._chunks = [np.concatenate(self._chunks)]
-        return Log(self._chunks[0])
+        return Log(self.rows.whole())
 
     def beginning(self) -> Log:
         """As much as there is at the full detail."""
-        return self._beginning or self.whole()
+        return self.first or self.whole()
+
+    def plus(self, rows: Array) -> LogHistory:
+        return LogHistory(self.rows.plus(rows), self.first)
+
+    def halved(self) -> LogHistory:
+        return LogHistory(History(self.whole().thinned(2).rows), self.beginning())

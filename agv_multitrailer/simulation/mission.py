@@ -5,43 +5,31 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from ..analysis.safety.safe_speed import Drive, safe_speeds
-from ..control.sampled_line import Array, SampledLine, drivable, posted_limits, sample_line
-from ..control.signals import Signals, build_signals
+from ..control.sampled_line import Array, drivable, posted_limits, sample_line
 from ..scenario.schema.root import Scenario, wanted_speed
 from ..scenario.schema.schedule import Safe, Table
-from ..sensors.guide import GuideSensor, build_guide_sensor
-from ..world.guide_line import GuideLine, build_guide_line
+from ..sensors.guide import GuideSensor, GuideState, build_guide_sensor
+from ..world.guide_line import build_guide_line
+from ..world.signals import Signals, build_signals
 
 
-class Journey(NamedTuple):
-    line: GuideLine
+class Mission(NamedTuple):
+    length: float  # of the line; inf if it is endless
     sensor: GuideSensor
-    speed: Signals
-    speeds: Array | None  # the limit at each station of the sampled line
+    speed: Signals  # over time, and perhaps a limit over the line's stations
+    speed_limits: Array | None  # at each station of the sampled line
 
 
-def plan_journey(scenario: Scenario, drive: Drive, speeds: Array | None = None) -> Journey:
-    line, sensor = _set_on_line(scenario)
-    schedules = [("speed", wanted_speed(scenario))]
-    is_safe = isinstance(scenario.speed, Safe)
-    is_posted = any(p.speed_limit < math.inf for p in line.pieces)
-    if speeds is not None or is_safe or is_posted:
-        samples = sample_line(scenario, line, sensor.bar[0])
-        if speeds is None and is_safe:
-            speeds = safe_speeds(scenario, samples, drive)
-        elif speeds is None:
-            speeds = drivable(scenario, samples, posted_limits(scenario, samples))
-        points = tuple(zip(samples.stations.tolist(), speeds.tolist(), strict=True))
-        schedules.append(("limit", Table(points=points)))
-    return Journey(line, sensor, build_signals(schedules, scenario), speeds)
-
-
-def sampled_line_of(scenario: Scenario) -> SampledLine:
-    line, sensor = _set_on_line(scenario)
-    return sample_line(scenario, line, sensor.bar[0])
-
-
-def _set_on_line(scenario: Scenario) -> tuple[GuideLine, GuideSensor]:
+def plan_mission(scenario: Scenario, speed_limits: Array | None) -> tuple[Mission, GuideState]:
+    """`speed_limits` take the place of the route's own. A safe speed must come this way."""
+    assert speed_limits is not None or not isinstance(scenario.speed, Safe)
     line = build_guide_line(scenario)
-    return line, build_guide_sensor(scenario, line)
+    sensor, guide = build_guide_sensor(scenario, line)
+    schedules = [("speed", wanted_speed(scenario))]
+    if speed_limits is not None or any(piece.speed_limit < math.inf for piece in line.pieces):
+        samples = sample_line(scenario, line, guide)
+        if speed_limits is None:
+            speed_limits = drivable(scenario, samples, posted_limits(scenario, samples))
+        points = tuple(zip(samples.stations.tolist(), speed_limits.tolist(), strict=True))
+        schedules.append(("limit", Table(points=points)))
+    return Mission(line.length, sensor, build_signals(schedules, scenario), speed_limits), guide

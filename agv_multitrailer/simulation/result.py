@@ -8,59 +8,59 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..inputs.fields import to_mapping
-from ..output.trace import Rows
-from ..scenario.schema.root import FORMAT, Scenario
-from .log import Event, Log
-from .plant import Run
+from ..physics.state import PhysicsState
+from ..scenario.schema.root import FORMAT
+from .energy import drive_train_metrics, energy_balance
+from .rows import Array
+from .state import State
+from .tables import Setup
 
 
 class Result:
     """A finished run: its `outcome`, its `summary` as in summary.json, and its `trace`."""
 
-    def __init__(self, summary: dict[str, Any], names: list[str], read: Callable[[], Rows]) -> None:
+    def __init__(
+        self, summary: dict[str, Any], names: list[str], read: Callable[[], Array]
+    ) -> None:
         self.outcome: str = summary["outcome"]
         self.summary = summary
         self._names, self._read = names, read
 
     @cached_property
-    def trace(self) -> dict[str, NDArray[np.float64]]:
+    def trace(self) -> dict[str, Array]:
         """The columns of trace.csv by name."""
-        return dict(zip(self._names, self._read().T, strict=True))
+        rows = self._read()
+        del self._read  # it may hold the rows a second time
+        return dict(zip(self._names, rows.T, strict=True))
 
 
-def summarise(
-    scenario: Scenario,
-    run: Run,
-    log: Log,
-    outcome: str,
-    events: list[Event],
-    books: tuple[dict[str, float] | None, dict[str, Any]],
-) -> dict[str, Any]:
-    steps = max(1, int(run.step))
+def summarise(setup: Setup, start: PhysicsState, end: State, lap: float) -> dict[str, Any]:
+    """`lap` is the length of the path."""
+    sums, physics, log = end._tables.progress, end._tables.physics, end._log.whole()
+    steps, clearance = max(1, sums.step), float(log["clearance"].min())
     metrics = {
-        "guiding_mse": run.squared_guide_error / steps,
-        "control_effort": run.squared_force / steps,
-        "max_guide_error": run.max_guide_error,
-        "speed_rms_error": math.sqrt(run.squared_speed_error / steps),
-        "distance": run.distance,
-        "min_skid_margin": log["skid_margin"].min(),
-        "min_capsize_margin": log["capsize_margin"].min(),
-        "max_hitch_angle": run.max_hitch_angle,
-        "max_hitch_force": log["joint_force"][:, 2:].max(initial=0.0),
+        "guiding_mse": sums.squared_guide_error / steps,
+        "control_effort": sums.squared_force / steps,
+        "max_guide_error": sums.max_guide_error,
+        "speed_rms_error": math.sqrt(sums.squared_speed_error / steps),
+        "distance": sums.distance,
+        "min_skid_margin": float(log["skid_margin"].min()),
+        "min_capsize_margin": float(log["capsize_margin"].min()),
+        "max_hitch_angle": sums.max_hitch_angle,
+        "max_hitch_force": float(log["joint_force"][:, 2:].max(initial=0.0)),
+        "min_clearance": clearance if clearance < math.inf else None,
+        "unsettled_steps": sums.unsettled_steps,
+        **drive_train_metrics(setup, physics, lap, float(abs(np.diff(log["station"])).sum())),
     }
-    clearance = float(log["clearance"].min())
+    has_energy = setup.model.constants.tracks_energy
     return {
         "format": FORMAT,
-        "outcome": outcome,
-        "time": round(float(run.step * run.dt), 9),
-        "events": [vars(event).copy() for event in events],
-        "metrics": {name: float(value) for name, value in metrics.items()}
-        | {"min_clearance": clearance if clearance < math.inf else None}
-        | {"unsettled_steps": int(run.unsettled_steps)}
-        | books[1],
-        **({"energy": books[0]} if books[0] else {}),
-        "scenario": to_mapping(scenario),
+        "outcome": end.outcome,
+        "time": round(end.time, 9),
+        "events": [vars(event).copy() for event in end._events],
+        "metrics": metrics,
+        **({"energy": energy_balance(setup, start, physics)} if has_energy else {}),
+        "scenario": to_mapping(end._scenario),
     }

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import math
 
-from ..physics.drivetrain.motor import open_circuit_voltage
 from ..scenario.schema.drive import Battery
-from ..simulation.engine import Engine
+from ..simulation.view import RunView
 from .bus import Bus, Message
 
 
 class BatteryTopic:
-    def __init__(self, bus: Bus, engine: Engine, battery: Battery, frame: str) -> None:
-        self._engine, self._publisher = engine, bus.publisher(bus.msg.BatteryState, "battery_state")
+    def __init__(self, bus: Bus, run: RunView, battery: Battery, frame: str) -> None:
+        self._run, self._publisher = run, bus.publisher(bus.msg.BatteryState, "battery_state")
         capacity = 2 * battery.capacity / (battery.full_voltage + battery.empty_voltage)  # Ah
         self._message = bus.msg.BatteryState(
             capacity=capacity, design_capacity=capacity, temperature=math.nan, present=True
@@ -20,10 +19,9 @@ class BatteryTopic:
         self._message.header.frame_id = frame
 
     def publish(self, stamp: Message) -> None:
-        message, train = self._message, self._engine.plant.state.train[0]
-        charge, current = float(train.charge), -float(train.current)  # in ROS, negative discharges
-        resting = open_circuit_voltage(self._engine.plant.model.constants[0], charge)
-        message.header.stamp, message.voltage = stamp, float(train.voltage or resting)
+        message, (charge, drawn, voltage) = self._message, self._run.battery()
+        current = -drawn  # in ROS, negative discharges
+        message.header.stamp, message.voltage = stamp, voltage
         message.current = current
         message.charge = charge * message.capacity
         message.percentage = charge

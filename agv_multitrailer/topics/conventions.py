@@ -7,6 +7,7 @@ import math
 import numpy as np
 from transforms3d.euler import euler2quat
 
+from ..control.command import Command
 from .bus import Bus, Message
 
 SECOND = 1_000_000_000  # ns
@@ -33,10 +34,10 @@ def yaw_of(rotation: Message) -> float:
     return math.atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)
 
 
-def fill_answer(message: Message, command: tuple[float, float, float, float], steers: bool) -> None:
-    """Put left force, right force, brake and steering into a `wheel_forces` message."""
-    steers = steers and not math.isnan(command[3])
+def fill_answer(message: Message, command: Command, steers: bool) -> None:
+    """Put a command into a `wheel_forces` message."""
+    steers = steers and command.steering is not None
     message.name = [*WHEELS, "brake", *["steering"] * steers]
-    message.effort = np.array([*command[:3], *[0.0] * steers])
+    message.effort = np.array([command.left, command.right, command.brake, *[0.0] * steers])
     if steers:
-        message.position = np.array([0.0, 0.0, 0.0, command[3]])
+        message.position = np.array([0.0, 0.0, 0.0, command.steering])

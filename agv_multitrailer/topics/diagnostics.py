@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..kernels import column
 from ..scenario.schema.root import STOPPING_EVENTS
-from ..simulation.engine import Engine
+from ..simulation.view import RunView
 from .bus import Bus, Message
 
 LOW_MARGIN = 0.1
@@ -21,11 +20,10 @@ class LinkState(NamedTuple):
     is_paused: bool = False
 
 
-def unit_levels(engine: Engine, alarms: list[list[str]]) -> list[tuple[str, str]]:
+def unit_levels(run: RunView, alarms: list[list[str]]) -> list[tuple[str, str]]:
     """Each unit's level and message."""
-    bodies, levels = engine.plant.state.bodies, []
-    margins = map(min, column(bodies, "skid_margin"), column(bodies, "capsize_margin"))
-    for kinds, margin in zip(alarms, margins, strict=True):
+    levels = []
+    for kinds, margin in zip(alarms, map(min, run.margins()), strict=True):
         if kinds:
             levels.append(("ERROR" if kinds[0] in STOPPING_EVENTS else "WARN", ", ".join(kinds)))
         else:
@@ -34,7 +32,7 @@ def unit_levels(engine: Engine, alarms: list[list[str]]) -> list[tuple[str, str]
 
 
 def diagnostics(
-    bus: Bus, node_name: str, engine: Engine, alarms: list[list[str]], link: LinkState
+    bus: Bus, node_name: str, run: RunView, alarms: list[list[str]], link: LinkState
 ) -> Message:
     msg, array = bus.msg, bus.msg.DiagnosticArray()
 
@@ -46,14 +44,15 @@ def diagnostics(
         status.values = [msg.KeyValue(key=key, value=value) for key, value in values.items()]
         array.status.append(status)
 
-    for index, (level, message) in enumerate(unit_levels(engine, alarms)):
-        body = engine.plant.state.bodies[index]
+    margins = run.margins()
+    for index, (level, message) in enumerate(unit_levels(run, alarms)):
+        skid_margin, capsize_margin = margins[index]
         add(
-            engine.links[index].name,
+            run.links[index].name,
             level,
             message,
-            skid_margin=f"{body.skid_margin:.4f}",
-            capsize_margin=f"{body.capsize_margin:.4f}",
+            skid_margin=f"{skid_margin:.4f}",
+            capsize_margin=f"{capsize_margin:.4f}",
             alarms=",".join(alarms[index]),
         )
     add(
@@ -61,8 +60,8 @@ def diagnostics(
         "OK" if link.status == OK else "WARN",
         link.status,
         command_age=f"{link.age:.3f}",
-        outcome=engine.outcome,
-        run_time=f"{engine.time:.3f}",
+        outcome=run.outcome,
+        run_time=f"{run.time:.3f}",
         paused=str(link.is_paused).lower(),
     )
     return array

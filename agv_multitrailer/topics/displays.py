@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..analysis.predicted_envelope import predicted_envelope
 from ..scenario.schema.root import Scenario
-from ..simulation.engine import Engine
+from ..simulation.view import RunView
 from ..world.guide_line import guide_line_poses
 from .battery_topic import BatteryTopic
 from .bus import Bus, Message
@@ -32,19 +32,19 @@ class Every:
 
 class Displays:
     def __init__(
-        self, bus: Bus, name: str, engine: Engine, frames: Frames, publish_clock: bool
+        self, bus: Bus, name: str, run: RunView, frames: Frames, publish_clock: bool
     ) -> None:
-        self._bus, self._msg, self._name, self._engine = bus, bus.msg, name, engine
-        self._poses, self._picture = PoseTopics(bus, engine, frames), Markers(bus, engine, frames)
-        self._site = SiteTopics(bus, engine.scenario, frames.floor)
-        self.show_path(engine.scenario)
-        battery = engine.scenario.battery
-        self._battery = battery and BatteryTopic(bus, engine, battery, frames.of("tractor"))
+        self._bus, self._msg, self._name, self._run = bus, bus.msg, name, run
+        self._poses, self._picture = PoseTopics(bus, run, frames), Markers(bus, run, frames)
+        self._site = SiteTopics(bus, run.scenario, frames.floor)
+        self.show_path(run.scenario)
+        battery = run.scenario.battery
+        self._battery = battery and BatteryTopic(bus, run, battery, frames.of("tractor"))
         self._clock = bus.publisher(bus.msg.Clock, "/clock") if publish_clock else None
         self._markers = bus.publisher(bus.msg.MarkerArray, "markers", latched=True)
         self._diagnostics = bus.publisher(bus.msg.DiagnosticArray, "/diagnostics")
         self._outcome = bus.publisher(bus.msg.String, "outcome", latched=True)
-        slowdown = max(1.0, len(engine.links) / UNITS_AT_FULL_RATE)
+        slowdown = max(1.0, len(run.links) / UNITS_AT_FULL_RATE)
         self._clock_timer, self._pose_timer = Every(CLOCK_PERIOD), Every(POSE_PERIOD * slowdown)
         self._marker_timer = Every(MARKER_PERIOD * slowdown)
         self._diagnostics_timer = Every(DIAGNOSTICS_PERIOD * slowdown)
@@ -55,7 +55,7 @@ class Displays:
 
     def show_path(self, scenario: Scenario) -> None:
         guide_line = guide_line_poses(scenario)
-        self._site.publish_path(guide_line, self._engine.floor_height)
+        self._site.publish_path(guide_line, self._run.floor_height)
         self._picture.draw_path(guide_line, predicted_envelope(scenario))
 
     @property
@@ -64,15 +64,15 @@ class Displays:
 
     def publish(self, stamp: Message, now: float, link: LinkState) -> None:
         """Publish what is due, and at once what a change of alarms or of the outcome calls for."""
-        engine, has_stepped = self._engine, stamp is not self._stamp
-        outcome_changed = engine.outcome != self._shown_outcome
-        alarms_changed = outcome_changed or (has_stepped and engine.time == 0)
+        run, has_stepped = self._run, stamp is not self._stamp
+        outcome_changed = run.outcome != self._shown_outcome
+        alarms_changed = outcome_changed or (has_stepped and run.time == 0)
         levels_changed = alarms_changed or (link.status, link.is_paused) != self._link_shown
         self._link_shown = (link.status, link.is_paused)
         if has_stepped:
             self._picture.note_progress()
-            alarms = engine.alarms()
-            levels = unit_levels(engine, alarms)
+            alarms = run.alarms()
+            levels = unit_levels(run, alarms)
             alarms_changed |= alarms != self._alarms
             levels_changed |= levels != self._levels
             self._stamp, self._alarms, self._levels = stamp, alarms, levels
@@ -86,11 +86,11 @@ class Displays:
         if markers_due and (alarms_changed or self._markers.get_subscription_count()):
             self._markers.publish(self._picture.draw(stamp, self._alarms))
         if self._diagnostics_timer.is_due(now, levels_changed):
-            array = diagnostics(self._bus, self._name, engine, self._alarms, link)
+            array = diagnostics(self._bus, self._name, run, self._alarms, link)
             array.header.stamp = stamp
             self._diagnostics.publish(array)
             if self._battery:
                 self._battery.publish(stamp)
         if outcome_changed:
-            self._shown_outcome = engine.outcome
-            self._outcome.publish(self._msg.String(data=engine.outcome))
+            self._shown_outcome = run.outcome
+            self._outcome.publish(self._msg.String(data=run.outcome))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from transforms3d.euler import euler2mat, mat2euler
 
-from ..simulation.engine import Engine
+from ..simulation.view import RunView
 from ..vehicle.layout import encoder_axle
 from .bus import Bus, Message
 from .conventions import WHEELS, set_rotation, stamp_at
@@ -16,9 +16,9 @@ TRACTOR = 1
 
 
 class PoseTopics:
-    def __init__(self, bus: Bus, engine: Engine, frames: Frames) -> None:
-        self._bus, self._engine, msg = bus, engine, bus.msg
-        names = [link.name for link in engine.links]
+    def __init__(self, bus: Bus, run: RunView, frames: Frames) -> None:
+        self._bus, self._run, msg = bus, run, bus.msg
+        names = [link.name for link in run.links]
         # The tractor is the root; the drive unit hangs on it, and each trailer on the unit ahead.
         self._parents = [TRACTOR, None, *range(TRACTOR, len(names) - 1)]
         self._units = [
@@ -27,7 +27,7 @@ class PoseTopics:
             )
             for name, parent in zip(names, self._parents, strict=True)
         ]
-        carrier, axle = encoder_axle(engine.links)
+        carrier, axle = encoder_axle(run.links)
         self._wheels = [
             self._transform(
                 frames.of(carrier.name),
@@ -51,12 +51,12 @@ class PoseTopics:
 
         for topic, message in {
             "/tf_static": msg.TFMessage(transforms=self._fixed_transforms(frames)),
-            "robot_description": msg.String(data=describe(engine.scenario, frames)),
+            "robot_description": msg.String(data=describe(run.scenario, frames)),
         }.items():
             bus.publisher(type(message), topic, latched=True).publish(message)
 
     def publish(self, stamp: Message) -> None:
-        units = self._engine.units()
+        units = self._run.units()
         turns = [euler2mat(unit.roll, unit.pitch, unit.yaw) for unit in units]
         places = np.array([(unit.x, unit.y, unit.z) for unit in units])
         for place, turn, parent, stamped in zip(
@@ -67,13 +67,13 @@ class PoseTopics:
             shift, (roll, pitch, yaw) = stamped.transform.translation, mat2euler(turn)
             shift.x, shift.y, shift.z = place.tolist()
             set_rotation(stamped.transform.rotation, yaw, roll, pitch)
-        for stamped, angle in zip(self._wheels, self._engine.wheel_angles(), strict=True):
+        for stamped, angle in zip(self._wheels, self._run.drive_wheel_angles(), strict=True):
             set_rotation(stamped.transform.rotation, 0.0, pitch=angle)
         for stamped in self._moving.transforms:
             stamped.header.stamp = stamp
         self._tf.publish(self._moving)
 
-        units.append(self._engine.reckoned_tractor())
+        units.append(self._run.reckoned_tractor())
         for unit, (publisher, message) in zip(units, self._odometry, strict=True):
             if publisher.get_subscription_count():
                 pose, twist = message.pose.pose, message.twist.twist
@@ -85,11 +85,11 @@ class PoseTopics:
                 publisher.publish(message)
 
     def _fixed_transforms(self, frames: Frames) -> list[Message]:
-        offset = self._engine.scenario.sensors.guide_offset
+        offset = self._run.scenario.sensors.guide_offset
         fixed = [self._transform(frames.of("drive_unit"), frames.of("guide_sensor"), offset)]
         fixed += [
             self._transform(frames.of(link.name), frames.eye_of(link.name), link.length)
-            for link in self._engine.links[TRACTOR + 1 :]
+            for link in self._run.links[TRACTOR + 1 :]
         ]
         return [*fixed, self._transform("map", frames.odom)] if frames.has_map else fixed
 

@@ -12,11 +12,10 @@ from rosbags import interfaces
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
 
-from ..control.line_follower import control
 from ..output.folder import BAG_DRAFT, BAG_FILES, writing
-from ..sensors.reading import Command
-from ..simulation.engine import RUNNING, Engine
+from ..simulation.engine import Engine
 from ..simulation.result import Result
+from ..simulation.view import RUNNING
 from .bus import MESSAGE_TYPES, Message, Publisher
 from .conventions import START, fill_answer, nanoseconds, stamp_at
 from .diagnostics import LinkState
@@ -34,7 +33,7 @@ def record(
     with writing(folder):
         bag = BagBus(folder)
         try:
-            frames, controller = Frames("", has_map=True), engine.controller
+            frames = Frames("", has_map=True)
             readings = ReadingTopics(bag, engine, frames)
             forces = bag.publisher(bag.msg.JointState, "wheel_forces")
             displays = Displays(bag, "simulator", engine, frames, publish_clock=True)
@@ -48,10 +47,10 @@ def record(
                 readings.publish(stamp)
                 if engine.outcome != RUNNING:
                     return engine.finish()
-                command = control(controller, engine.plant.reading[0], engine.scenario.step)
+                command = engine.own_command()
                 fill_answer(answer, command, engine.scenario.tractor.servo is not None)
                 forces.publish(answer)
-                engine.step(Command(*command))
+                engine.step(command)
                 progress(engine.time)
         finally:
             bag.close()

@@ -7,9 +7,9 @@ joint frame: on the floor under that joint, x forward, y left.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from ..kernels import Index
+from ..kernels import Tables
 
 DRIVEN, FIXED, CASTER = range(3)
 LEFT, RIGHT = 0, 1
@@ -33,13 +33,13 @@ class Body:
     leans_on_next: bool  # it has one axle, so the next body holds it level in pitch
     is_part_of_next: bool  # in heave, roll and pitch, so that its wheels carry that body
     supports_swivel: bool  # the body ahead is its front axle
-    first_support: Index  # of the wheels that carry it, which end where its own do
-    first_wheel: Index
-    end_wheel: Index
-    first_part: Index
-    end_part: Index
-    first_edge: Index
-    end_edge: Index
+    first_support: int  # of the wheels that carry it, which end where its own do
+    first_wheel: int
+    end_wheel: int
+    first_part: int
+    end_part: int
+    first_edge: int
+    end_edge: int
     safest_x: float  # the point of the support polygon farthest from its edges, on y = 0
     safest_distance: float
 
@@ -47,7 +47,7 @@ class Body:
 class Wheel:
     """Wheels come in pairs, left then right, and each pair is an axle."""
 
-    body: Index
+    body: int
     kind: int
     x: float
     y: float
@@ -66,21 +66,17 @@ class Wheel:
 
 
 class Constants:
-    gravity_x: float  # along the floor
-    gravity_y: float
-    gravity_z: float  # into the floor
     longitudinal_slip: float
     lateral_slip: float
     wear_rate: float
-    is_plain: bool  # no wheel is steered, has a motor or meets relief
-    may_keep_loads: bool  # the floor is the same everywhere, and no wheel drags by its speed
+    is_plain: bool  # no wheel is steered or has a motor
+    may_keep_loads: bool  # no wheel drags by its speed
     has_loose_parts: bool
-    has_soil: bool
     has_springs: bool
-    keeps_books: bool
+    tracks_energy: bool
     # The drive: its wheels, and on each side a motor.
-    first_driven: Index
-    end_driven: Index
+    first_driven: int
+    end_driven: int
     has_tracks: bool
     max_force: float
     motor_gain: float  # N·m at the wheel per A; 0 for no motor
@@ -95,48 +91,41 @@ class Constants:
     battery_idle_power: float
     servo_lag: float
     servo_max_rate: float  # 0 for no servo
-    grid_x: float
-    grid_y: float
-    grid_spacing: float
-    grid_columns: int
+    reach: float  # the farthest that a shape extends from its joint
+    span: float  # more than from any joint to any shape
 
 
-class Wave:
-    """A term of a random friction field."""
+class Part:
+    """A chassis or a package, at a place in its body's joint frame."""
 
-    amplitude: float
-    rate_x: float  # rad/m
-    rate_y: float
-    phase: float
-
-
-class GridPoint:
-    factor: float
-
-
-class Strip:
-    """A part of the floor whose height follows an outline along its axis."""
-
+    body: int
     x: float
     y: float
-    cos_yaw: float
-    sin_yaw: float
-    right: float  # its edges, to the left of the axis
-    left: float
-    first_point: Index
-    end_point: Index
+    z: float
+    inertia_per_mass: float
+    is_loose: bool
+    deck_friction: float
+    steadiness_x: float  # the acceleration that topples it, in g
+    steadiness_y: float
 
 
-class OutlinePoint:
-    distance: float
-    height: float
+class BodyShape:
+    """A rectangle of a body, seen from above."""
+
+    body: int
+    owner: int  # the body that takes its alarms
+    unit: int  # the shapes of a unit cannot collide; -1 for a bar, which joins two
+    x: float
+    y: float
+    half_length: float
+    half_width: float
+    straight_x: float  # from the pivot, with the train straight
 
 
-class Model(NamedTuple):
+@dataclass(frozen=True)
+class Model(Tables):
     bodies: Sequence[Body]
     wheels: Sequence[Wheel]
-    waves: Sequence[Wave]
-    grid: Sequence[GridPoint]
-    strips: Sequence[Strip]
-    outlines: Sequence[OutlinePoint]
-    constants: Sequence[Constants]  # one row
+    parts: Sequence[Part]
+    shapes: Sequence[BodyShape]
+    constants: Constants

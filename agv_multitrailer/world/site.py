@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..physics.build_collision import obstacle_tree
-from ..physics.collision import Box
 from ..scenario.schema.root import Scenario
+from .obstacles import Box, obstacle_tree
 from .occupancy import Grid, occupied_boxes, read_grid
 
 

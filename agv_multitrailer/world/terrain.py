@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import entry_point, kernel, rare_kernel
-from ..vehicle.model import Model, Strip
+from ..kernels import entry_point, kernel
+from .world import TerrainStrip, World
 
 
-@rare_kernel
+@kernel
 def rest_height(
-    model: Model, x: float, y: float, radius: float
+    world: World, x: float, y: float, radius: float
 ) -> tuple[float, float, float, float]:
     """Of a wheel's lowest point; its gradient along x and y; and the height at which it touches."""
     height = rise_x = rise_y = touched = 0.0
-    for index in range(len(model.strips)):
-        strip = model.strips[index]
+    for index in range(len(world.strips)):
+        strip = world.strips[index]
         east, north = x - strip.x, y - strip.y
         if strip.right <= strip.cos_yaw * north - strip.sin_yaw * east < strip.left:
             along = strip.cos_yaw * east + strip.sin_yaw * north
-            lift, gradient, touch = _on_outline(model, strip, along, radius)
+            lift, gradient, touch = _on_outline(world, strip, along, radius)
             height, touched = height + lift, touched + touch
             rise_x, rise_y = rise_x + gradient * strip.cos_yaw, rise_y + gradient * strip.sin_yaw
     return height, rise_x, rise_y, touched
@@ -27,10 +27,10 @@ def rest_height(
 
 @kernel
 def _on_outline(
-    model: Model, strip: Strip, along: float, radius: float
+    world: World, strip: TerrainStrip, along: float, radius: float
 ) -> tuple[float, float, float]:
     """The highest of the faces and the corners that the circle can rest on."""
-    points, low, high = model.outlines, strip.first_point, strip.end_point - 1
+    points, low, high = world.outlines, strip.first_point, strip.end_point - 1
     while high - low > 1:
         middle = (low + high) // 2
         low, high = (middle, high) if points[middle].distance < along - radius else (low, middle)
@@ -57,13 +57,13 @@ def _on_outline(
 
 
 @kernel
-def plane_height(model: Model, x: float, y: float) -> float:
+def plane_height(world: World, x: float, y: float) -> float:
     """Of the sloping floor, under any relief. x and y are measured along it."""
-    floor = model.constants[0]
+    floor = world.floor
     gravity = math.sqrt(floor.gravity_x**2 + floor.gravity_y**2 + floor.gravity_z**2)
     return -(floor.gravity_x * x + floor.gravity_y * y) / gravity
 
 
 @entry_point
-def floor_height(model: Model, x: float, y: float) -> float:
-    return plane_height(model, x, y) + rest_height(model, x, y, 1e-6)[0]
+def floor_height(world: World, x: float, y: float) -> float:
+    return plane_height(world, x, y) + rest_height(world, x, y, 1e-6)[0]

@@ -8,7 +8,8 @@ import numpy as np
 import shapely
 
 from ...scenario.schema.root import Scenario
-from ...simulation.log import Array, Log
+from ...simulation.log import Log
+from ...simulation.rows import Array
 from ...vehicle.links import Link
 from ...world.occupancy import Grid, occupied_boxes
 from ...world.site import read_site

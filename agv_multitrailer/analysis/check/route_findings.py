@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ...physics.events import Event
 from ...scenario import turning
 from ...scenario.files import route_of
 from ...scenario.schema.path import RoutePath
 from ...scenario.schema.root import Scenario
-from ...simulation.engine import COMPLETED, Engine
-from ...simulation.log import Event, Log
+from ...simulation.log import Log
+from ...simulation.view import COMPLETED, RunView
 from ...vehicle.links import Link
 from ...world.occupancy import UNKNOWN, values_at
 from ...world.site import read_site
@@ -86,7 +87,7 @@ def unfinished(links: list[Link], log: Log) -> Finding:
     return _at(log, -1, 0, links, FAILURE, "unfinished", text, cure)
 
 
-def stop_findings(stops: list[Stop], events: list[Event]) -> Iterator[Finding]:
+def stop_findings(stops: list[Stop], events: Sequence[Event]) -> Iterator[Finding]:
     """The first place for each kind of trouble that the drive does not have anyway."""
     if stop := next((stop for stop in stops if stop.distance == np.inf), None):
         text = f"The brakes cannot stop the loaded train from {abs(stop.speed):.2f} m/s."
@@ -102,7 +103,7 @@ def stop_findings(stops: list[Stop], events: list[Event]) -> Iterator[Finding]:
             yield Finding(severity, f"emergency_{kind}", text, cure, unit, stop.t, stop.x, stop.y)
 
 
-def loaded_findings(loaded: Engine, drive: Engine) -> Iterator[Finding]:
+def loaded_findings(loaded: RunView, drive: RunView) -> Iterator[Finding]:
     """What ends the drive at the heaviest load, if the scenario's own drive is spared it."""
     if loaded.outcome in (COMPLETED, drive.outcome):
         return

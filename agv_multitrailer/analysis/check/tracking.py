@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...control.sampled_line import SampledLine
-from ...simulation.log import Array, Log
+from ...simulation.log import Log
+from ...simulation.rows import Array
 from ...vehicle.links import Link
 from ..envelope import Places, on_floor, side_points
 

@@ -9,20 +9,21 @@ from typing import Any
 
 import numpy as np
 
-from ...control.sampled_line import SampledLine
+from ...control.sampled_line import SampledLine, sampled_line_of
 from ...physics.events import WARNINGS
 from ...scenario.defaults.root import ample_time
 from ...scenario.schema.root import Scenario
 from ...scenario.schema.schedule import Safe
-from ...simulation.engine import COMPLETED, Engine
-from ...simulation.log import Array, Log
-from ...simulation.mission import sampled_line_of
+from ...simulation.engine import Engine
+from ...simulation.log import Log
+from ...simulation.rows import Array
+from ...simulation.view import COMPLETED
 from ...world.guide_line import build_guide_line
 from ..envelope import Area, swept_area
 from ..event_findings import event_findings
 from ..findings import FAILURE, Finding, in_order
 from ..safety.emergency_stops import Stop, emergency_stops
-from ..safety.safe_speed import as_trial
+from ..safety.safe_speed import as_trial, start_run
 from . import route_findings
 from .clearances import clearance_findings
 from .tracking import Tracking, track_along
@@ -70,11 +71,11 @@ def check_drive(drive: Engine, note: Callable[[str], None]) -> Check:
     scenario = drive.scenario
     links = drive.links
     log = drive.log.whole()
-    speeds = drive.journey.speeds
+    speeds = drive.mission.speed_limits
     samples, safe_drive = sampled_line_of(scenario), drive
     if not isinstance(scenario.speed, Safe) or scenario.model != "multibody":
         note("finding the safe speed")
-        safe_drive = Engine(as_trial(scenario, samples), keep_trace=False, log_cells=math.inf)
+        safe_drive = start_run(as_trial(scenario, samples), keep_trace=False, log_cells=math.inf)
         safe_drive.drive_to_end()
     note("trying emergency stops")
     stops, loaded = emergency_stops(scenario, speeds)
@@ -89,12 +90,12 @@ def check_drive(drive: Engine, note: Callable[[str], None]) -> Check:
         *route_findings.corner_findings(scenario),
         *route_findings.map_findings(scenario, links, log),
     ]
-    assert safe_drive.journey.speeds is not None
+    assert safe_drive.mission.speed_limits is not None
     return Check(
         drive,
         safe_drive,
         samples if safe_drive is drive else sampled_line_of(safe_drive.scenario),
-        safe_drive.journey.speeds,
+        safe_drive.mission.speed_limits,
         swept_area(links, log),
         track_along(samples, links, log),
         stops,
@@ -103,12 +104,12 @@ def check_drive(drive: Engine, note: Callable[[str], None]) -> Check:
 
 
 def _is_unfinished(drive: Engine) -> bool:
-    has_end = drive.scenario.stop_at_end and drive.journey.line.length < math.inf
-    return has_end and drive.outcome == COMPLETED and not drive.run.has_arrived
+    has_end = drive.scenario.stop_at_end and drive.mission.length < math.inf
+    return has_end and drive.outcome == COMPLETED and not drive.has_arrived
 
 
 def lap_time(drive: Engine) -> float | None:
-    return round(drive.time, 9) if drive.run.has_arrived else None
+    return round(drive.time, 9) if drive.has_arrived else None
 
 
 def joint_extremes(log: Log) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ from ...scenario import train, turning
 from ...scenario.load import load_without_warnings
 from ...scenario.schema.root import STOPPING_EVENTS
 from ...scenario.schema.vehicle import MAX_TRAILERS
-from ...simulation.api import simulate
+from ...simulation.engine import Engine
 from ..safety.load_cases import sides, unsecured
 from .formulas import least_stability, point_mass_speed
 from .trials import Data, Limit, boundary, holds, speed_limit
@@ -110,7 +110,7 @@ def _why_no_start(case: Data, count: int) -> str | None:
     force = max(0.0, min(strongest, 0.99 * train.pitching_force(scenario, 1) / 2))
     controller = {"type": "forces", "points": [[0, force, force]]}
     trial = {**uphill, "controller": controller, "duration": 0.2, "stop_on": []}
-    result = simulate(load_without_warnings(trial, {"trailers.count": count}))
+    result = Engine(load_without_warnings(trial, {"trailers.count": count})).drive_to_end()
     if result.trace["tractor.speed"][-1] > 1e-6:
         return None
     if any(event["kind"] == "wheel_spin" for event in result.summary["events"]):

@@ -10,7 +10,7 @@ from typing import Any
 from ...scenario import turning
 from ...scenario.load import load_without_warnings
 from ...scenario.schema.root import MAX_STEPS, STOPPING_EVENTS, Scenario
-from ...simulation.api import simulate
+from ...simulation.engine import Engine
 from ...simulation.result import Result
 
 TOP_SPEED = 12.0  # m/s
@@ -56,7 +56,9 @@ def _drive(
     ended = began + min((top - held) / min(rate, acceleration), LONGEST_RAMP)
     points = [[0, 0], [reached, held], [began, held], [ended, top]]
     speed = {"type": "table", "points": points}
-    return simulate(on_circle(data, radius, side, speed=speed, duration=ended + stay)), began
+    return Engine(
+        on_circle(data, radius, side, speed=speed, duration=ended + stay)
+    ).drive_to_end(), began
 
 
 def _is_sloped(data: Data) -> bool:

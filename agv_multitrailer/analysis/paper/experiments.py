@@ -8,7 +8,7 @@ from typing import Any
 
 from ...inputs.fields import to_mapping
 from ...scenario.load import load_without_warnings
-from ...simulation.api import simulate
+from ...simulation.engine import Engine
 from ...simulation.result import Result
 from ..limits.formulas import critical_ratio, point_mass_speed
 from ..limits.search import most_trailers
@@ -70,7 +70,7 @@ def experiments() -> dict[Key, Callable[[], Any]]:
 
 def _drive(name: str, model: str, changes: dict[str, Any]) -> Result:
     changes = {"model": model, "record_every": 10, **changes}
-    return simulate(load_without_warnings(f"paper_{name}", changes))
+    return Engine(load_without_warnings(f"paper_{name}", changes)).drive_to_end()
 
 
 def _metrics(model: str, count: int) -> dict[str, Any]:

@@ -28,7 +28,7 @@ class Trial(NamedTuple):
     keys: dict[str, Any]  # of the scenario; those of `floor` are merged with the train's
     fault: Callable[[Log], str | None]  # what is wrong with a run that raised no failing event
     failing: tuple[str, ...] = FAILURES
-    starts_askew: bool = False
+    is_misaligned: bool = False
 
 
 @dataclass(frozen=True)
@@ -195,7 +195,7 @@ class ProvingGround:
                 return f"swings over {self._lane:g} m out of its lane"
             return "does not stop" if abs(log["speed"][-1]).max() > 1e-3 else None
 
-        return Trial(keys, fault, STOP_FAILURES, starts_askew=True)
+        return Trial(keys, fault, STOP_FAILURES, is_misaligned=True)
 
 
 def _rolling(speed: float, way: float) -> dict[str, Any]:

@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ...physics.misalignment import ASKEW, set_askew
+from ...physics.events import Event
+from ...physics.misalignment import MISALIGNMENT
 from ...scenario.load import load_without_warnings
 from ...scenario.schema.root import MAX_STEPS, Scenario
 from ...simulation.engine import Engine
-from ...simulation.log import Event, Log
+from ...simulation.log import Log
 from ..limits.trials import Data
 from ..safety.load_cases import load_cases
 from .courses import ProvingCourse
@@ -46,7 +47,7 @@ class Proof:
         if "lane" in self.course.name and len(engine.links) > 2:
             found["rearward_amplification"] = rearward_amplification(engine.log.whole())
         if "stop" in self.course.name:
-            found["stopping_distance"] = float(engine.run.distance)
+            found["stopping_distance"] = engine.distance
         return found | {"beyond_model": any(event.kind == "jolt" for event in engine.events)}
 
 
@@ -77,15 +78,15 @@ def prove(train: Data, course: ProvingCourse) -> Proof:
 
 
 def _attempt(train: Data, course: ProvingCourse, severity: float) -> Attempt:
-    keys, fault, failing, starts_askew = course.trial(severity)
+    keys, fault, failing, is_misaligned = course.trial(severity)
     floor = train["floor"] | keys.get("floor", {})
     stop_on = [kind for kind in failing if kind != "jolt"]
     engine = Engine(
         load_without_warnings({**train, **keys, "floor": floor, "stop_on": stop_on}),
         keep_trace=False,
     )
-    if starts_askew:  # which bends the first hitch further in a left turn
-        set_askew(engine.plant.model, engine.plant.state, -ASKEW)
+    if is_misaligned:  # which bends the first hitch further in a left turn
+        engine.misalign_trailers(-MISALIGNMENT)
     engine.drive_to_end()
     event = next((event for event in engine.events if event.kind in failing), None)
     return Attempt(severity, engine, event, None if event else fault(engine.log.whole()))

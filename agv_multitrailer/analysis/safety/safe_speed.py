@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...control.sampled_line import EARLY, Array, SampledLine, drivable, posted_limits
+from ...control.sampled_line import (
+    EARLY,
+    Array,
+    SampledLine,
+    drivable,
+    posted_limits,
+    sampled_line_of,
+)
 from ...scenario import train
 from ...scenario.defaults.root import ample_time
 from ...scenario.schema.root import MAX_STEPS, Scenario
 from ...scenario.schema.schedule import Safe, lowest
 from ...scenario.turning import train_length
-from ...simulation.log import Event, Log
-
-# Drives a scenario within these speeds, one for each station of the sampled line.
-Drive = Callable[[Scenario, Array], tuple[Log, list[Event]]]
+from ...simulation.engine import Engine
+from ...simulation.log import Log
 
 TROUBLES = ("skid", "capsize", "jackknife", "guide_lost", "load_shift", "wheel_lift", "jolt")
 GENTLEST_CURVE = 500.0  # m of radius
@@ -47,7 +52,18 @@ def as_trial(scenario: Scenario, samples: SampledLine) -> Scenario:
     return replace(trial, duration=2 * ample_time(trial, lengths))
 
 
-def safe_speeds(scenario: Scenario, samples: SampledLine, drive: Drive) -> Array:
+def start_run(scenario: Scenario, **options: Any) -> Engine:
+    """With its safe speed worked out, if it asks for that. `options` are the engine's."""
+    return Engine(scenario, speed_limits_for(scenario), **options)
+
+
+def speed_limits_for(scenario: Scenario) -> Array | None:
+    """What an engine must be handed to run this scenario."""
+    is_safe = isinstance(scenario.speed, Safe)
+    return safe_speeds(scenario, sampled_line_of(scenario)) if is_safe else None
+
+
+def safe_speeds(scenario: Scenario, samples: SampledLine) -> Array:
     """Each curve, with the train's length after it, is a zone whose speed is tried up and down."""
     trial, safety = as_trial(scenario, samples), scenario.safety
     crawl = min(safety.crawl_speed, safety.top_speed)
@@ -62,7 +78,9 @@ def safe_speeds(scenario: Scenario, samples: SampledLine, drive: Drive) -> Array
 
     for attempt in range(MOST_TRIALS):
         profile = drivable(scenario, samples, np.minimum(speeds[zone], ceiling))
-        log, events = drive(trial, profile)
+        engine = Engine(trial, profile, keep_trace=False, log_cells=math.inf)
+        engine.drive_to_end()
+        log, events = engine.log.whole(), engine.events
         place = samples.index_of(log["station"])
         ceiling = np.minimum(ceiling, _narrow_limits(scenario, samples, log, crawl))
         room = _room_for_speed(scenario, log, is_curve[place])

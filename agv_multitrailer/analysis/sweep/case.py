@@ -14,9 +14,9 @@ from ...scenario.checks.warnings import warnings_for
 from ...scenario.load import load_without_warnings
 from ...scenario.schema.path import RoutePath
 from ...scenario.schema.root import MAX_STEPS
-from ...sensors.guide import way_left
 from ...simulation.engine import Engine
 from ..findings import FAILURE
+from ..safety.safe_speed import start_run
 from .plan import SweepPlan
 from .results import CRASHED, INVALID, METRICS, TOO_CLOSE, CaseResult, failure
 
@@ -27,16 +27,15 @@ FOLDERS = re.compile(r"(?<![\w./])/(?:[^\s/'\"]+/)+")
 
 
 def load_kernels() -> None:
-    """`record: full` brings in those of the energy books."""
-    scenario = load_without_warnings({"duration": 0.02, "record": "full"})
-    Engine(scenario, keep_trace=False).drive_to_end()
+    """Those that nearly every case needs. A worker loads any others itself."""
+    Engine(load_without_warnings({}))
 
 
 def run_case(plan: SweepPlan, case: int, folder: Path) -> CaseResult:
     """`folder` holds the plan's files. Whatever goes wrong becomes the result."""
     try:
         scenario = replace(plan.scenario(case, plan.files.paths(folder)), record_every=MAX_STEPS)
-        engine = Engine(scenario, keep_trace=False)
+        engine = start_run(scenario, keep_trace=False)
         summary = engine.drive_to_end().summary
         metrics = [summary["metrics"].get(name) for name in METRICS]
         if not all(math.isfinite(value or 0) for value in metrics):
@@ -67,12 +66,12 @@ def _too_close(engine: Engine, clearance: float | None) -> dict[str, float]:
 
 def _did_its_job(engine: Engine) -> bool:
     """A stalled train meets no danger, nor does one that is still gathering speed on ice."""
-    log, line = engine.log.whole(), engine.journey.line
-    if engine.scenario.controller.type == "forces" or engine.run.has_arrived:
+    log, length = engine.log.whole(), engine.mission.length
+    if engine.scenario.controller.type == "forces" or engine.has_arrived:
         return True
     if isinstance(engine.scenario.path, RoutePath):
-        is_at_end = way_left(engine.plant.sensor.bar[0], log["speed_reference"][0] or 1.0) < NEAR
-        return bool(is_at_end or np.ptp(log["station"]) >= line.length - NEAR)
+        is_at_end = engine.way_left(log["speed_reference"][0] or 1.0) < NEAR
+        return bool(is_at_end or np.ptp(log["station"]) >= length - NEAR)
     return bool(abs(log["speed"][:, 0]).max() >= NEARLY * abs(log["speed_reference"]).max() - STILL)
 
 

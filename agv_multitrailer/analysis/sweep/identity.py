@@ -11,7 +11,7 @@ from ...sources import source_digest
 from .plan import SweepPlan
 
 SOURCES = (
-    "kernels.py",
+    "kernels",
     "inputs",
     "routes",
     "scenario",

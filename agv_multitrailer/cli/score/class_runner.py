@@ -33,8 +33,9 @@ def find_class(name: str) -> tuple[str, str]:
 
 
 def run_class(name: str, scenario: str, out: Path, reached: Any, reports: Any) -> None:
-    from ...simulation.api import Simulation
-    from ...simulation.engine import RUNNING, compile_kernels
+    from ...api import Simulation
+    from ...simulation.engine import compile_kernels
+    from ...simulation.view import RUNNING
 
     end_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent sees to it

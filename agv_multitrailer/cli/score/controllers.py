@@ -41,7 +41,7 @@ Runner = Callable[[str, Path | None], ScoredRun]  # given a bundled scenario and
 
 def built_in(name: str) -> Runner:
     def attempt(scenario: str, out: Path | None) -> ScoredRun:
-        from ...simulation.api import simulate
+        from ...api import simulate
 
         return ScoredRun(
             simulate(load_scenario(scenario, {"controller.type": name}), out, force=True).summary

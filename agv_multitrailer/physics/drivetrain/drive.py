@@ -9,7 +9,7 @@ from ...vehicle.model import LEFT, RIGHT, Model
 from ..events import WHEEL_SPIN
 from ..ground.soil import soil_slip
 from ..multibody.tyre import LEAST_GRIP, in_wheel_axes, traction, unused_force
-from ..state import State
+from ..state import PhysicsState
 from .motor import run_motor
 
 SPIN_SPEED = 2.0  # m/s of overspeed when all of max_force goes unused
@@ -18,58 +18,57 @@ SPIN_LAG = 0.1  # s
 
 @kernel
 def set_inputs(
-    model: Model, state: State, left: float, right: float, brake: float, steering: float
+    model: Model, state: PhysicsState, left: float, right: float, brake: float, steering: float
 ) -> None:
     """Forces in N, a brake from 0 to 1, and an angle (NaN keeps the last), each clamped."""
-    most, stop = model.constants[0].max_force, model.bodies[1].joint_stop
+    most, stop = model.constants.max_force, model.bodies[1].joint_stop
     state.drives[LEFT].command = clamp(left, -most, most)
     state.drives[RIGHT].command = clamp(right, -most, most)
-    state.train[0].brake = clamp(brake, 0.0, 1.0)
+    state.train.brake = clamp(brake, 0.0, 1.0)
     if not math.isnan(steering):
-        state.train[0].steering = clamp(steering, -stop, stop)
+        state.train.steering = clamp(steering, -stop, stop)
 
 
 @kernel
-def power_drives(model: Model, state: State, dt: float) -> None:
+def power_drives(model: Model, state: PhysicsState, dt: float) -> None:
     for side in (LEFT, RIGHT):
         drive = state.drives[side]
         drive.force, drive.damping = drive.command, 0.0
-        if state.train[0].charge <= 0.0:
+        if state.train.charge <= 0.0:
             drive.force = drive.current = drive.voltage = 0.0
-        elif model.constants[0].motor_gain > 0.0:
-            run_motor(model.constants[0], state.train[0], drive, dt)
+        elif model.constants.motor_gain > 0.0:
+            run_motor(model.constants, state.train, drive, dt)
 
 
 @kernel
-def share_drive(model: Model, state: State) -> None:
+def share_drive(model: Model, state: PhysicsState) -> None:
     """A track pulls at each road wheel in proportion to its load."""
-    constants = model.constants[0]
+    constants = model.constants
     for side in (LEFT, RIGHT):
         drive, load = state.drives[side], 0.0
         for number in range(constants.first_driven + side, constants.end_driven, 2):
             load += state.wheels[number].load
         for number in range(constants.first_driven + side, constants.end_driven, 2):
             wheel = state.wheels[number]
-            work = state.wheel_work[number]
             share = model.wheels[number].drive_share
             if constants.has_tracks and load > 0.0:
                 share = wheel.load / load
-            wheel.drive_force = share * drive.force * work.path_ratio
+            wheel.drive_force = share * drive.force * wheel.path_ratio
             if constants.motor_gain > 0.0:
-                work.is_special, work.motor_damping = True, share * drive.damping
+                wheel.is_special, wheel.motor_damping = True, share * drive.damping
 
 
 @kernel
-def turn_wheels(model: Model, state: State, dt: float) -> None:
+def turn_wheels(model: Model, state: PhysicsState, dt: float) -> None:
     """Update how the driven wheels turn, once the floor's forces are known."""
-    constants = model.constants[0]
+    constants = model.constants
     for number in range(constants.first_driven, constants.end_driven):
-        wheel, work = state.wheels[number], state.wheel_work[number]
-        along, _ = in_wheel_axes(work, wheel.velocity_x, wheel.velocity_y)
-        wheel.drive_force -= work.motor_damping * (along - work.motor_speed)
-        along, unused = along * work.path_ratio, unused_force(wheel, work)
+        wheel = state.wheels[number]
+        along, _ = in_wheel_axes(wheel, wheel.velocity_x, wheel.velocity_y)
+        wheel.drive_force -= wheel.motor_damping * (along - wheel.motor_speed)
+        along, unused = along * wheel.path_ratio, unused_force(wheel)
         is_locked = unused < 0.0 and wheel.usage >= 1.0
-        if constants.has_tracks and state.train[0].brake == 0.0:  # it merely scrubs round
+        if constants.has_tracks and state.train.brake == 0.0:  # it merely scrubs round
             is_locked = False
         wheel.spin_alarm = WHEEL_SPIN if unused > 0.0 or is_locked else 0
         spin = (
@@ -77,7 +76,7 @@ def turn_wheels(model: Model, state: State, dt: float) -> None:
         )
         spin = math.copysign(spin, wheel.drive_force)
         wheel.overspeed += (spin - wheel.overspeed) * dt / (dt + SPIN_LAG)
-        pull = traction(work, wheel)[0] / max(wheel.load, LEAST_GRIP)
+        pull = traction(wheel)[0] / max(wheel.load, LEAST_GRIP)
         slip = constants.longitudinal_slip * pull
         if wheel.shear_modulus > 0.0:
             thrust = pull + math.copysign(wheel.sinkage_grip, wheel.drive_force)
@@ -91,19 +90,18 @@ def turn_wheels(model: Model, state: State, dt: float) -> None:
 
 
 @kernel
-def read_encoders(model: Model, state: State, dt: float) -> None:
+def read_encoders(model: Model, state: PhysicsState, dt: float) -> None:
     """Each side's is the mean of its driven wheels."""
-    constants = model.constants[0]
+    constants = model.constants
     for side in (LEFT, RIGHT):
         drive = state.drives[side]
         rate = speed = slip = radius = 0.0
         for number in range(constants.first_driven + side, constants.end_driven, 2):
             wheel = state.wheels[number]
-            work = state.wheel_work[number]
             share = model.wheels[number].drive_share
-            work.motor_speed, _ = in_wheel_axes(work, wheel.velocity_x, wheel.velocity_y)
+            wheel.motor_speed, _ = in_wheel_axes(wheel, wheel.velocity_x, wheel.velocity_y)
             rate = rate + share * wheel.rate
-            speed = speed + share * work.motor_speed * work.path_ratio
+            speed = speed + share * wheel.motor_speed * wheel.path_ratio
             slip, radius = slip + share * wheel.slip_speed, radius + share * wheel.radius
         drive.angle += 0.5 * dt * (drive.rate + rate)
         drive.rate, drive.speed, drive.radius = rate, speed, radius

@@ -4,53 +4,54 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import entry_point, rare_kernel
+from ...kernels import entry_point
 from ...vehicle.model import CASTER, DRIVEN, Model
 from ...world.terrain import plane_height
+from ...world.world import World
 from ..multibody.tyre import LEAST_GRIP, climbing_force, in_wheel_axes, traction, unused_force
-from ..state import State
+from ..scratch import Scratch
+from ..state import PhysicsState
 from .motor import draw_power
 
 LEAST_RADIUS = 0.005  # m
 
 
-@rare_kernel
-def keep_books(model: Model, state: State, dt: float) -> None:
+@entry_point
+def account_energy(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """Add the work of this step's forces, at the mid-step velocities."""
-    train, given = state.train[0], 0.0
+    train, given = state.train, 0.0
     for number in range(len(model.wheels)):
-        fixed, wheel, tyre = model.wheels[number], state.wheels[number], state.wheel_work[number]
-        body, work = state.bodies[fixed.body], state.body_work[fixed.body]
+        fixed, wheel = model.wheels[number], state.wheels[number]
+        body = state.bodies[fixed.body]
         rate = body.yaw_rate + 0.5 * dt * body.yaw_acceleration
-        x = work.mid_cos * body.velocity_x + work.mid_sin * body.velocity_y - rate * fixed.y
-        y = work.mid_cos * body.velocity_y - work.mid_sin * body.velocity_x + rate * fixed.x
+        x = body.mid_cos * body.velocity_x + body.mid_sin * body.velocity_y - rate * fixed.y
+        y = body.mid_cos * body.velocity_y - body.mid_sin * body.velocity_x + rate * fixed.x
         x, y = x + 0.5 * dt * body.acceleration_x, y + 0.5 * dt * body.acceleration_y
-        (along, across), (pull, side) = in_wheel_axes(tyre, x, y), traction(tyre, wheel)
-        rim = along + wheel.slip_speed / tyre.path_ratio
+        (along, across), (pull, side) = in_wheel_axes(wheel, x, y), traction(wheel)
+        rim = along + wheel.slip_speed / wheel.path_ratio
         lost = dt * (wheel.drive_force * rim - pull * along - side * across)
-        is_locked = unused_force(wheel, tyre) < 0.0 and wheel.usage >= 1.0
+        is_locked = unused_force(wheel) < 0.0 and wheel.usage >= 1.0
         in_axle = (
-            0.0 if is_locked else dt * min(abs(wheel.drive_force - pull), tyre.drag) * abs(rim)
+            0.0 if is_locked else dt * min(abs(wheel.drive_force - pull), wheel.drag) * abs(rim)
         )
         in_axle = lost if fixed.kind == CASTER else in_axle
         given += dt * wheel.drive_force * rim
         train.rolling_and_brakes += in_axle
         train.tyre_slip += lost - in_axle
-        if tyre.is_at_wall:
-            train.impacts -= dt * climbing_force(tyre, wheel.velocity_x)[0] * x
+        if wheel.is_at_wall:
+            train.impacts -= dt * climbing_force(wheel, wheel.velocity_x)[0] * x
     for index in range(1, len(model.bodies)):
-        ahead, body, joint = state.bodies[index - 1], state.bodies[index], state.body_work[index]
-        rate = 0.5 * (body.yaw_rate - ahead.yaw_rate + joint.joint_rate)
-        slide = 0.5 * (body.stretch_rate + joint.slide_rate)
+        ahead, body, joint = state.bodies[index - 1], state.bodies[index], scratch.bodies[index]
+        rate = 0.5 * (body.yaw_rate - ahead.yaw_rate + body.joint_rate)
+        slide = 0.5 * (body.stretch_rate + body.slide_rate)
         train.joints += dt * (joint.linear_pull * slide - joint.linear_torque * rate)
     draw_power(model, state, given, dt)
 
 
-@entry_point
-def stored_energy(model: Model, state: State) -> tuple[float, float]:
+def stored_energy(model: Model, world: World, state: PhysicsState) -> tuple[float, float]:
     """Kinetic and potential."""
     kinetic = potential = 0.0
-    floor = model.constants[0]
+    floor = world.floor
     gravity = math.sqrt(floor.gravity_x**2 + floor.gravity_y**2 + floor.gravity_z**2)
     for index in range(len(model.bodies)):
         body = state.bodies[index]
@@ -59,29 +60,26 @@ def stored_energy(model: Model, state: State) -> tuple[float, float]:
         x, y = body.velocity_x - body.yaw_rate * north, body.velocity_y + body.yaw_rate * east
         kinetic += 0.5 * (body.mass * (x * x + y * y) + body.inertia * body.yaw_rate**2)
         relief = body.z + body.rise_x * body.cm_x + body.rise_y * body.cm_y
-        plane = plane_height(model, body.x + east, body.y + north)
+        plane = plane_height(world, body.x + east, body.y + north)
         potential += body.mass * (gravity * plane + floor.gravity_z * relief)
     return kinetic, potential
 
 
-@rare_kernel
-def wear_wheels(model: Model, state: State, dt: float) -> None:
+@entry_point
+def wear_wheels(model: Model, state: PhysicsState, dt: float) -> None:
     """Archard's law: the radius lost is in proportion to load and to the distance slipped."""
-    constants = model.constants[0]
+    constants = model.constants
     for number in range(len(model.wheels)):
         kind = model.wheels[number].kind
         wheel = state.wheels[number]
-        work = state.wheel_work[number]
         if kind == CASTER:
             continue
-        along, across = in_wheel_axes(work, wheel.velocity_x, wheel.velocity_y)
+        along, across = in_wheel_axes(wheel, wheel.velocity_x, wheel.velocity_y)
         slip = wheel.slip_speed
         if kind != DRIVEN:
-            pull = traction(work, wheel)[0] / max(wheel.load, LEAST_GRIP)
+            pull = traction(wheel)[0] / max(wheel.load, LEAST_GRIP)
             slip = (
-                along
-                if unused_force(wheel, work) < 0.0
-                else constants.longitudinal_slip * pull * along
+                along if unused_force(wheel) < 0.0 else constants.longitudinal_slip * pull * along
             )
         lost = constants.wear_rate * wheel.load * math.hypot(slip, across) * dt
         lost = min(lost, max(0.0, wheel.radius - LEAST_RADIUS))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import clamp, kernel, rare_kernel
+from ...kernels import clamp, entry_point, kernel
 from ...vehicle.model import LEFT, RIGHT, Constants, Model
-from ..state import Drive, State, Train
+from ..state import Drive, PhysicsState, Train
 
 
 @kernel
@@ -15,7 +15,7 @@ def open_circuit_voltage(constants: Constants, charge: float) -> float:
     return constants.battery_empty_voltage + swing * charge
 
 
-@rare_kernel
+@entry_point
 def run_motor(motor: Constants, train: Train, drive: Drive, dt: float) -> None:
     """Its driver gives the current for the commanded force, as far as the voltage allows."""
     gain, coil = motor.motor_gain / drive.radius, motor.motor_inductance / dt  # N/A, and ohms
@@ -36,13 +36,13 @@ def run_motor(motor: Constants, train: Train, drive: Drive, dt: float) -> None:
 
 
 @kernel
-def _winding_loss(model: Model, state: State) -> float:
+def _winding_loss(model: Model, state: PhysicsState) -> float:
     """In W, with the currents corrected for the step's change of speed."""
-    constants, power = model.constants[0], 0.0
+    constants, power = model.constants, 0.0
     for side in (LEFT, RIGHT):
         drive, force = state.drives[side], 0.0
         for number in range(constants.first_driven + side, constants.end_driven, 2):
-            force += state.wheels[number].drive_force / state.wheel_work[number].path_ratio
+            force += state.wheels[number].drive_force / state.wheels[number].path_ratio
         if constants.motor_gain > 0.0:
             drive.current = force * drive.radius / constants.motor_gain
             power += drive.current * drive.current * constants.motor_resistance
@@ -51,9 +51,9 @@ def _winding_loss(model: Model, state: State) -> float:
 
 
 @kernel
-def draw_power(model: Model, state: State, work: float, dt: float) -> None:
-    """Book and take from the battery what it costs to give the wheels this much `work`."""
-    constants, train, loss = model.constants[0], state.train[0], _winding_loss(model, state)
+def draw_power(model: Model, state: PhysicsState, work: float, dt: float) -> None:
+    """Count, and take from the battery what it costs to give the wheels this much `work`."""
+    constants, train, loss = model.constants, state.train, _winding_loss(model, state)
     power = work / dt + loss
     train.electrical += loss * dt
     if constants.battery_capacity > 0.0:

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import clamp, kernel, rare_kernel
+from ...kernels import clamp, entry_point, kernel
 from ...vehicle.model import Model
+from ...world.friction_field import friction_factor, mix
+from ...world.world import SurfaceArea, World
 from ..motion import wheel_place
 from ..multibody.tyre import in_wheel_axes
-from ..state import State, Surface, WheelState
+from ..state import PhysicsState, WheelState
 from .soil import strength_used
 
-UNCHANGED = -1.0  # in a zone's value
 MOST_ADHESION = 10.0  # of a wheel's load
 STALLED = 1e-4  # m/s
 
 
-@rare_kernel
-def feel_floor(model: Model, state: State) -> None:
+@entry_point
+def feel_floor(model: Model, world: World, state: PhysicsState) -> None:
     """Give each wheel the friction and rolling resistance of the place where it stands."""
     for index in range(len(model.wheels)):
         wheel, (x, y) = state.wheels[index], wheel_place(model, state, index)
@@ -25,33 +26,35 @@ def feel_floor(model: Model, state: State) -> None:
         along, across, rolling = floor.friction, floor.lateral_friction, floor.rolling_resistance
         cohesion = modulus = sinkage = 0.0
         for number in range(1, len(state.surfaces)):
-            zone = state.surfaces[number]
-            cover = _cover(zone, x, y)
-            along = _mix(along, zone.friction, cover)
-            across = _mix(across, zone.lateral_friction, cover)
-            rolling = _mix(rolling, zone.rolling_resistance, cover)
-            cohesion = _mix(cohesion, zone.cohesion, cover)
-            modulus = _mix(modulus, zone.shear_modulus, cover)
-            own_sinkage = 0.0 if zone.shear_modulus == 0.0 else zone.rolling_resistance
-            sinkage = _mix(sinkage, own_sinkage, cover)
-        factor = friction_factor(model, x, y)
+            zone, area = state.surfaces[number], world.surfaces[number]
+            cover = _cover(area, x, y)
+            along = mix(along, zone.friction, cover)
+            across = mix(across, zone.lateral_friction, cover)
+            rolling = mix(rolling, zone.rolling_resistance, cover)
+            cohesion = mix(cohesion, area.cohesion, cover)
+            modulus = mix(modulus, area.shear_modulus, cover)
+            own_sinkage = 0.0 if area.shear_modulus == 0.0 else zone.rolling_resistance
+            sinkage = mix(sinkage, own_sinkage, cover)
+        factor = friction_factor(world, x, y)
         wheel.friction, wheel.lateral_friction = factor * along, factor * across
         wheel.rolling_resistance = rolling
-        if model.constants[0].has_soil:
+        if world.floor.has_soil:
             _stand_in_soil(model, state, index, cohesion, modulus)
             _plough(wheel, sinkage if modulus > 0.0 else 0.0)
 
 
 @kernel
-def _stand_in_soil(model: Model, state: State, index: int, cohesion: float, modulus: float) -> None:
+def _stand_in_soil(
+    model: Model, state: PhysicsState, index: int, cohesion: float, modulus: float
+) -> None:
     """Cohesion counts as more friction, and Janosi's law as its secant at the last step's slip."""
     fixed, wheel = model.wheels[index], state.wheels[index]
-    wheel.shear_modulus, wheel.lateral_slip = modulus, model.constants[0].lateral_slip
+    wheel.shear_modulus, wheel.lateral_slip = modulus, model.constants.lateral_slip
     if modulus > 0.0:
         adhesion = min(cohesion * fixed.patch_area / max(wheel.load, 1e-9), MOST_ADHESION)
         wheel.friction = wheel.friction + adhesion
         wheel.lateral_friction = wheel.lateral_friction + adhesion
-        along, across = in_wheel_axes(state.wheel_work[index], wheel.velocity_x, wheel.velocity_y)
+        along, across = in_wheel_axes(state.wheels[index], wheel.velocity_x, wheel.velocity_y)
         slip = clamp(abs(across) / max(abs(along), 1e-9), 1e-9, 1.0)
         used = strength_used(slip * fixed.patch_length / modulus)
         wheel.lateral_slip = max(
@@ -68,7 +71,7 @@ def _plough(wheel: WheelState, sinkage: float) -> None:
 
 
 @kernel
-def _cover(zone: Surface, x: float, y: float) -> float:
+def _cover(zone: SurfaceArea, x: float, y: float) -> float:
     """1 inside the zone, falling smoothly to 0 across its blend."""
     east, north = x - zone.x, y - zone.y
     beyond_x = max(0.0, abs(zone.cos_yaw * east + zone.sin_yaw * north) - zone.half_length)
@@ -80,28 +83,3 @@ def _cover(zone: Surface, x: float, y: float) -> float:
         return 0.0
     nearness = 1.0 - distance / zone.blend
     return nearness * nearness * (3.0 - 2.0 * nearness)
-
-
-@kernel
-def _mix(below: float, above: float, cover: float) -> float:
-    return below if above == UNCHANGED else (1.0 - cover) * below + cover * above
-
-
-@kernel
-def friction_factor(model: Model, x: float, y: float) -> float:
-    factor, constants = 1.0, model.constants[0]
-    for index in range(len(model.waves)):
-        wave = model.waves[index]
-        factor += wave.amplitude * math.cos(wave.rate_x * x + wave.rate_y * y + wave.phase)
-    if len(model.grid) == 0:
-        return factor
-    columns = constants.grid_columns
-    rows = len(model.grid) // columns
-    across = clamp((x - constants.grid_x) / constants.grid_spacing, 0.0, columns - 1.0)
-    up = clamp((y - constants.grid_y) / constants.grid_spacing, 0.0, rows - 1.0)
-    left, low = int(across), int(up)
-    right, high = min(left + 1, columns - 1), min(low + 1, rows - 1)
-    grid, across, up = model.grid, across - left, up - low
-    lower = _mix(grid[low * columns + left].factor, grid[low * columns + right].factor, across)
-    upper = _mix(grid[high * columns + left].factor, grid[high * columns + right].factor, across)
-    return _mix(lower, upper, up)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import clamp, kernel, rare_kernel
+from ...kernels import clamp, entry_point, kernel
 from ...vehicle.model import LEFT, RIGHT, Model
 from ...world.terrain import rest_height
+from ...world.world import World
 from ..events import BLOCKED, JOLT
 from ..motion import wheel_place
-from ..state import State, WheelState
+from ..state import PhysicsState, WheelState
 
 STEEPEST = 3.0  # the gradient at which a wheel meets an edge that is as good as a wall
 WALL = 1.0 - 1.0 / math.sqrt(1.0 + STEEPEST**2)  # that edge's height, in radii
@@ -22,29 +23,29 @@ EDGE, STANDING, PATIENCE = 0.1, 1e-4, 2.0  # a gradient, m/s and s that make a w
 STEEPEST_BODY = 0.9  # sine
 
 
-@rare_kernel
-def feel_relief(model: Model, state: State, dt: float, is_first: bool) -> None:
+@entry_point
+def feel_relief(model: Model, world: World, state: PhysicsState, dt: float, is_first: bool) -> None:
     # The springs act as at the middle of the coming step; lagging, they would make energy.
     for lead in (0.5 * dt, 0.0):
         for number in range(len(model.wheels)):
             wheel, body = state.wheels[number], state.bodies[model.wheels[number].body]
             x, y = wheel_place(model, state, number)
-            way = 0.0 if state.wheel_work[number].is_at_wall else lead * wheel.velocity_x
+            way = 0.0 if state.wheels[number].is_at_wall else lead * wheel.velocity_x
             wheel.height = rest_height(
-                model, x + way * body.cos_yaw, y + way * body.sin_yaw, wheel.radius
+                world, x + way * body.cos_yaw, y + way * body.sin_yaw, wheel.radius
             )[0]
         for index in range(len(model.bodies)):
             if not model.bodies[index].is_part_of_next:
                 _lay_on_wheels(model, state, index, lead > 0.0)
     for index in range(len(model.bodies)):
-        _tilt_gravity(model, state, index)
-    state.train[0].hits_wall = False
+        _tilt_gravity(model, world, state, index)
+    state.train.hits_wall = False
     for number in range(len(model.wheels)):
-        _push_wheel(model, state, number, dt, is_first)
+        _push_wheel(model, world, state, number, dt, is_first)
 
 
 @kernel
-def _lay_on_wheels(model: Model, state: State, index: int, presses: bool) -> None:
+def _lay_on_wheels(model: Model, state: PhysicsState, index: int, presses: bool) -> None:
     """Fit a plane to its supports. What is left over presses the wheels' springs."""
     fixed, body = model.bodies[index], state.bodies[index]
     total = sum_x = sum_y = sum_z = xx = xy = yy = xz = yz = 0.0
@@ -52,8 +53,8 @@ def _lay_on_wheels(model: Model, state: State, index: int, presses: bool) -> Non
         ahead = state.bodies[index - 1]
         total, sum_z = 1.0, ahead.z - model.bodies[index - 1].hitch * ahead.rise_x
     for number in range(fixed.first_support, fixed.end_wheel):
-        work, weight = state.wheel_work[number], model.wheels[number].stiffness
-        x, y, z = work.support_x, work.support_y, state.wheels[number].height
+        wheel, weight = state.wheels[number], model.wheels[number].stiffness
+        x, y, z = wheel.support_x, wheel.support_y, wheel.height
         total = total + weight
         sum_x = sum_x + weight * x
         sum_y = sum_y + weight * y
@@ -69,18 +70,16 @@ def _lay_on_wheels(model: Model, state: State, index: int, presses: bool) -> Non
         rise_y = (xx * yz - xy * xz) / (xx * yy - xy * xy)
     body.z = (sum_z - rise_x * sum_x - rise_y * sum_y) / total
     for number in range(fixed.first_support, fixed.end_wheel if presses else 0):
-        work = state.wheel_work[number]
-        proud = (
-            state.wheels[number].height - body.z - rise_x * work.support_x - rise_y * work.support_y
-        )
-        work.preload = fixed.wheel_stiffness * model.wheels[number].stiffness * proud
+        wheel = state.wheels[number]
+        proud = wheel.height - body.z - rise_x * wheel.support_x - rise_y * wheel.support_y
+        wheel.preload = fixed.wheel_stiffness * model.wheels[number].stiffness * proud
     shrink = STEEPEST_BODY / max(math.sqrt(rise_x * rise_x + rise_y * rise_y), STEEPEST_BODY)
     body.rise_x, body.rise_y = shrink * rise_x, shrink * rise_y
 
 
 @kernel
-def _tilt_gravity(model: Model, state: State, index: int) -> None:
-    fixed, body, floor = model.bodies[index], state.bodies[index], model.constants[0]
+def _tilt_gravity(model: Model, world: World, state: PhysicsState, index: int) -> None:
+    fixed, body, floor = model.bodies[index], state.bodies[index], world.floor
     if fixed.leans_on_next or fixed.is_part_of_next:
         next_ = state.bodies[index + 1]
         cos = body.cos_yaw * next_.cos_yaw + body.sin_yaw * next_.sin_yaw
@@ -101,17 +100,19 @@ def _tilt_gravity(model: Model, state: State, index: int) -> None:
 
 
 @kernel
-def _push_wheel(model: Model, state: State, number: int, dt: float, is_first: bool) -> None:
+def _push_wheel(
+    model: Model, world: World, state: PhysicsState, number: int, dt: float, is_first: bool
+) -> None:
     """By its load times its gradient against the body's, over the way it is about to go.
 
     A slow wheel looks both ways, so that the foot of an edge holds it as dry friction would.
     """
-    wheel, work = state.wheels[number], state.wheel_work[number]
+    wheel = state.wheels[number]
     body, (x, y) = state.bodies[model.wheels[number].body], wheel_place(model, state, number)
     look = max(abs(wheel.velocity_x) * dt, NEAREST_LOOK)
     east, north = look * body.cos_yaw, look * body.sin_yaw
-    ahead, wall_ahead = _look(model, wheel, x, y, east, north, look)
-    behind, wall_behind = _look(model, wheel, x, y, -east, -north, look)
+    ahead, wall_ahead = _look(world, wheel, x, y, east, north, look)
+    behind, wall_behind = _look(world, wheel, x, y, -east, -north, look)
     behind = -behind
     if look > NEAREST_LOOK or ahead < behind:
         ahead = behind = (
@@ -121,29 +122,31 @@ def _push_wheel(model: Model, state: State, number: int, dt: float, is_first: bo
             if wheel.velocity_x < 0.0
             else 0.5 * (ahead + behind)
         )
-    _, rise_east, rise_north, _ = rest_height(model, x, y, wheel.radius)
+    _, rise_east, rise_north, _ = rest_height(world, x, y, wheel.radius)
     across = clamp(body.cos_yaw * rise_north - body.sin_yaw * rise_east, -STEEPEST, STEEPEST)
 
-    work.is_special, work.is_at_wall = True, wall_ahead or wall_behind
-    work.fall_ahead = -WALL_GRADIENT if wall_ahead else body.rise_x - ahead
-    work.fall_behind = WALL_GRADIENT if wall_behind else body.rise_x - behind
-    work.fall_across = body.rise_y - across
-    work.climb_stiffness = HOLD * max(wheel.load, 1.0) / dt
-    gradient = 0.0 if work.is_at_wall else ahead if wheel.velocity_x >= 0.0 else behind
-    work.path_ratio = math.sqrt(1.0 + (gradient - body.rise_x) ** 2)
+    wheel.is_special, wheel.is_at_wall = True, wall_ahead or wall_behind
+    wheel.fall_ahead = -WALL_GRADIENT if wall_ahead else body.rise_x - ahead
+    wheel.fall_behind = WALL_GRADIENT if wall_behind else body.rise_x - behind
+    wheel.fall_across = body.rise_y - across
+    wheel.climb_stiffness = HOLD * max(wheel.load, 1.0) / dt
+    gradient = 0.0 if wheel.is_at_wall else ahead if wheel.velocity_x >= 0.0 else behind
+    wheel.path_ratio = math.sqrt(1.0 + (gradient - body.rise_x) ** 2)
 
     _watch_wheel(state, number, gradient, dt, is_first)
 
 
 @kernel
-def _watch_wheel(state: State, number: int, gradient: float, dt: float, is_first: bool) -> None:
+def _watch_wheel(
+    state: PhysicsState, number: int, gradient: float, dt: float, is_first: bool
+) -> None:
     """Raise `blocked` and `jolt`."""
-    wheel, work, train = state.wheels[number], state.wheel_work[number], state.train[0]
+    wheel, train = state.wheels[number], state.train
     is_moving = abs(wheel.velocity_x) > STANDING
     way = (
         wheel.velocity_x if is_moving else state.drives[LEFT].command + state.drives[RIGHT].command
     )
-    resistance = -work.fall_ahead if way > 0.0 else work.fall_behind if way < 0.0 else 0.0
+    resistance = -wheel.fall_ahead if way > 0.0 else wheel.fall_behind if way < 0.0 else 0.0
     hits_wall = is_moving and resistance == WALL_GRADIENT
     train.hits_wall |= hits_wall
     is_stuck = not is_moving and resistance > EDGE and train.brake == 0.0
@@ -158,13 +161,13 @@ def _watch_wheel(state: State, number: int, gradient: float, dt: float, is_first
 
 @kernel
 def _look(
-    model: Model, wheel: WheelState, x: float, y: float, east: float, north: float, way: float
+    world: World, wheel: WheelState, x: float, y: float, east: float, north: float, way: float
 ) -> tuple[float, bool]:
     """The mean gradient over a short way from (x, y), and whether a wall is in the way."""
     there, _, _, touched = rest_height(
-        model, x + WALL_LOOK * east, y + WALL_LOOK * north, wheel.radius
+        world, x + WALL_LOOK * east, y + WALL_LOOK * north, wheel.radius
     )
     if there > wheel.height + 1e-9 and touched - wheel.height > WALL * wheel.radius:
         return 0.0, True
-    there = rest_height(model, x + east, y + north, wheel.radius)[0]
+    there = rest_height(world, x + east, y + north, wheel.radius)[0]
     return clamp((there - wheel.height) / way, -STEEPEST, STEEPEST), False

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from ...kernels import kernel
 from ...vehicle.model import Model
-from ..scratch import BodyWork
-from ..state import BodyState, State
+from ..scratch import BodyScratch, Scratch
+from ..state import BodyState, PhysicsState
 from .spring import add_spring, find_slide
 
 Spatial = tuple[float, float, float, float, float, float]  # xx, xy, yy, xw, yw, ww
@@ -17,13 +17,13 @@ Spatial = tuple[float, float, float, float, float, float]  # xx, xy, yy, xw, yw,
 
 @kernel
 def set_inertia(
-    body: BodyState, work: BodyWork, tyres: Spatial, push: tuple[float, float, float]
+    body: BodyState, work: BodyScratch, tyres: Spatial, push: tuple[float, float, float]
 ) -> None:
     """One body about its joint, with gravity, its tyres' damping and their force if it coasted."""
     mass, cm_x, cm_y, (xx, xy, yy, xw, yw, ww) = body.mass, body.cm_x, body.cm_y, tyres
-    gravity_x = work.mid_cos * body.gravity_x + work.mid_sin * body.gravity_y
-    gravity_y = work.mid_cos * body.gravity_y - work.mid_sin * body.gravity_x
-    whirl = work.mid_rate * work.mid_rate
+    gravity_x = body.mid_cos * body.gravity_x + body.mid_sin * body.gravity_y
+    gravity_y = body.mid_cos * body.gravity_y - body.mid_sin * body.gravity_x
+    whirl = body.mid_rate * body.mid_rate
     ww += body.inertia + mass * (cm_x * cm_x + cm_y * cm_y)
     work.inertia_xx, work.inertia_xy, work.inertia_yy = xx + mass, xy, yy + mass
     work.inertia_xw, work.inertia_yw, work.inertia_ww = xw - mass * cm_y, yw + mass * cm_x, ww
@@ -33,20 +33,27 @@ def set_inertia(
 
 
 @kernel
-def gather(model: Model, state: State, index: int, dt: float) -> None:
+def gather(model: Model, state: PhysicsState, scratch: Scratch, index: int, dt: float) -> None:
     """Add the chain behind a body to its own inertia. Call it for each body, from the rear."""
     if 0 < index < len(model.bodies) - 1:
-        _add_follower(state.body_work[index], state.body_work[index + 1], model.bodies[index].hitch)
+        follower = scratch.bodies[index + 1]
+        _add_behind(
+            model,
+            state,
+            scratch,
+            index,
+            _without_yaw(follower, follower.inertia_ww, follower.bias_w),
+        )
     if model.bodies[index].hitch_stiffness > 0.0:
-        add_spring(state.bodies[index], state.body_work[index], dt)
+        add_spring(state.bodies[index], scratch.bodies[index], dt)
 
 
 @kernel
-def solve_chain(model: Model, state: State, dt: float) -> None:
+def solve_chain(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """From the gathered inertias to the accelerations in `trial_x`, `trial_y` and `trial_w`."""
-    count, first, tractor = len(model.bodies), state.body_work[0], state.body_work[1]
+    count, first, tractor = len(model.bodies), scratch.bodies[0], scratch.bodies[1]
     coupling = dt * tractor.torque_slope
-    _add_tractor(first, tractor, coupling)
+    _add_tractor(model, state, scratch, coupling)
 
     xx, xy, yy, bias_x, bias_y = _without_yaw(first, first.inertia_ww, first.bias_w)
     per_determinant = 1.0 / (xx * yy - xy * xy)
@@ -54,19 +61,19 @@ def solve_chain(model: Model, state: State, dt: float) -> None:
     y = (xx * bias_y - xy * bias_x) * per_determinant
     x, y, turn = _accelerate(first, x, y, 0.0)
     for index in range(1, count):
-        rate = state.body_work[index - 1].mid_rate
-        work = state.body_work[index]
+        rate = state.bodies[index - 1].mid_rate
+        body, work = state.bodies[index], scratch.bodies[index]
         hitch = model.bodies[index - 1].hitch
         x, y = x + hitch * rate * rate, y - hitch * turn
-        x, y = work.turn_cos * x + work.turn_sin * y, work.turn_cos * y - work.turn_sin * x
+        x, y = body.turn_cos * x + body.turn_sin * y, body.turn_cos * y - body.turn_sin * x
         x, y, turn = _accelerate(work, x, y, work.torque + coupling * turn if index == 1 else 0.0)
         if model.bodies[index].hitch_stiffness > 0.0:
-            find_slide(state.bodies[index], work, dt)
+            find_slide(body, work, dt)
             x, y = work.trial_x, work.trial_y
 
 
 @kernel
-def _accelerate(work: BodyWork, x: float, y: float, torque: float) -> tuple[float, float, float]:
+def _accelerate(work: BodyScratch, x: float, y: float, torque: float) -> tuple[float, float, float]:
     turn = (work.bias_w + torque - work.inertia_xw * x - work.inertia_yw * y) * work.per_ww
     work.trial_x, work.trial_y, work.trial_w = x, y, turn
     return x, y, turn
@@ -74,7 +81,7 @@ def _accelerate(work: BodyWork, x: float, y: float, torque: float) -> tuple[floa
 
 @kernel
 def _without_yaw(
-    work: BodyWork, ww: float, torque: float
+    work: BodyScratch, ww: float, torque: float
 ) -> tuple[float, float, float, float, float]:
     """Inertia xx, xy, yy and bias x, y felt at the joint of a body that is free to turn."""
     work.per_ww = per_ww = 1.0 / ww
@@ -100,17 +107,16 @@ def turned_matrix(
 
 
 @kernel
-def _add_follower(work: BodyWork, follower: BodyWork, hitch: float) -> None:
-    """Add the chain behind a body, as felt through its hitch."""
-    _add_at(work, follower, hitch, _without_yaw(follower, follower.inertia_ww, follower.bias_w))
-
-
-@kernel
-def _add_tractor(drive_unit: BodyWork, tractor: BodyWork, coupling: float) -> None:
-    """The same at the pivot, whose torque drags a part of the tractor's turning along."""
+def _add_tractor(model: Model, state: PhysicsState, scratch: Scratch, coupling: float) -> None:
+    """Add the chain at the pivot, whose torque drags a part of the tractor's turning along."""
+    drive_unit, tractor = scratch.bodies[0], scratch.bodies[1]
     felt = _without_yaw(tractor, tractor.inertia_ww + coupling, tractor.bias_w + tractor.torque)
-    _add_at(drive_unit, tractor, 0.0, felt)
-    dragged, cos, sin = coupling * tractor.per_ww, tractor.turn_cos, tractor.turn_sin
+    _add_behind(model, state, scratch, 0, felt)
+    dragged, cos, sin = (
+        coupling * tractor.per_ww,
+        state.bodies[1].turn_cos,
+        state.bodies[1].turn_sin,
+    )
     drive_unit.inertia_xw += dragged * (cos * tractor.inertia_xw - sin * tractor.inertia_yw)
     drive_unit.inertia_yw += dragged * (sin * tractor.inertia_xw + cos * tractor.inertia_yw)
     drive_unit.inertia_ww += dragged * tractor.inertia_ww
@@ -120,12 +126,19 @@ def _add_tractor(drive_unit: BodyWork, tractor: BodyWork, coupling: float) -> No
 
 
 @kernel
-def _add_at(
-    work: BodyWork, follower: BodyWork, hitch: float, felt: tuple[float, float, float, float, float]
+def _add_behind(
+    model: Model,
+    state: PhysicsState,
+    scratch: Scratch,
+    index: int,
+    felt: tuple[float, float, float, float, float],
 ) -> None:
+    """Add the chain behind a body, as felt through its hitch."""
+    body, follower = state.bodies[index], state.bodies[index + 1]
+    work, hitch = scratch.bodies[index], model.bodies[index].hitch
     (xx, xy, yy, bias_x, bias_y), cos, sin = felt, follower.turn_cos, follower.turn_sin
     xx, xy, yy = turned_matrix(xx, xy, yy, cos, sin)
-    inward = hitch * work.mid_rate * work.mid_rate  # the hitch's centripetal acceleration
+    inward = hitch * body.mid_rate * body.mid_rate  # the hitch's centripetal acceleration
     bias_x, bias_y = (
         cos * bias_x - sin * bias_y - xx * inward,
         sin * bias_x + cos * bias_y - xy * inward,

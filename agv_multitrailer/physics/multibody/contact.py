@@ -6,9 +6,10 @@ the last step's sticking and sliding; while that holds, one sweep of the chain i
 
 from __future__ import annotations
 
-from ...kernels import kernel, rare_kernel
+from ...kernels import entry_point, kernel
 from ...vehicle.model import Model
-from ..state import State
+from ..scratch import Scratch
+from ..state import PhysicsState
 from .chain import gather, set_inertia, solve_chain
 from .joint import flushed, joints_agree, joints_gradient, linearise_joints, move_bodies
 from .tyre import tyre_force
@@ -18,34 +19,41 @@ MAX_HALVINGS = 60
 FORCE_TOLERANCE = 1e-6  # of a wheel's load
 
 
-@kernel
-def solve_contacts(model: Model, state: State, dt: float) -> bool:
+@entry_point
+def solve_contacts(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> bool:
     """Set accelerations and wheel forces at the present loads. False if they did not settle."""
     for sweep in range(MAX_SWEEPS + 1):
-        linearise_joints(model, state)
+        linearise_joints(model, state, scratch)
         for index in range(len(model.bodies) - 1, -1, -1):
-            _linearise_wheels(model, state, index, dt)
-            gather(model, state, index, dt)
+            _linearise_wheels(model, state, scratch, index, dt)
+            gather(model, state, scratch, index, dt)
         if sweep == MAX_SWEEPS:  # having only brought the forces up to date
             break
-        solve_chain(model, state, dt)
-        settled = _wheels_agree(model, state, dt) & joints_agree(model, state, dt)
-        _move(model, state, 1.0 if settled or sweep == 0 else _best_fraction(model, state, dt))
+        solve_chain(model, state, scratch, dt)
+        settled = _wheels_agree(model, state, scratch, dt) & joints_agree(model, state, scratch, dt)
+        _move(
+            model,
+            state,
+            scratch,
+            1.0 if settled or sweep == 0 else _best_fraction(model, state, scratch, dt),
+        )
         if settled:
             return True
     return False
 
 
 @kernel
-def _linearise_wheels(model: Model, state: State, index: int, dt: float) -> None:
+def _linearise_wheels(
+    model: Model, state: PhysicsState, scratch: Scratch, index: int, dt: float
+) -> None:
     """About their present velocities, and into their body's inertia."""
-    body, work = state.bodies[index], state.body_work[index]
+    body, work = state.bodies[index], scratch.bodies[index]
     xx = xy = yy = xw = yw = ww = push_x = push_y = push_w = 0.0
     for number in range(model.bodies[index].first_wheel, model.bodies[index].end_wheel):
-        wheel, tyre = state.wheels[number], state.wheel_work[number]
+        wheel, tyre = state.wheels[number], scratch.wheels[number]
         x, y = model.wheels[number].x, model.wheels[number].y
         force_x, force_y, wheel.usage, slope_xx, slope_xy, slope_yy = tyre_force(
-            tyre, wheel.load, wheel.velocity_x, wheel.velocity_y
+            wheel, tyre, wheel.velocity_x, wheel.velocity_y
         )
         wheel.force_x, wheel.force_y = force_x, force_y
         tyre.slope_xx, tyre.slope_xy, tyre.slope_yy = slope_xx, slope_xy, slope_yy
@@ -66,12 +74,12 @@ def _linearise_wheels(model: Model, state: State, index: int, dt: float) -> None
 
 
 @kernel
-def _wheels_agree(model: Model, state: State, dt: float) -> bool:
+def _wheels_agree(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> bool:
     """Whether their linearised forces at the trial accelerations are the true ones."""
     agree = True
     for index in range(len(model.wheels)):
-        fixed, wheel, work = model.wheels[index], state.wheels[index], state.wheel_work[index]
-        body = state.body_work[fixed.body]
+        fixed, wheel, work = model.wheels[index], state.wheels[index], scratch.wheels[index]
+        body = scratch.bodies[fixed.body]
         rate = state.bodies[fixed.body].yaw_rate + dt * body.trial_w
         work.trial_x = flushed(body.coast_x + dt * body.trial_x - rate * fixed.y)
         work.trial_y = flushed(body.coast_y + dt * body.trial_y + rate * fixed.x)
@@ -79,59 +87,61 @@ def _wheels_agree(model: Model, state: State, dt: float) -> bool:
         work.linear_force_x = wheel.force_x - work.slope_xx * change_x - work.slope_xy * change_y
         work.linear_force_y = wheel.force_y - work.slope_xy * change_x - work.slope_yy * change_y
         wheel.force_x, wheel.force_y, wheel.usage, _, _, _ = tyre_force(
-            work, wheel.load, work.trial_x, work.trial_y
+            wheel, work, work.trial_x, work.trial_y
         )
         error = abs(wheel.force_x - work.linear_force_x) + abs(wheel.force_y - work.linear_force_y)
-        agree &= error <= FORCE_TOLERANCE * wheel.load + 1e-15 * work.climb_stiffness
+        agree &= error <= FORCE_TOLERANCE * wheel.load + 1e-15 * wheel.climb_stiffness
     return agree
 
 
 @kernel
-def _move(model: Model, state: State, fraction: float) -> None:
+def _move(model: Model, state: PhysicsState, scratch: Scratch, fraction: float) -> None:
     """Go this part of the way to the trial solution."""
     kept = 1.0 - fraction
     for index in range(len(state.wheels)):
-        wheel, tyre = state.wheels[index], state.wheel_work[index]
+        wheel, tyre = state.wheels[index], scratch.wheels[index]
         wheel.velocity_x = kept * wheel.velocity_x + fraction * tyre.trial_x
         wheel.velocity_y = kept * wheel.velocity_y + fraction * tyre.trial_y
-    move_bodies(model, state, fraction)
+    move_bodies(model, state, scratch, fraction)
 
 
 @kernel
-def _best_fraction(model: Model, state: State, dt: float) -> float:
+def _best_fraction(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> float:
     """Where the function is least on the way to the trial. Its kinks are sharp, so bisect."""
     curvature = 0.0
     for index in range(len(model.bodies)):
-        body, work = state.bodies[index], state.body_work[index]
+        body, work = state.bodies[index], scratch.bodies[index]
         turn = work.trial_w - body.yaw_acceleration
         x = work.trial_x - body.acceleration_x - turn * body.cm_y
         y = work.trial_y - body.acceleration_y + turn * body.cm_x
         curvature += dt * (body.mass * (x * x + y * y) + body.inertia * turn * turn)
-    if _gradient(model, state, curvature, 1.0) <= 0.0:
+    if line_gradient(model, state, scratch, curvature, 1.0) <= 0.0:
         return 1.0
-    flat_enough = 1e-4 * abs(_gradient(model, state, curvature, 0.0))
+    flat_enough = 1e-4 * abs(line_gradient(model, state, scratch, curvature, 0.0))
     low, high = 0.0, 1.0
     for _ in range(MAX_HALVINGS):
         middle = 0.5 * (low + high)
-        gradient = _gradient(model, state, curvature, middle)
+        gradient = line_gradient(model, state, scratch, curvature, middle)
         if abs(gradient) <= flat_enough:
             return middle
         low, high = (middle, high) if gradient < 0.0 else (low, middle)
     return high
 
 
-@rare_kernel
-def _gradient(model: Model, state: State, curvature: float, fraction: float) -> float:
+@entry_point
+def line_gradient(
+    model: Model, state: PhysicsState, scratch: Scratch, curvature: float, fraction: float
+) -> float:
     """The function's slope along the way; with the linearised forces it is 0 at the trial."""
     gradient, kept = (fraction - 1.0) * curvature, 1.0 - fraction
     for index in range(len(model.wheels)):
-        wheel, work = state.wheels[index], state.wheel_work[index]
+        wheel, work = state.wheels[index], scratch.wheels[index]
         force_x, force_y, _, _, _, _ = tyre_force(
+            wheel,
             work,
-            wheel.load,
             kept * wheel.velocity_x + fraction * work.trial_x,
             kept * wheel.velocity_y + fraction * work.trial_y,
         )
         gradient += (work.linear_force_x - force_x) * (work.trial_x - wheel.velocity_x)
         gradient += (work.linear_force_y - force_y) * (work.trial_y - wheel.velocity_y)
-    return gradient + joints_gradient(model, state, fraction)
+    return gradient + joints_gradient(model, state, scratch, fraction)

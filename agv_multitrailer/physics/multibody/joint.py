@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ...kernels import clamp, kernel, rare_kernel
+from ...kernels import clamp, entry_point, kernel
 from ...vehicle.model import Model
-from ..scratch import BodyWork
-from ..state import State
+from ..scratch import BodyScratch, Scratch
+from ..state import PhysicsState
 from .spring import prepare_springs, spring_pull
 
 STOP_HARDNESS = 1e8  # the stop's damping, in inertias per step
@@ -13,12 +13,12 @@ TOLERANCE = 1e-6
 
 
 @kernel
-def prepare_joints(model: Model, state: State, dt: float) -> None:
+def prepare_joints(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """The steering joint has viscous damping, and a stop that takes a blow without bouncing."""
     ahead = state.bodies[0]
     body = state.bodies[1]
-    work = state.body_work[1]
-    servo = model.constants[0]
+    work = scratch.bodies[1]
+    servo = model.constants
     stop, rate, per_dt = model.bodies[1].joint_stop, body.yaw_rate - ahead.yaw_rate, 1.0 / dt
     # The rates at the end of this step from which the next can still stop in time.
     angle = body.yaw - ahead.yaw + 0.5 * dt * rate
@@ -29,18 +29,18 @@ def prepare_joints(model: Model, state: State, dt: float) -> None:
     damping = model.bodies[1].joint_damping
     on_old_rate = 0.5 * min(damping, min(ahead.inertia, body.inertia) * per_dt)
     work.damping, work.known_torque = damping - on_old_rate, -on_old_rate * rate
-    gap = state.train[0].steering - (ahead.yaw - body.yaw)
+    gap = state.train.steering - (ahead.yaw - body.yaw)
     if (
         servo.servo_max_rate > 0.0 and abs(gap) > 1e-7
     ):  # its great damping then acts against the servo
         most = servo.servo_max_rate
         work.known_torque -= damping * clamp(gap / (servo.servo_lag + 2.0 * dt), -most, most)
     if servo.has_springs:
-        prepare_springs(model, state, dt)
+        prepare_springs(model, state, scratch, dt)
 
 
 @kernel
-def steering_torque(work: BodyWork, rate: float) -> tuple[float, float]:
+def steering_torque(work: BodyScratch, rate: float) -> tuple[float, float]:
     """The torque on the tractor, and minus its derivative by the joint's rate."""
     torque = work.known_torque - work.damping * rate
     if work.least_joint_rate <= rate <= work.most_joint_rate:
@@ -50,38 +50,38 @@ def steering_torque(work: BodyWork, rate: float) -> tuple[float, float]:
 
 
 @kernel
-def linearise_joints(model: Model, state: State) -> None:
+def linearise_joints(model: Model, state: PhysicsState, scratch: Scratch) -> None:
     """About their present rates: the force if nothing accelerated, and its slope."""
-    joint = state.body_work[1]
-    torque, joint.torque_slope = steering_torque(joint, joint.joint_rate)
+    joint, rate = scratch.bodies[1], state.bodies[1].joint_rate
+    torque, joint.torque_slope = steering_torque(joint, rate)
     coasting_rate = state.bodies[1].yaw_rate - state.bodies[0].yaw_rate
-    joint.torque = torque - joint.torque_slope * (coasting_rate - joint.joint_rate)
-    for index in range(2, len(model.bodies) if model.constants[0].has_springs else 0):
-        hitch = state.body_work[index]
-        pull, hitch.pull_slope = spring_pull(hitch, hitch.slide_rate)
-        hitch.pull = pull + hitch.pull_slope * (state.bodies[index].stretch_rate - hitch.slide_rate)
+    joint.torque = torque - joint.torque_slope * (coasting_rate - rate)
+    for index in range(2, len(model.bodies) if model.constants.has_springs else 0):
+        body, hitch = state.bodies[index], scratch.bodies[index]
+        pull, hitch.pull_slope = spring_pull(hitch, body.slide_rate)
+        hitch.pull = pull + hitch.pull_slope * (body.stretch_rate - body.slide_rate)
 
 
 @kernel
-def joints_agree(model: Model, state: State, dt: float) -> bool:
+def joints_agree(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> bool:
     """Whether their linearised forces at the trial accelerations are the true ones."""
-    joint = state.body_work[1]
-    change = dt * (joint.trial_w - state.body_work[0].trial_w)
+    joint = scratch.bodies[1]
+    change = dt * (joint.trial_w - scratch.bodies[0].trial_w)
     joint.trial_joint_rate = flushed(state.bodies[1].yaw_rate - state.bodies[0].yaw_rate + change)
     joint.linear_torque = joint.torque - joint.torque_slope * change
     torque, _ = steering_torque(joint, joint.trial_joint_rate)
     agree = (
         abs(torque - joint.linear_torque) <= TOLERANCE * abs(torque) + 1e-14 * joint.stop_stiffness
     )
-    return _springs_agree(state, dt) and agree if model.constants[0].has_springs else agree
+    return springs_agree(state, scratch, dt) and agree if model.constants.has_springs else agree
 
 
-@rare_kernel
-def _springs_agree(state: State, dt: float) -> bool:
+@entry_point
+def springs_agree(state: PhysicsState, scratch: Scratch, dt: float) -> bool:
     agree = True
     for index in range(2, len(state.bodies)):
-        hitch = state.body_work[index]
-        hitch.trial_slide_rate = flushed(state.bodies[index].stretch_rate + dt * hitch.trial_slide)
+        body, hitch = state.bodies[index], scratch.bodies[index]
+        hitch.trial_slide_rate = flushed(body.stretch_rate + dt * hitch.trial_slide)
         hitch.linear_pull = hitch.pull + hitch.pull_slope * dt * hitch.trial_slide
         pull, _ = spring_pull(hitch, hitch.trial_slide_rate)
         rounding = 1e-6 + 1e-14 * (abs(hitch.pull_base) + hitch.pull_gain)
@@ -90,29 +90,29 @@ def _springs_agree(state: State, dt: float) -> bool:
 
 
 @kernel
-def joints_gradient(model: Model, state: State, fraction: float) -> float:
-    """Their part of `contact._gradient`."""
-    joint = state.body_work[1]
-    way = joint.trial_joint_rate - joint.joint_rate
+def joints_gradient(model: Model, state: PhysicsState, scratch: Scratch, fraction: float) -> float:
+    """Their part of `contact.line_gradient`."""
+    joint = scratch.bodies[1]
+    way = joint.trial_joint_rate - state.bodies[1].joint_rate
     gradient = (
-        joint.linear_torque - steering_torque(joint, joint.joint_rate + fraction * way)[0]
+        joint.linear_torque - steering_torque(joint, state.bodies[1].joint_rate + fraction * way)[0]
     ) * way
-    for index in range(2, len(model.bodies) if model.constants[0].has_springs else 0):
-        hitch = state.body_work[index]
-        way = hitch.trial_slide_rate - hitch.slide_rate
+    for index in range(2, len(model.bodies) if model.constants.has_springs else 0):
+        body, hitch = state.bodies[index], scratch.bodies[index]
+        way = hitch.trial_slide_rate - body.slide_rate
         gradient += (
-            spring_pull(hitch, hitch.slide_rate + fraction * way)[0] - hitch.linear_pull
+            spring_pull(hitch, body.slide_rate + fraction * way)[0] - hitch.linear_pull
         ) * way
     return gradient
 
 
 @kernel
-def move_bodies(model: Model, state: State, fraction: float) -> None:
+def move_bodies(model: Model, state: PhysicsState, scratch: Scratch, fraction: float) -> None:
     """Take accelerations and joint rates this part of the way to the trial solution."""
-    joint = state.body_work[1]
-    joint.joint_rate = _between(joint.joint_rate, joint.trial_joint_rate, fraction)
+    tractor = state.bodies[1]
+    tractor.joint_rate = _between(tractor.joint_rate, scratch.bodies[1].trial_joint_rate, fraction)
     for index in range(len(state.bodies)):
-        body, work = state.bodies[index], state.body_work[index]
+        body, work = state.bodies[index], scratch.bodies[index]
         body.acceleration_x = _between(body.acceleration_x, work.trial_x, fraction)
         body.acceleration_y = _between(body.acceleration_y, work.trial_y, fraction)
         body.yaw_acceleration = _between(body.yaw_acceleration, work.trial_w, fraction)
@@ -120,7 +120,7 @@ def move_bodies(model: Model, state: State, fraction: float) -> None:
             body.stretch_acceleration = _between(
                 body.stretch_acceleration, work.trial_slide, fraction
             )
-            work.slide_rate = _between(work.slide_rate, work.trial_slide_rate, fraction)
+            body.slide_rate = _between(body.slide_rate, work.trial_slide_rate, fraction)
 
 
 @kernel

@@ -10,7 +10,9 @@ import math
 
 from ...kernels import kernel
 from ...vehicle.model import CASTER, Model
-from ..state import State
+from ...world.world import World
+from ..scratch import Scratch
+from ..state import PhysicsState
 from .chain import gather, set_inertia, solve_chain
 from .joint import flushed, joints_agree, linearise_joints, move_bodies
 from .steadiness import is_steady
@@ -25,41 +27,44 @@ LOAD_TOLERANCE = 0.02  # of a wheel's load; short of the grip's limit, it only s
 
 
 @kernel
-def solve_rolling(model: Model, state: State, dt: float) -> bool:
+def solve_rolling(
+    model: Model, world: World, state: PhysicsState, scratch: Scratch, dt: float
+) -> bool:
     """Set accelerations and wheel forces. False if a wheel slows sharply, or a joint is hit."""
-    train = state.train[0]
+    train = state.train
     may_reuse = train.is_unchanged and train.has_notes and train.brake == train.noted_brake
-    linearise_joints(model, state)
+    linearise_joints(model, state, scratch)
     for index in range(len(model.bodies) - 1, -1, -1):
-        body, work = state.bodies[index], state.body_work[index]
-        keeps_speed = abs(work.coast_x - work.summed_speed) < SAME_SPEED * abs(work.coast_x)
+        body, work, memory = state.bodies[index], scratch.bodies[index], state.steady[index]
+        keeps_speed = abs(work.coast_x - memory.summed_speed) < SAME_SPEED * abs(work.coast_x)
         work.is_reused = may_reuse and keeps_speed and index > 1  # a trailer, cruising
-        if not (work.is_reused or _sum_wheels(model, state, index, dt)):
+        if not (work.is_reused or _sum_wheels(model, state, scratch, index, dt)):
             return False
-        yy, yw, ww = work.sum_yy, work.sum_yw, work.sum_ww
-        push_y = work.sum_y - yy * work.coast_y - yw * body.yaw_rate
-        push_w = work.sum_w - yw * work.coast_y - ww * body.yaw_rate
+        yy, yw, ww = memory.sum_yy, memory.sum_yw, memory.sum_ww
+        push_y = memory.sum_y - yy * work.coast_y - yw * body.yaw_rate
+        push_w = memory.sum_w - yw * work.coast_y - ww * body.yaw_rate
         set_inertia(
-            body, work, (0.0, 0.0, dt * yy, 0.0, dt * yw, dt * ww), (work.sum_x, push_y, push_w)
+            body, work, (0.0, 0.0, dt * yy, 0.0, dt * yw, dt * ww), (memory.sum_x, push_y, push_w)
         )
-        gather(model, state, index, dt)
-    solve_chain(model, state, dt)
-    rolls_on = joints_agree(model, state, dt)
-    move_bodies(model, state, 1.0)
-    train.is_unchanged = is_steady(model, state)
+        gather(model, state, scratch, index, dt)
+    solve_chain(model, state, scratch, dt)
+    rolls_on = joints_agree(model, state, scratch, dt)
+    move_bodies(model, state, scratch, 1.0)
+    train.is_unchanged = is_steady(model, world, state)
     for index in range(len(model.bodies)):
-        if not (train.is_unchanged and state.body_work[index].is_reused):
-            rolls_on &= _move_wheels(model, state, index, dt)
+        if not (train.is_unchanged and scratch.bodies[index].is_reused):
+            rolls_on &= _move_wheels(model, state, scratch, index, dt)
     return rolls_on
 
 
 @kernel
-def _sum_wheels(model: Model, state: State, index: int, dt: float) -> bool:
+def _sum_wheels(model: Model, state: PhysicsState, scratch: Scratch, index: int, dt: float) -> bool:
     """A body's wheel forces that do not depend on its motion, and their sideways damping."""
-    fixed, work, brake = model.bodies[index], state.body_work[index], state.train[0].brake
+    fixed, work, brake = model.bodies[index], scratch.bodies[index], state.train.brake
+    memory = state.steady[index]
     yy = yw = ww = push_x = push_y = push_w = 0.0
     for number in range(fixed.first_wheel, fixed.end_wheel):
-        place, wheel, tyre = model.wheels[number], state.wheels[number], state.wheel_work[number]
+        place, wheel = model.wheels[number], state.wheels[number]
         x, load, velocity_x = place.x, wheel.load, wheel.velocity_x
         speed = abs(velocity_x)
         drag = axle_drag(wheel, brake * place.brake_force, speed)
@@ -78,19 +83,26 @@ def _sum_wheels(model: Model, state: State, index: int, dt: float) -> bool:
                 grip_x, grip_y, max(wheel.lateral_slip, RIGID_SLIP), speed, dt
             )
             force_x = wheel.drive_force - math.copysign(drag, velocity_x)
-            tyre.slope_yy = slope = load * grip_y * grip_y / compliance
+            wheel.side_damping = slope = load * grip_y * grip_y / compliance
             yy, yw, ww = yy + slope, yw + x * slope, ww + x * x * slope
-        wheel.force_x, tyre.drag = force_x, drag
+        wheel.force_x, wheel.drag = force_x, drag
         push_x, push_w = push_x + force_x, push_w - place.y * force_x
-    work.sum_yy, work.sum_yw, work.sum_ww = yy, yw, ww
-    work.sum_x, work.sum_y, work.sum_w, work.summed_speed = push_x, push_y, push_w, work.coast_x
+    memory.sum_yy, memory.sum_yw, memory.sum_ww = yy, yw, ww
+    memory.sum_x, memory.sum_y, memory.sum_w, memory.summed_speed = (
+        push_x,
+        push_y,
+        push_w,
+        work.coast_x,
+    )
     return True
 
 
 @kernel
-def _move_wheels(model: Model, state: State, index: int, dt: float) -> bool:
+def _move_wheels(
+    model: Model, state: PhysicsState, scratch: Scratch, index: int, dt: float
+) -> bool:
     """Give a body's wheels their new velocities and side forces. True if all keep their speed."""
-    fixed, work, rolls_on = model.bodies[index], state.body_work[index], True
+    fixed, work, rolls_on = model.bodies[index], scratch.bodies[index], True
     rate = state.bodies[index].yaw_rate + dt * work.trial_w
     forward, leftward = work.coast_x + dt * work.trial_x, work.coast_y + dt * work.trial_y
     for number in range(fixed.first_wheel, fixed.end_wheel):
@@ -99,16 +111,16 @@ def _move_wheels(model: Model, state: State, index: int, dt: float) -> bool:
         rolls_on &= x * old > KEPT_SPEED * old * old
         wheel.velocity_x, wheel.velocity_y = x, y
         if place.kind != CASTER:
-            wheel.force_y = -state.wheel_work[number].slope_yy * y
+            wheel.force_y = -wheel.side_damping * y
     return rolls_on
 
 
 @kernel
-def still_grips(model: Model, state: State) -> tuple[bool, bool]:
+def still_grips(model: Model, state: PhysicsState, scratch: Scratch) -> tuple[bool, bool]:
     """Whether every wheel grips at its new load, and whether those loads are near the old ones."""
     grips = is_near = True
     for number in range(len(model.wheels)):
-        wheel, load = state.wheels[number], state.wheel_work[number].new_load
+        wheel, load = state.wheels[number], scratch.wheels[number].new_load
         is_near &= abs(load - wheel.load) <= LOAD_TOLERANCE * load
         if model.wheels[number].kind != CASTER:
             x, y = wheel.force_x * wheel.lateral_friction, wheel.force_y * wheel.friction

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from ...kernels import clamp, kernel, rare_kernel
+from ...kernels import clamp, entry_point, kernel
 from ...vehicle.model import Model
-from ..scratch import BodyWork
-from ..state import BodyState, State
+from ..scratch import BodyScratch, Scratch
+from ..state import BodyState, PhysicsState
 
 
-@rare_kernel
-def prepare_springs(model: Model, state: State, dt: float) -> None:
+@entry_point
+def prepare_springs(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """Fix each pull as a function of the stretch's rate at the end of the step.
 
     A spring that the step resolves acts at mid-step, which keeps its energy. A stiffer one looks
     further ahead, and so settles at once like a rigid hitch instead of ringing.
     """
     for index in range(2, len(model.bodies)):
-        fixed, body, work = model.bodies[index], state.bodies[index], state.body_work[index]
+        fixed, body, work = model.bodies[index], state.bodies[index], scratch.bodies[index]
         stiffness = fixed.hitch_stiffness
         damping = fixed.hitch_damping
         play = 0.5 * fixed.hitch_slack
@@ -34,7 +34,7 @@ def prepare_springs(model: Model, state: State, dt: float) -> None:
 
 
 @kernel
-def spring_pull(work: BodyWork, rate: float) -> tuple[float, float]:
+def spring_pull(work: BodyScratch, rate: float) -> tuple[float, float]:
     """The forward force on the body, and its derivative by the stretch's rate."""
     pull = work.pull_base + work.pull_gain * rate
     is_slack = work.slack_low < pull < work.slack_high
@@ -42,9 +42,9 @@ def spring_pull(work: BodyWork, rate: float) -> tuple[float, float]:
 
 
 @kernel
-def add_spring(body: BodyState, work: BodyWork, dt: float) -> None:
+def add_spring(body: BodyState, work: BodyScratch, dt: float) -> None:
     """Turn the chain's inertia and bias at the joint into those felt at the pin."""
-    stretch, inward, sideways = _stretching(body, work, dt)
+    stretch, inward, sideways = _stretching(body, dt)
     xx = work.inertia_xx
     xy = work.inertia_xy
     yy = work.inertia_yy
@@ -68,9 +68,9 @@ def add_spring(body: BodyState, work: BodyWork, dt: float) -> None:
 
 
 @kernel
-def find_slide(body: BodyState, work: BodyWork, dt: float) -> None:
+def find_slide(body: BodyState, work: BodyScratch, dt: float) -> None:
     """Turn the pin's trial acceleration into the stretch's and the joint's."""
-    stretch, inward, sideways = _stretching(body, work, dt)
+    stretch, inward, sideways = _stretching(body, dt)
     slide = (
         work.slide_xx * work.trial_x + work.slide_xy * work.trial_y + work.slide_xw * work.trial_w
     )
@@ -80,8 +80,8 @@ def find_slide(body: BodyState, work: BodyWork, dt: float) -> None:
 
 
 @kernel
-def _stretching(body: BodyState, work: BodyWork, dt: float) -> tuple[float, float, float]:
+def _stretching(body: BodyState, dt: float) -> tuple[float, float, float]:
     """The stretch at mid-step, and the joint's centripetal and Coriolis accelerations from it."""
     rate = body.stretch_rate
     stretch = body.stretch + 0.5 * dt * rate
-    return stretch, stretch * work.mid_rate * work.mid_rate, -2.0 * rate * work.mid_rate
+    return stretch, stretch * body.mid_rate * body.mid_rate, -2.0 * rate * body.mid_rate

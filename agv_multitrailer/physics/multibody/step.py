@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import kernel, rare_kernel
+from ...kernels import entry_point, kernel
 from ...vehicle.model import Model
+from ...world.world import World
 from ..alarms import assess, is_calm
 from ..drivetrain.drive import power_drives, read_encoders, share_drive, turn_wheels
-from ..drivetrain.energy import keep_books, wear_wheels
+from ..drivetrain.energy import account_energy, wear_wheels
 from ..ground.friction import feel_floor
 from ..ground.terrain import feel_relief
 from ..motion import integrate, look_ahead, prediction_error
 from ..payload import weigh
-from ..state import State
+from ..scratch import Scratch
+from ..state import PhysicsState
 from .contact import solve_contacts
 from .joint import prepare_joints
 from .loads import adopt_loads, find_loads, find_standing_loads, loads_have_settled, relax_loads
@@ -27,36 +29,40 @@ MAX_TURN = 0.05  # rad of any body in one substep
 MAX_SUBSTEPS = 1000
 
 
-@kernel
-def stand(model: Model, state: State, dt: float) -> None:
+@entry_point
+def stand(model: Model, world: World, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """Give a train at its start its masses, its floor and its static loads."""
     for index in range(len(model.bodies)):
         weigh(model, state, index)
-    look_ahead(state, 0.0)
-    for _ in range(2 if len(model.strips) else 1):  # its attitude and its loads need each other
-        if len(model.strips):
-            feel_relief(model, state, dt, True)
-        find_standing_loads(model, state)
-        adopt_loads(state)
-    feel_floor(model, state)
+    look_ahead(state, scratch, 0.0)
+    for _ in range(2 if len(world.strips) else 1):  # its attitude and its loads need each other
+        if len(world.strips):
+            feel_relief(model, world, state, dt, True)
+        find_standing_loads(model, world, state, scratch)
+        adopt_loads(state, scratch)
+    feel_floor(model, world, state)
     read_encoders(model, state, 0.0)
     assess(model, state)
 
 
-@kernel
-def advance(model: Model, state: State, step: float) -> bool:
+@entry_point
+def advance(model: Model, world: World, state: PhysicsState, scratch: Scratch, step: float) -> bool:
     """Move the train on by `step` seconds. False if the forces did not settle to tolerance."""
-    settled, constants, train = True, model.constants[0], state.train[0]
+    settled, constants, train = True, model.constants, state.train
     substeps = 1 if train.is_unchanged else _substeps_needed(model, state, step)
     dt = step if substeps == 1 else step / substeps
     for _ in range(substeps):
         power_drives(model, state, dt)
-        prepare_joints(model, state, dt)
-        if not (constants.is_plain and _roll_on(model, state, dt)):
+        prepare_joints(model, state, scratch, dt)
+        if not (
+            constants.is_plain
+            and len(world.strips) == 0
+            and _roll_on(model, world, state, scratch, dt)
+        ):
             train.has_notes = train.is_unchanged = False
-            settled &= _find_forces(model, state, dt)
-        if constants.keeps_books:
-            keep_books(model, state, dt)
+            settled &= find_forces(model, world, state, scratch, dt)
+        if constants.tracks_energy:
+            account_energy(model, state, scratch, dt)
         if constants.wear_rate > 0.0:
             wear_wheels(model, state, dt)
         integrate(model, state, dt)
@@ -67,56 +73,59 @@ def advance(model: Model, state: State, step: float) -> bool:
 
 
 @kernel
-def _roll_on(model: Model, state: State, dt: float) -> bool:
+def _roll_on(model: Model, world: World, state: PhysicsState, scratch: Scratch, dt: float) -> bool:
     """Whether the step is an easy one, and so solved."""
     for _ in range(ROLLING_ROUNDS):
-        look_ahead(state, dt)
+        look_ahead(state, scratch, dt)
         share_drive(model, state)
-        if not solve_rolling(model, state, dt):
+        if not solve_rolling(model, world, state, scratch, dt):
             return False
-        if state.train[0].is_unchanged:
+        if state.train.is_unchanged:
             turn_wheels(model, state, dt)
             return True
-        find_loads(model, state)
-        grips, loads_are_near = still_grips(model, state)
+        find_loads(model, world, state, scratch)
+        grips, loads_are_near = still_grips(model, state, scratch)
         if not grips:
             return False
-        if loads_are_near and prediction_error(state) < PREDICTION_TOLERANCE:
+        if loads_are_near and prediction_error(state, scratch) < PREDICTION_TOLERANCE:
             turn_wheels(model, state, dt)
-            adopt_loads(state)
-            note_motion(model, state)
+            adopt_loads(state, scratch)
+            note_motion(model, world, state)
             return True
-        adopt_loads(state)
-        state.train[0].has_notes = False
+        adopt_loads(state, scratch)
+        state.train.has_notes = False
     return False
 
 
-@rare_kernel
-def _find_forces(model: Model, state: State, dt: float) -> bool:
+@entry_point
+def find_forces(
+    model: Model, world: World, state: PhysicsState, scratch: Scratch, dt: float
+) -> bool:
     """Forces depend on loads and on the mid-step pose, which depend on the forces: iterate."""
     fraction = 1.0
     for round_ in range(MAX_ROUNDS):
-        look_ahead(state, dt)
+        look_ahead(state, scratch, dt)
         share_drive(model, state)
-        prepare_tyres(model, state, dt)
-        settled = solved = solve_contacts(model, state, dt)
-        if state.train[0].hits_wall:  # a blow, of which a static balance can say nothing
+        prepare_tyres(model, state, scratch, dt)
+        settled = solved = solve_contacts(model, state, scratch, dt)
+        if state.train.hits_wall:  # a blow, of which a static balance can say nothing
             break
-        find_loads(model, state)
+        find_loads(model, world, state, scratch)
         settled = (
-            loads_have_settled(model, state) and prediction_error(state) < PREDICTION_TOLERANCE
+            loads_have_settled(model, world, state, scratch)
+            and prediction_error(state, scratch) < PREDICTION_TOLERANCE
         )
         if settled or round_ == MAX_ROUNDS - 1:
             break
-        fraction = relax_loads(state, fraction, round_ == 0)
+        fraction = relax_loads(state, scratch, fraction, round_ == 0)
     turn_wheels(model, state, dt)
     if settled:  # otherwise keep the loads that the forces obey
-        adopt_loads(state)
+        adopt_loads(state, scratch)
     return settled and solved
 
 
 @kernel
-def _substeps_needed(model: Model, state: State, step: float) -> int:
+def _substeps_needed(model: Model, state: PhysicsState, step: float) -> int:
     """One, unless a body whips round or swings fast on a taut hitch."""
     fastest_squared = 0.0
     for index in range(len(model.bodies)):

@@ -4,31 +4,38 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import kernel, rare_kernel
+from ...kernels import entry_point, kernel
 from ...vehicle.model import Model
-from ..state import Edge, State
+from ..scratch import Scratch
+from ..state import PhysicsState, SupportEdge
 
 INSIDE = 1e-9  # how far inside its polygon a capsizing body's resultant is held
 
 
 @kernel
 def stand_on_supports(
-    model: Model, state: State, index: int, weight: float, x: float, y: float
+    model: Model,
+    state: PhysicsState,
+    scratch: Scratch,
+    index: int,
+    weight: float,
+    x: float,
+    y: float,
 ) -> None:
     """Set the capsize margin and the wheels' `new_load`, for a weight that acts at (x, y)."""
     if model.bodies[index].supports_swivel:
-        _swivel(model, state, index)
+        swivel_supports(model, state, index)
     x, y = _hold_within_polygon(model, state, index, x, y)
-    _share_weight(model, state, index, weight, x, y)
+    _share_weight(model, state, scratch, index, weight, x, y)
 
 
-@rare_kernel
-def _swivel(model: Model, state: State, index: int) -> None:
+@entry_point
+def swivel_supports(model: Model, state: PhysicsState, index: int) -> None:
     """Turn the front axle under its body. At a right angle the polygon is a triangle."""
-    fixed, work, wheels = model.bodies[index], state.body_work[index], state.wheel_work
+    fixed, body, wheels = model.bodies[index], state.bodies[index], state.wheels
     left, right = wheels[fixed.first_support], wheels[fixed.first_support + 1]
     half_track = model.wheels[fixed.first_support].y
-    left.support_x, left.support_y = half_track * work.turn_sin, half_track * work.turn_cos
+    left.support_x, left.support_y = half_track * body.turn_sin, half_track * body.turn_cos
     right.support_x, right.support_y = -left.support_x, -left.support_y
     rear_x, rear_y = wheels[fixed.first_wheel].support_x, wheels[fixed.first_wheel].support_y
     # Mirrored, so that (x, y) is the leading wheel and on the left.
@@ -43,7 +50,7 @@ def _swivel(model: Model, state: State, index: int) -> None:
 
 
 @kernel
-def _join(edge: Edge, x: float, y: float, next_x: float, next_y: float, side: float) -> None:
+def _join(edge: SupportEdge, x: float, y: float, next_x: float, next_y: float, side: float) -> None:
     length = math.sqrt((next_x - x) ** 2 + (next_y - y) ** 2)
     normal_x, normal_y = (y - next_y) / length, (next_x - x) / length
     edge.normal_x, edge.normal_y = normal_x, side * normal_y
@@ -52,7 +59,7 @@ def _join(edge: Edge, x: float, y: float, next_x: float, next_y: float, side: fl
 
 @kernel
 def _hold_within_polygon(
-    model: Model, state: State, index: int, x: float, y: float
+    model: Model, state: PhysicsState, index: int, x: float, y: float
 ) -> tuple[float, float]:
     """Set the capsize margin, and draw a resultant outside the polygon back onto its edge."""
     fixed = model.bodies[index]
@@ -75,41 +82,53 @@ def _hold_within_polygon(
 
 @kernel
 def _share_weight(
-    model: Model, state: State, index: int, weight: float, x: float, y: float
+    model: Model,
+    state: PhysicsState,
+    scratch: Scratch,
+    index: int,
+    weight: float,
+    x: float,
+    y: float,
 ) -> None:
     """As springs would."""
     fixed, least, carried = model.bodies[index], 0.0, 0.0
     moment_x, moment_y = weight * x, weight * y
     for number in range(fixed.first_support, fixed.end_wheel):
-        wheel, work = model.wheels[number], state.wheel_work[number]
+        wheel, work = model.wheels[number], scratch.wheels[number]
         load = (
             wheel.share * weight
             + wheel.share_x * moment_x
             + wheel.share_y * moment_y
-            + work.preload
+            + state.wheels[number].preload
         )
         work.new_load, least, carried = load, min(least, load), carried + load
     if least < 0.0 or fixed.supports_swivel:
-        carried = _share_with_lifting(model, state, index, weight, x, y)
+        carried = share_with_lifting(model, state, scratch, index, weight, x, y)
     state.bodies[index].joint_load = weight - carried if fixed.rests_on_joint else 0.0
 
 
-@rare_kernel
-def _share_with_lifting(
-    model: Model, state: State, index: int, weight: float, x: float, y: float
+@entry_point
+def share_with_lifting(
+    model: Model,
+    state: PhysicsState,
+    scratch: Scratch,
+    index: int,
+    weight: float,
+    x: float,
+    y: float,
 ) -> float:
     """Leaves out the wheels that would have to pull, and returns what all carry."""
     fixed, carried = model.bodies[index], 0.0
     for number in range(fixed.first_support, fixed.end_wheel):
-        state.wheel_work[number].is_down = True
+        scratch.wheels[number].is_down = True
     if fixed.supports_swivel:
-        _share_among_wheels_down(model, state, index, weight, x, y)
+        _share_among_wheels_down(model, state, scratch, index, weight, x, y)
     supports = fixed.end_wheel - fixed.first_support + (1 if fixed.rests_on_joint else 0)
     for _ in range(3 * (supports - 3)):
         lightest = nearest = fixed.first_support
         least, most, down = 0.0, -math.inf, supports
         for number in range(fixed.first_support, fixed.end_wheel):
-            work = state.wheel_work[number]
+            work = scratch.wheels[number]
             down -= not work.is_down
             if work.is_down and work.new_load < least:
                 lightest, least = number, work.new_load
@@ -118,21 +137,27 @@ def _share_with_lifting(
         if least == 0.0 and most <= INSIDE * weight:
             break
         if least < 0.0:
-            state.wheel_work[lightest].is_down = False
+            scratch.wheels[lightest].is_down = False
         if least == 0.0 or down == 3:  # it rocks over onto a wheel that was in the air
-            state.wheel_work[nearest].is_down = True
-        _share_among_wheels_down(model, state, index, weight, x, y)
+            scratch.wheels[nearest].is_down = True
+        _share_among_wheels_down(model, state, scratch, index, weight, x, y)
 
     for number in range(fixed.first_support, fixed.end_wheel):
-        work = state.wheel_work[number]
+        work = scratch.wheels[number]
         work.new_load = max(work.new_load, 0.0) if work.is_down else 0.0
         carried += work.new_load
     return carried
 
 
-@rare_kernel
+@kernel
 def _share_among_wheels_down(
-    model: Model, state: State, index: int, weight: float, x: float, y: float
+    model: Model,
+    state: PhysicsState,
+    scratch: Scratch,
+    index: int,
+    weight: float,
+    x: float,
+    y: float,
 ) -> None:
     """Springs pressed by one plane, also the lifted ones. A joint, at the origin, only counts."""
     fixed = model.bodies[index]
@@ -140,17 +165,17 @@ def _share_among_wheels_down(
     sum_x = sum_y = xx = xy = yy = 0.0
     moment_x, moment_y = weight * x, weight * y
     for number in range(fixed.first_support, fixed.end_wheel):
-        work, stiffness = state.wheel_work[number], model.wheels[number].stiffness
-        if work.is_down:
-            weight -= work.preload
-            moment_x -= work.preload * work.support_x
-            moment_y -= work.preload * work.support_y
+        wheel, stiffness = state.wheels[number], model.wheels[number].stiffness
+        if scratch.wheels[number].is_down:
+            weight -= wheel.preload
+            moment_x -= wheel.preload * wheel.support_x
+            moment_y -= wheel.preload * wheel.support_y
             total += stiffness
-            sum_x += stiffness * work.support_x
-            sum_y += stiffness * work.support_y
-            xx += stiffness * work.support_x * work.support_x
-            xy += stiffness * work.support_x * work.support_y
-            yy += stiffness * work.support_y * work.support_y
+            sum_x += stiffness * wheel.support_x
+            sum_y += stiffness * wheel.support_y
+            xx += stiffness * wheel.support_x * wheel.support_x
+            xy += stiffness * wheel.support_x * wheel.support_y
+            yy += stiffness * wheel.support_y * wheel.support_y
     mean_x, mean_y = sum_x / total, sum_y / total
     xx, xy, yy = xx - sum_x * mean_x, xy - sum_x * mean_y, yy - sum_y * mean_y
     determinant = xx * yy - xy * xy
@@ -160,8 +185,10 @@ def _share_among_wheels_down(
     tilt_x = (yy * moment_x - xy * moment_y) / determinant
     tilt_y = (xx * moment_y - xy * moment_x) / determinant
     for number in range(fixed.first_support, fixed.end_wheel):
-        work = state.wheel_work[number]
+        wheel, work = state.wheels[number], scratch.wheels[number]
         sag = (
-            weight / total + tilt_x * (work.support_x - mean_x) + tilt_y * (work.support_y - mean_y)
+            weight / total
+            + tilt_x * (wheel.support_x - mean_x)
+            + tilt_y * (wheel.support_y - mean_y)
         )
-        work.new_load = model.wheels[number].stiffness * sag + work.preload
+        work.new_load = model.wheels[number].stiffness * sag + wheel.preload

@@ -11,8 +11,8 @@ import math
 
 from ...kernels import clamp, kernel
 from ...vehicle.model import CASTER, Model
-from ..scratch import WheelWork
-from ..state import State, WheelState
+from ..scratch import Scratch, WheelScratch
+from ..state import PhysicsState, WheelState
 from .chain import turned_matrix
 
 RIGID_SLIP = 1e-6  # stands in for a slip coefficient of 0
@@ -31,26 +31,26 @@ def axle_drag(wheel: WheelState, brake_force: float, speed: float) -> float:
 
 
 @kernel
-def prepare_tyres(model: Model, state: State, dt: float) -> None:
+def prepare_tyres(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """Fix each wheel's law for this step, at its present load and rolling speed."""
-    brake = state.train[0].brake
+    brake = state.train.brake
     for index in range(len(model.wheels)):
-        fixed, wheel, work = model.wheels[index], state.wheels[index], state.wheel_work[index]
+        fixed, wheel, work = model.wheels[index], state.wheels[index], scratch.wheels[index]
         body = state.bodies[fixed.body]
         forward = body.cos_yaw * body.velocity_x + body.sin_yaw * body.velocity_y
         speed = forward - body.yaw_rate * fixed.y
-        if work.is_special:
-            load = max(wheel.load, 1.0) if work.is_at_wall else wheel.load
-            work.least_climb, work.most_climb = load * work.fall_ahead, load * work.fall_behind
-            work.climb_y = wheel.load * work.fall_across
+        if wheel.is_special:
+            load = max(wheel.load, 1.0) if wheel.is_at_wall else wheel.load
+            wheel.least_climb, wheel.most_climb = load * wheel.fall_ahead, load * wheel.fall_behind
+            wheel.climb_y = wheel.load * wheel.fall_across
         if fixed.steer_arm != 0.0:
             steer_wheel(model, state, index, dt)
             leftward = body.cos_yaw * body.velocity_y - body.sin_yaw * body.velocity_x
-            speed, _ = in_wheel_axes(work, speed, leftward + body.yaw_rate * fixed.x)
+            speed, _ = in_wheel_axes(wheel, speed, leftward + body.yaw_rate * fixed.x)
         speed = abs(speed)
-        work.drag = axle_drag(wheel, brake * fixed.brake_force, speed)
+        wheel.drag = axle_drag(wheel, brake * fixed.brake_force, speed)
         if fixed.kind == CASTER:
-            drag = work.drag / max(wheel.load, LEAST_GRIP)
+            drag = wheel.drag / max(wheel.load, LEAST_GRIP)
             grip_x = grip_y = max(min(drag, wheel.friction), LEAST_GRIP)
             slip = CASTER_SLIP
             work.least_pull, work.most_pull = -1.0, 1.0
@@ -59,8 +59,8 @@ def prepare_tyres(model: Model, state: State, dt: float) -> None:
             grip_y = max(wheel.lateral_friction, LEAST_GRIP)
             slip = max(wheel.lateral_slip, RIGID_SLIP)
             grip = grip_x * max(wheel.load, LEAST_GRIP)
-            work.least_pull = clamp((wheel.drive_force - work.drag) / grip, -1.0, 1.0)
-            work.most_pull = clamp((wheel.drive_force + work.drag) / grip, -1.0, 1.0)
+            work.least_pull = clamp((wheel.drive_force - wheel.drag) / grip, -1.0, 1.0)
+            work.most_pull = clamp((wheel.drive_force + wheel.drag) / grip, -1.0, 1.0)
         work.grip_x, work.grip_y = grip_x, grip_y
         work.compliance = compliance_of(grip_x, grip_y, slip, speed, dt)
 
@@ -73,62 +73,62 @@ def compliance_of(grip_x: float, grip_y: float, slip: float, speed: float, dt: f
 
 
 @kernel
-def steer_wheel(model: Model, state: State, index: int, dt: float) -> None:
+def steer_wheel(model: Model, state: PhysicsState, index: int, dt: float) -> None:
     """Point a wheel as an ideal linkage would at the end of the step."""
-    fixed, work = model.wheels[index], state.wheel_work[index]
-    joint = state.body_work[fixed.body]
-    turn = 0.5 * dt * (state.body_work[fixed.body - 1].mid_rate - joint.mid_rate)
+    fixed, wheel = model.wheels[index], state.wheels[index]
+    joint = state.bodies[fixed.body]
+    turn = 0.5 * dt * (state.bodies[fixed.body - 1].mid_rate - joint.mid_rate)
     cos, sin = joint.turn_cos + turn * joint.turn_sin, turn * joint.turn_cos - joint.turn_sin
     x, y = model.bodies[fixed.body].steer_base * cos - fixed.y * sin, fixed.steer_arm * sin
     size = math.sqrt(x * x + y * y)
-    work.steer_cos, work.steer_sin = x / size, y / size
+    wheel.steer_cos, wheel.steer_sin = x / size, y / size
 
 
 @kernel
-def in_wheel_axes(work: WheelWork, x: float, y: float) -> tuple[float, float]:
-    return work.steer_cos * x + work.steer_sin * y, work.steer_cos * y - work.steer_sin * x
+def in_wheel_axes(wheel: WheelState, x: float, y: float) -> tuple[float, float]:
+    return wheel.steer_cos * x + wheel.steer_sin * y, wheel.steer_cos * y - wheel.steer_sin * x
 
 
 @kernel
 def tyre_force(
-    work: WheelWork, load: float, velocity_x: float, velocity_y: float
+    wheel: WheelState, work: WheelScratch, velocity_x: float, velocity_y: float
 ) -> tuple[float, float, float, float, float, float]:
     """Force x and y, friction usage, and minus the force's derivatives xx, xy and yy."""
     along, across = velocity_x, velocity_y
-    if work.is_special:
-        along, across = in_wheel_axes(work, velocity_x, velocity_y)
-    x, y, usage, xx, xy, yy = _force_in_wheel_axes(work, load, along, across)
-    if work.is_special:
-        cos, sin = work.steer_cos, work.steer_sin
-        x -= work.motor_damping * (along - work.motor_speed)
-        xx, xy, yy = turned_matrix(xx + work.motor_damping, xy, yy, cos, sin)
-        climb, slope = climbing_force(work, velocity_x)
-        x, y, xx = cos * x - sin * y + climb, sin * x + cos * y + work.climb_y, xx + slope
+    if wheel.is_special:
+        along, across = in_wheel_axes(wheel, velocity_x, velocity_y)
+    x, y, usage, xx, xy, yy = _force_in_wheel_axes(work, wheel.load, along, across)
+    if wheel.is_special:
+        cos, sin = wheel.steer_cos, wheel.steer_sin
+        x -= wheel.motor_damping * (along - wheel.motor_speed)
+        xx, xy, yy = turned_matrix(xx + wheel.motor_damping, xy, yy, cos, sin)
+        climb, slope = climbing_force(wheel, velocity_x)
+        x, y, xx = cos * x - sin * y + climb, sin * x + cos * y + wheel.climb_y, xx + slope
     return x, y, usage, xx, xy, yy
 
 
 @kernel
-def climbing_force(work: WheelWork, velocity_x: float) -> tuple[float, float]:
+def climbing_force(wheel: WheelState, velocity_x: float) -> tuple[float, float]:
     """The relief's forward push, which takes no friction, and minus its derivative."""
-    wanted = clamp(0.0, work.least_climb, work.most_climb) - work.climb_stiffness * velocity_x
-    is_held = work.least_climb < wanted < work.most_climb
+    wanted = clamp(0.0, wheel.least_climb, wheel.most_climb) - wheel.climb_stiffness * velocity_x
+    is_held = wheel.least_climb < wanted < wheel.most_climb
     return clamp(
-        wanted, work.least_climb, work.most_climb
-    ), work.climb_stiffness if is_held else 0.0
+        wanted, wheel.least_climb, wheel.most_climb
+    ), wheel.climb_stiffness if is_held else 0.0
 
 
 @kernel
-def traction(work: WheelWork, wheel: WheelState) -> tuple[float, float]:
+def traction(wheel: WheelState) -> tuple[float, float]:
     """The part of the floor's force that friction gives, along and across the wheel."""
-    if not work.is_special:
+    if not wheel.is_special:
         return wheel.force_x, wheel.force_y
-    climb, _ = climbing_force(work, wheel.velocity_x)
-    return in_wheel_axes(work, wheel.force_x - climb, wheel.force_y - work.climb_y)
+    climb, _ = climbing_force(wheel, wheel.velocity_x)
+    return in_wheel_axes(wheel, wheel.force_x - climb, wheel.force_y - wheel.climb_y)
 
 
 @kernel
 def _force_in_wheel_axes(
-    work: WheelWork, load: float, velocity_x: float, velocity_y: float
+    work: WheelScratch, load: float, velocity_x: float, velocity_y: float
 ) -> tuple[float, float, float, float, float, float]:
     grip_x, grip_y, stiffness = work.grip_x, work.grip_y, 1.0 / work.compliance
     # In units of the friction ellipse, the force is the allowed point nearest to this one.
@@ -155,7 +155,7 @@ def _force_in_wheel_axes(
 
 
 @kernel
-def unused_force(wheel: WheelState, work: WheelWork) -> float:
+def unused_force(wheel: WheelState) -> float:
     """Above 0 the wheel spins, at 0 it rolls, and below 0 its drag holds it still."""
-    unused = abs(wheel.drive_force - traction(work, wheel)[0]) - work.drag
+    unused = abs(wheel.drive_force - traction(wheel)[0]) - wheel.drag
     return unused if abs(unused) > 1e-9 * (wheel.load + abs(wheel.drive_force)) else 0.0

@@ -11,8 +11,9 @@ from ...analysis.findings import Finding
 from ...scenario.relief import Strip, strip_edges, strips
 from ...scenario.schema.floor import Zone
 from ...scenario.schema.schedule import initial
-from ...simulation.engine import Engine
-from ...simulation.log import Array, Log
+from ...simulation.log import Log
+from ...simulation.rows import Array
+from ...simulation.view import RunView
 from ...vehicle.links import Link
 from ...world.guide_line import guide_line_poses
 from ...world.site import read_site
@@ -25,13 +26,13 @@ SQUARE = np.array([[0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]])
 
 def scene_of(
     title: str,
-    engine: Engine,
+    run: RunView,
     findings: Sequence[Finding],
     envelope: Sequence[Array] = (),
     note: str = "",
     most_times: int = MOST_TIMES,
 ) -> Scene:
-    scenario, links, log = engine.scenario, engine.links, engine.log.whole()
+    scenario, links, log = run.scenario, run.links, run.log.whole()
     log = log.thinned(math.ceil(len(log) / max(100, min(most_times, MOST_POSES // len(links)))))
     site, tints = read_site(scenario), colours.of_units(len(links))
     actors = [
@@ -48,7 +49,7 @@ def scene_of(
         actors=actors,
         guide_line=np.array(guide_line_poses(scenario))[:, :2],
         envelope=envelope,
-        plots=_plots(engine, log),
+        plots=_plots(run, log),
         findings=findings,
         floor=[*map(_zone_shape, scenario.floor.zones), *map(_strip_shape, strips(scenario.floor))],
         map=site.map,
@@ -87,8 +88,8 @@ def _zone_shape(zone: Zone) -> FloorShape:
     )
 
 
-def _plots(engine: Engine, log: Log) -> list[Plot]:
-    links, safety, tints = engine.links, engine.scenario.safety, colours.of_units(len(engine.links))
+def _plots(run: RunView, log: Log) -> list[Plot]:
+    links, safety, tints = run.links, run.scenario.safety, colours.of_units(len(run.links))
 
     def by_unit(name: str) -> list[Series]:
         return [
@@ -109,7 +110,7 @@ def _plots(engine: Engine, log: Log) -> list[Plot]:
     if np.ptp(log["z"]) > 0:
         plots.append(Plot("Height", "m", by_unit("z")))
     plots.append(Plot("Joint angles", "°", by_joint(np.degrees(-np.diff(log["yaw"], axis=1)))))
-    if engine.scenario.model == "kinematic":
+    if run.scenario.model == "kinematic":
         return plots
     return [
         *plots,

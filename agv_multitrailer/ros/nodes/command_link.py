@@ -7,10 +7,8 @@ from typing import Any
 from geometry_msgs.msg import Twist, TwistStamped
 from sensor_msgs.msg import JointState
 
-from ...control.velocity import TwistFollower
+from ...control.command import Command, VelocityCommand
 from ...inputs.fields import Flag, Number
-from ...kernels import column
-from ...sensors.reading import Command
 from ...simulation.engine import Engine
 from ...topics.conventions import SECOND, nanoseconds
 from ...topics.diagnostics import OK
@@ -18,7 +16,7 @@ from ..parameters import LiveParameters, declare
 from ..subscriptions import ServedNode
 from ..throttle import Warnings
 from ..transport import FROM_ANYONE
-from .command_messages import Velocity, Warn, read_efforts, read_twist
+from .command_messages import Warn, read_efforts, read_twist
 
 TIMEOUT = 0.5  # simulated s for which a command holds
 WAITING, TIMED_OUT = "no command yet", "timed out, braking"
@@ -44,8 +42,7 @@ class CommandLink:
         subscribe(self._twist_type, "cmd_vel", self._on_twist, FROM_ANYONE)
 
     def forget(self) -> None:
-        self._command: Command | Velocity | None = None
-        self._follower: TwistFollower | None = None
+        self._command: Command | VelocityCommand | None = None
         self._topic, self._received_at, self._has_warned = "", 0.0, False
         self._last_stamp: int | None = None
         self.answers_every_reading = False
@@ -71,8 +68,8 @@ class CommandLink:
         awaited = f"{self._awaited / SECOND:.9f}"
         return f"lockstep: {text} with stamp {awaited}; last stamp received: {received}"
 
-    def next_command(self, is_hurried: bool) -> Command:
-        """`is_hurried` says that time runs faster than real time."""
+    def step(self, is_hurried: bool) -> None:
+        """Take a step under the latest command. `is_hurried` says that time is sped up."""
         engine, status, logger = self._engine, self.status, self._node.get_logger()
         if status == TIMED_OUT and not self._has_warned:
             advice = "; try lockstep:=true" if is_hurried else ""
@@ -81,11 +78,10 @@ class CommandLink:
             logger.info(f"{self._topic} is back")
         self._has_warned = status == TIMED_OUT
         command = self._command if status == OK else None
-        if not isinstance(command, Velocity):
-            self._follower = None  # and with it the targets that it had
-            return command or Command(0.0, 0.0, engine.safe_brake())
-        self._follower = self._follower or TwistFollower(engine.scenario)
-        return self._follower.command(engine.plant.reading[0], *command, self._live["free_rolling"])
+        if isinstance(command, VelocityCommand):
+            engine.step_at(command, self._live["free_rolling"])
+        else:
+            engine.step(command or Command(0.0, 0.0, engine.safe_brake()))
 
     def check_cmd_vel_type(self) -> None:
         """DDS drops messages of the other type without a word."""
@@ -101,7 +97,7 @@ class CommandLink:
         self._on_efforts("wheel_forces", message, (1.0, 1.0))
 
     def _on_torques(self, message: JointState) -> None:
-        left, right = column(self._engine.plant.state.drives, "radius")
+        left, right = self._engine.drive_wheel_radii()
         self._on_efforts("joint_commands", message, (left, right))
 
     def _on_efforts(self, topic: str, message: JointState, radii: tuple[float, float]) -> None:
@@ -119,7 +115,9 @@ class CommandLink:
     def _warner(self, topic: str) -> Warn:
         return lambda fault, text: self._warn(f"{topic} {fault}", f"{topic}: {text}")
 
-    def _accept(self, topic: str, command: Command | Velocity | None, stamp: int | None) -> None:
+    def _accept(
+        self, topic: str, command: Command | VelocityCommand | None, stamp: int | None
+    ) -> None:
         """With no stamp to give, a command answers whichever reading is waiting."""
         if command is None:
             return

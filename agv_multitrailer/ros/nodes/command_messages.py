@@ -4,23 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
 
 from geometry_msgs.msg import Twist
 from sensor_msgs.msg import JointState
 
+from ...control.command import Command, VelocityCommand
 from ...control.velocity import STANDING
 from ...inputs.fields import show
 from ...scenario.schema.vehicle import SWIVELLING, Tractor
-from ...sensors.reading import Command
 from ...topics.conventions import WHEELS
 
 Warn = Callable[[str, str], None]  # the kind of fault, and the text
-
-
-class Velocity(NamedTuple):
-    speed: float
-    yaw_rate: float
 
 
 def read_efforts(
@@ -68,7 +62,9 @@ def read_efforts(
     return Command(left, right, brake, steering)
 
 
-def read_twist(twist: Twist, max_speed: float, tractor: Tractor, warn: Warn) -> Velocity | None:
+def read_twist(
+    twist: Twist, max_speed: float, tractor: Tractor, warn: Warn
+) -> VelocityCommand | None:
     speed, yaw_rate = twist.linear.x, twist.angular.z
     if not (math.isfinite(speed) and math.isfinite(yaw_rate)):
         warn("finite", "ignored: it is NaN or infinite")
@@ -76,7 +72,7 @@ def read_twist(twist: Twist, max_speed: float, tractor: Tractor, warn: Warn) -> 
     if abs(speed) < STANDING and yaw_rate and tractor.type in SWIVELLING:
         warn("spot", "this tractor cannot turn on the spot, so at zero speed it stops")
     if abs(speed) <= max_speed:
-        return Velocity(speed, yaw_rate)
+        return VelocityCommand(speed, yaw_rate)
     warn("speed", f"{speed:.6g} m/s is clamped to max_speed, {max_speed:g} m/s")
     scale = max_speed / abs(speed)  # of both, which keeps the curve
-    return Velocity(scale * speed, scale * yaw_rate)
+    return VelocityCommand(scale * speed, scale * yaw_rate)

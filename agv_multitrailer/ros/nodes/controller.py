@@ -9,9 +9,11 @@ from typing import Any
 from geometry_msgs.msg import PoseStamped, TwistStamped
 from sensor_msgs.msg import JointState
 
-from ...control.build import build_controller, retuned
+from ...control.build import build_controller, build_controller_state
+from ...control.command import CommandRow, command_of
+from ...control.fuzzy import infer
 from ...control.line_follower import control
-from ...kernels import table
+from ...kernels import load, row
 from ...sensors.reading import ReadingRow
 from ...topics.conventions import SECOND, START, WHEELS, fill_answer, nanoseconds, yaw_of
 from ..parameters import declare_scenario
@@ -33,9 +35,10 @@ class ControllerNode(ServedNode):
         scenario = declare_scenario(self, warn=False)
         self._settings = ControllerParameters(self, scenario)
         self._scenario = self._settings.applied_to(scenario)
-        self._reading = table(ReadingRow)[0]
-        control(build_controller(self._scenario), self._reading, self._scenario.step)  # compiles
+        self._reading, self._command = row(ReadingRow), row(CommandRow)
+        load(control, infer)  # a parameter may make it fuzzy later
         self._controller = build_controller(self._scenario)
+        self._memory = build_controller_state(self._scenario)
         self._incomplete: dict[int, dict[str, Any]] = {}
         self._answer = JointState()
         self._answered: int | None = None
@@ -55,7 +58,7 @@ class ControllerNode(ServedNode):
     def work(self) -> float:
         if self._settings.have_changed():
             self._scenario = self._settings.applied_to(self._scenario)
-            self._controller = retuned(self._controller, self._scenario)
+            self._controller = build_controller(self._scenario)
         return IDLE
 
     def _on_joints(self, message: JointState) -> None:
@@ -91,7 +94,7 @@ class ControllerNode(ServedNode):
         step = self._scenario.step
         dt = step if self._answered is None else self._seconds(stamp - self._answered)
         if not 0 < dt <= MAX_GAP:
-            self._controller, dt = build_controller(self._scenario), step
+            self._memory, dt = build_controller_state(self._scenario), step
             if stamp % SECOND == 0:  # a run begins on a whole second
                 self._first_stamp = stamp
         error, heading = guide.pose.position.y, yaw_of(guide.pose.orientation)
@@ -104,7 +107,8 @@ class ControllerNode(ServedNode):
         angles = dict(zip(joint_states.name, joint_states.position, strict=False))
         reading.steering_angle = angles.get("steering", 0.0)
         steers = self._scenario.tractor.servo is not None
-        fill_answer(self._answer, control(self._controller, reading, dt), steers)
+        control(self._controller, self._memory, reading, self._command, dt)
+        fill_answer(self._answer, command_of(self._command), steers)
         self._answered = stamp
         return True
 

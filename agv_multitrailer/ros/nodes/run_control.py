@@ -11,13 +11,15 @@ from nav_msgs.msg import Path
 from rclpy.node import Node
 from std_srvs.srv import Trigger
 
+from ...analysis.safety.safe_speed import speed_limits_for
 from ...errors import InputError
 from ...inputs.fields import Group, show
 from ...scenario.checks.warnings import warnings_for
 from ...scenario.load import on_route
 from ...scenario.schema.root import Scenario, Start
 from ...scenario.train import pivot_lead
-from ...simulation.engine import RUNNING, Engine
+from ...simulation.engine import Engine
+from ...simulation.view import RUNNING
 from ...topics.conventions import yaw_of
 from ...topics.frames import Frames
 from ..transport import FROM_ANYONE, RELIABLE
@@ -87,7 +89,7 @@ class RunControl:
             logger.warning(warning)
         pivot = engine.units()[0]
         from_here = replace(self._scenario, start=Start(pivot.x, pivot.y, pivot.yaw))
-        if engine.outcome == RUNNING and engine.change_path(from_here):
+        if engine.outcome == RUNNING and engine.change_path(from_here, speed_limits_for(from_here)):
             logger.info("following the new route from here")
             self._show_path(from_here)
         else:

@@ -6,13 +6,16 @@ import math
 import time
 from pathlib import Path
 
+from ...analysis.safety.safe_speed import speed_limits_for, start_run
+from ...api import PAYLOAD
 from ...inputs.fields import Flag, Name, Number
 from ...launch_plan import FRAME_PREFIX, ON_END, REAL_TIME_FACTOR
 from ...output.folder import check_output_folder, set_aside
 from ...report.text import event_line, progress_line
 from ...scenario import train
 from ...scenario.schema.root import Scenario
-from ...simulation.engine import RUNNING, Engine, compile_kernels
+from ...simulation.engine import Engine, compile_kernels
+from ...simulation.view import RUNNING
 from ...topics.conventions import SECOND, START, nanoseconds, stamp_at
 from ...topics.diagnostics import OK, LinkState
 from ...topics.displays import Displays, Every
@@ -64,9 +67,7 @@ class SimulatorNode(ServedNode):
         self._link = CommandLink(self, self._live, self._lockstep)
         self._live.declare("real_time_factor", REAL_TIME_FACTOR, 1.0, "0: as fast as it can")
         for unit in train.unit_names(scenario)[1:]:
-            self._live.declare(
-                f"payload.{unit}", Number("kg", 0, 1e6), 0.0, "Added on the middle of its deck"
-            )
+            self._live.declare(f"payload.{unit}", PAYLOAD, 0.0, "Added on the middle of its deck")
         drive = scenario.tractor.drive_unit
         declare_fact(self, "wheel_radius", drive.wheel_radius, "Of the drive wheels, in m")
         declare_fact(self, "drive_track", drive.track, "Between the drive wheels, in m")
@@ -75,7 +76,7 @@ class SimulatorNode(ServedNode):
         declare_fact(self, "step", scenario.step, "Time step and control period, in s")
         if self._out:
             check_output_folder(self._out, self._force)
-        compile_kernels()
+        compile_kernels(scenario)
 
     def work(self) -> float | None:
         engine, now = self._engine or self._connect(), time.monotonic()
@@ -104,8 +105,12 @@ class SimulatorNode(ServedNode):
             self._show(time.monotonic())
 
     def _connect(self) -> Engine:
-        engine = self._engine = Engine(
-            self._scenario, self._out or None, self._force, keep_trace=False, log_cells=LOG_CELLS
+        engine = self._engine = start_run(
+            self._scenario,
+            out=self._out or None,
+            force=self._force,
+            keep_trace=False,
+            log_cells=LOG_CELLS,
         )
         name = self.get_fully_qualified_name()[1:]
         self._readings = ReadingTopics(self._bus, engine, self._frames)
@@ -128,7 +133,7 @@ class SimulatorNode(ServedNode):
                 f"the run so far is in {set_aside(Path(self._out).expanduser())}"
             )
         self._scenario = scenario
-        engine.start(scenario, self._out or None, force=True)
+        engine.start(scenario, speed_limits_for(scenario), self._out or None, force=True)
         self._displays.show_path(scenario)
         # Forward, as a clock that jumps back wipes TF; by a gap that makes controllers forget.
         self._first_stamp = (self._stamp.sec + 2) * SECOND
@@ -189,13 +194,13 @@ class SimulatorNode(ServedNode):
             self._end(engine)
 
     def _step(self, engine: Engine, now: float) -> None:
-        engine.step(self._link.next_command(is_hurried=self._pace.period < self._scenario.step))
+        self._link.step(is_hurried=self._pace.period < self._scenario.step)
         self._control.steps_asked = max(0, self._control.steps_asked - 1)
         self._pace.stepped(now)
         self._announce_state(engine)
         if self._progress.is_due(now):
-            speed, error = engine.units()[0].speed, 1000 * engine.run.guide_error
-            where = f", {speed:.2f} m/s, {error:+.1f} mm off the line"
+            speed, error = engine.units()[0].speed, 1000 * engine.guide_error
+            where = f", {speed:.2f} m/s, {round(error, 1) + 0.0:+.1f} mm off the line"
             self.get_logger().info(progress_line(engine.time, self._scenario.duration) + where)
 
     def _announce_state(self, engine: Engine) -> None:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import math
 from itertools import pairwise
 
-from ...physics.ground.friction import UNCHANGED, friction_factor
 from ...report import colours
 from ...scenario.relief import strip_edges, strips
 from ...scenario.schema.floor import Zone
 from ...scenario.schema.schedule import initial
-from ...simulation.engine import Engine
+from ...simulation.view import RunView
 from ...world.guide_line import Pose
 from ..bus import Bus, Message
 from ..conventions import set_rotation
@@ -22,38 +21,36 @@ THICKNESS = 0.002  # m
 
 
 class FloorMarkers:
-    def __init__(
-        self, bus: Bus, engine: Engine, sheet: MarkerSheet, guide_line: list[Pose]
-    ) -> None:
-        self._msg, self._engine, self._sheet = bus.msg, engine, sheet
-        zones = engine.scenario.floor.zones
+    def __init__(self, bus: Bus, run: RunView, sheet: MarkerSheet, guide_line: list[Pose]) -> None:
+        self._msg, self._run, self._sheet = bus.msg, run, sheet
+        zones = run.scenario.floor.zones
         self._zones = [
             self._draw_zone(zone, index / len(zones)) for index, zone in enumerate(zones)
         ]
-        if engine.scenario.floor.friction_field:
+        if run.scenario.floor.friction_field:
             self._draw_field(guide_line)
-        if engine.scenario.floor.relief:
+        if run.scenario.floor.relief:
             self._draw_relief()
 
     def update(self) -> None:
         """Zones show the values they have now."""
-        zones = self._engine.plant.state.surfaces[1:]
-        for zone, (patch, label) in zip(zones, self._zones, strict=True):
+        for (along, across, rolling), (patch, label) in zip(
+            self._run.zone_values(), self._zones, strict=True
+        ):
             values = {
-                "friction": zone.friction,
-                "lateral": zone.lateral_friction
-                if zone.lateral_friction != zone.friction
-                else UNCHANGED,
-                "rolling": zone.rolling_resistance,
+                "friction": along,
+                "lateral": None if across == along else across,
+                "rolling": rolling,
             }
             # RViz draws spaces far too wide.
-            label.text = "\n".join(f"{k}={v:.3g}" for k, v in values.items() if v != UNCHANGED)
-            across = 1.0 if zone.lateral_friction == UNCHANGED else zone.lateral_friction
-            patch.color = self._sheet.rgba(colours.of_friction(float(across)), 0.8)
+            label.text = "\n".join(f"{k}={v:.3g}" for k, v in values.items() if v is not None)
+            patch.color = self._sheet.rgba(
+                colours.of_friction(1.0 if across is None else across), 0.8
+            )
 
     def _draw_zone(self, zone: Zone, layer: float) -> tuple[Message, Message]:
         frame, across = self._sheet.floor_frame, 2 * (zone.radius or 0.0)
-        lift = self._engine.floor_height(*zone.center)
+        lift = self._run.floor_height(*zone.center)
         shape = self._msg.Marker.CUBE if zone.size else self._msg.Marker.CYLINDER
         size, depth = (*(zone.size or (across, across)), THICKNESS), 0.01 * (layer - 1) - THICKNESS
         patch = self._sheet.add(
@@ -67,11 +64,11 @@ class FloorMarkers:
 
     def _draw_relief(self) -> None:
         """Each strip's outline along its edges, and a rung across it at each corner."""
-        shape, height = self._msg.Marker.LINE_LIST, self._engine.floor_height
+        shape, height = self._msg.Marker.LINE_LIST, self._run.floor_height
         lines = self._sheet.add(
             "floor_relief", self._sheet.floor_frame, shape, colours.RELIEF, (0.02, 0, 0)
         )
-        for strip in strips(self._engine.scenario.floor):
+        for strip in strips(self._run.scenario.floor):
             left, right = strip_edges(strip)
             for x, y in (
                 end
@@ -89,10 +86,10 @@ class FloorMarkers:
         tiles = self._sheet.add(
             "floor_field", frame, self._msg.Marker.CUBE_LIST, colours.GRIPPY, size, (0, 0, -0.02)
         )
-        friction = initial(self._engine.scenario.floor.friction)
+        friction = initial(self._run.scenario.floor.friction)
         for row in range(math.ceil(height / tile)):
             for column in range(math.ceil(width / tile)):
                 x, y = left + (column + 0.5) * tile, bottom + (row + 0.5) * tile
-                factor = friction_factor(self._engine.plant.model, x, y)
-                tiles.points.append(self._msg.Point(x=x, y=y, z=self._engine.floor_height(x, y)))
+                factor = self._run.friction_factor(x, y)
+                tiles.points.append(self._msg.Point(x=x, y=y, z=self._run.floor_height(x, y)))
                 tiles.colors.append(self._sheet.rgba(colours.of_friction(factor * friction)))

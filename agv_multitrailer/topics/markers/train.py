@@ -6,10 +6,9 @@ import math
 from collections import deque
 from itertools import pairwise
 
-from ...kernels import column
 from ...report import colours
-from ...simulation.engine import Engine
-from ...simulation.log import Array
+from ...simulation.rows import Array
+from ...simulation.view import RunView
 from ...vehicle.links import Link
 from ...world.guide_line import Pose, guide_line_poses
 from ..bus import Bus, Message
@@ -27,14 +26,14 @@ BEACON_HEIGHT = 1.0  # m above its load
 class Markers:
     """Every array is the whole picture, with the same ids, so a viewer can join at any time."""
 
-    def __init__(self, bus: Bus, engine: Engine, frames: Frames) -> None:
-        self._engine, self._frames, self._sheet = engine, frames, MarkerSheet(bus, frames.floor)
+    def __init__(self, bus: Bus, run: RunView, frames: Frames) -> None:
+        self._run, self._frames, self._sheet = run, frames, MarkerSheet(bus, frames.floor)
         self._msg, self._add = bus.msg, self._sheet.add
-        self._floor = FloorMarkers(bus, engine, self._sheet, guide_line_poses(engine.scenario))
+        self._floor = FloorMarkers(bus, run, self._sheet, guide_line_poses(run.scenario))
         self._packages: list[Message | None] = []  # one for each part; a bare body has none
         self._alarms: dict[tuple[int, str], list[Message]] = {}
         self._wheels: list[Message] = []
-        self._bodies = [self._draw_unit(index, link) for index, link in enumerate(engine.links)]
+        self._bodies = [self._draw_unit(index, link) for index, link in enumerate(run.links)]
         self._bars = [
             self._add(
                 "wheel_loads",
@@ -43,16 +42,16 @@ class Markers:
                 colours.LOAD,
                 (0.025, 0, 0),
             )
-            for link in engine.links
+            for link in run.links
         ]
-        for link, bars in zip(engine.links, self._bars, strict=True):
+        for link, bars in zip(run.links, self._bars, strict=True):
             for _, axle, y in link.wheels():
                 outside = y + math.copysign(0.12, y)
                 bars.points += [
                     self._msg.Point(x=axle.x, y=outside),
                     self._msg.Point(x=axle.x, y=outside),
                 ]
-        self._bar_scale = LOAD_BAR / max(column(engine.plant.state.wheels, "load"))
+        self._bar_scale = LOAD_BAR / max(run.wheel_loads())
 
         self._line = self._add(
             "guide_line", frames.floor, self._msg.Marker.LINE_STRIP, colours.GUIDE, (0.05, 0, 0)
@@ -62,14 +61,14 @@ class Markers:
         )
         self._trails = [
             self._add("trails", frames.floor, self._msg.Marker.LINE_STRIP, colour, (0.025, 0, 0))
-            for colour in colours.of_units(len(engine.links))
+            for colour in colours.of_units(len(run.links))
         ]
-        length = max(20, TRAIL_POINTS // len(engine.links))
+        length = max(20, TRAIL_POINTS // len(run.links))
         self._history: deque[list[Message]] = deque([self._places()], maxlen=length)
         self._noted_distance = 0.0
 
     def draw_path(self, guide_line: list[Pose], envelope: list[Array]) -> None:
-        point, marker, height = self._msg.Point, self._msg.Marker, self._engine.floor_height
+        point, marker, height = self._msg.Point, self._msg.Marker, self._run.floor_height
         self._line.points = [point(x=x, y=y, z=height(x, y) + 0.002) for x, y, _ in guide_line]
         ends = (end for ring in envelope for side in pairwise(ring.tolist()) for end in side)
         self._envelope.points = [point(x=x, y=y, z=height(x, y) + 0.004) for x, y in ends]
@@ -77,8 +76,8 @@ class Markers:
 
     def note_progress(self) -> None:
         """Call after each step, so that trails stay smooth however fast the run goes."""
-        distance = self._engine.run.distance
-        has_restarted = self._engine.time == 0
+        distance = self._run.distance
+        has_restarted = self._run.time == 0
         if has_restarted:
             self._history.clear()
         if has_restarted or distance - self._noted_distance >= TRAIL_SPACING:
@@ -87,19 +86,16 @@ class Markers:
 
     def draw(self, stamp: Message, alarms: list[list[str]]) -> Message:
         self._floor.update()
-        for package, mass in zip(
-            self._packages, column(self._engine.plant.state.parts, "mass"), strict=True
-        ):
+        for package, mass in zip(self._packages, self._run.part_masses(), strict=True):
             if package:
                 package.action = self._msg.Marker.ADD if mass > 0 else self._msg.Marker.DELETE
         for trail, *points in zip(self._trails, *self._history, self._places(), strict=True):
             trail.points = points
-        for wheel, work in zip(self._wheels, self._engine.plant.state.wheel_work, strict=True):
-            if work.steer_sin or wheel.pose.orientation.z:
-                steer = math.atan2(work.steer_sin, work.steer_cos)
+        for wheel, steer in zip(self._wheels, self._run.wheel_steering_angles(), strict=True):
+            if steer or wheel.pose.orientation.z:
                 set_rotation(wheel.pose.orientation, steer, roll=math.pi / 2)
         tips = (tip for bars in self._bars for tip in bars.points[1::2])
-        for tip, load in zip(tips, column(self._engine.plant.state.wheels, "load"), strict=True):
+        for tip, load in zip(tips, self._run.wheel_loads(), strict=True):
             tip.z = load * self._bar_scale
         for index, ((body, colour), kinds) in enumerate(zip(self._bodies, alarms, strict=True)):
             body.color = self._sheet.rgba(colours.ALARMS[kinds[0]]) if kinds else colour
@@ -113,12 +109,10 @@ class Markers:
         return self._sheet.stamped(stamp)
 
     def _places(self) -> list[Message]:
-        return [
-            self._msg.Point(x=unit.x, y=unit.y, z=unit.z + 0.025) for unit in self._engine.units()
-        ]
+        return [self._msg.Point(x=unit.x, y=unit.y, z=unit.z + 0.025) for unit in self._run.units()]
 
     def _draw_unit(self, index: int, link: Link) -> tuple[Message, Message]:
-        frame, colour = self._frames.of(link.name), colours.of_units(len(self._engine.links))[index]
+        frame, colour = self._frames.of(link.name), colours.of_units(len(self._run.links))[index]
         body = self._add("bodies", frame, self._msg.Marker.CUBE, colour, *link.box())
         for _, axle, y in link.wheels():
             radius = axle.wheel_radius
@@ -144,7 +138,7 @@ class Markers:
 
     def _draw_alarm(self, index: int, kind: str) -> list[Message]:
         """A disc under the unit, a beam above it, and a label on top."""
-        link, colour = self._engine.links[index], colours.ALARMS[kind]
+        link, colour = self._run.links[index], colours.ALARMS[kind]
         frame, outline, group = self._frames.of(link.name), link.outline, f"alarm_{kind}"
         x = (outline.front - outline.rear) / 2
         top = BEACON_HEIGHT + max(

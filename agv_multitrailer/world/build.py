@@ -1,4 +1,4 @@
-"""The rows that describe a scenario's floor."""
+"""Builds the world's tables from a scenario."""
 
 from __future__ import annotations
 
@@ -8,16 +8,52 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..physics.ground.friction import UNCHANGED
+from ..kernels import row, table, table_of
+from ..scenario import train
 from ..scenario.relief import strips
 from ..scenario.schema.floor import Floor, GridField, RandomField, Zone
+from ..scenario.schema.root import Scenario
 from ..scenario.schema.schedule import initial
+from .site import obstacles_of, read_site
+from .world import (
+    UNCHANGED,
+    FloorConstants,
+    GridPoint,
+    OutlinePoint,
+    SurfaceArea,
+    TerrainStrip,
+    Wave,
+    World,
+)
 
 Fields = dict[str, Any]
 
 SURFACE_VALUES = ("friction", "lateral_friction", "rolling_resistance")
 WAVE_COUNT = 6
 FAR = 1e12  # m
+
+
+def build_world(scenario: Scenario) -> World:
+    floor = scenario.floor
+    (points, constants), (rows, outlines) = _grid(floor), _relief(floor)
+    constants |= gravity(scenario) | {
+        "is_uniform": not (floor.zones or floor.friction_field),
+        "has_soil": any(zone.friction_angle is not None for zone in floor.zones),
+    }
+    return World(
+        floor=row(FloorConstants, constants),
+        surfaces=table(SurfaceArea, surfaces(floor)),
+        waves=table(Wave, _waves(floor, scenario.seed)),
+        grid=table(GridPoint, points),
+        strips=table(TerrainStrip, rows),
+        outlines=table_of(OutlinePoint, outlines),
+        obstacles=obstacles_of(read_site(scenario)),
+    )
+
+
+def gravity(scenario: Scenario) -> Fields:
+    names = ("gravity_x", "gravity_y", "gravity_z")
+    return dict(zip(names, train.gravity_on_floor(scenario), strict=True))
 
 
 def surfaces(floor: Floor) -> list[Fields]:
@@ -48,18 +84,20 @@ def _shape(zone: Zone) -> Fields:
     }
 
 
-def relief(floor: Floor) -> tuple[list[Fields], NDArray[np.float64]]:
+def _relief(floor: Floor) -> tuple[list[Fields], NDArray[np.float64]]:
     """The strips, and all their outlines in a row."""
     rows, points = [], list[tuple[float, float]]()
     for feature, right, left, outline in strips(floor):
-        row = {"x": feature.at[0], "y": feature.at[1], "right": right, "left": left}
-        row |= {"cos_yaw": math.cos(feature.yaw), "sin_yaw": math.sin(feature.yaw)}
-        rows.append(row | {"first_point": len(points), "end_point": len(points) + len(outline) + 2})
+        strip = {"x": feature.at[0], "y": feature.at[1], "right": right, "left": left}
+        strip |= {"cos_yaw": math.cos(feature.yaw), "sin_yaw": math.sin(feature.yaw)}
+        rows.append(
+            strip | {"first_point": len(points), "end_point": len(points) + len(outline) + 2}
+        )
         points += [(-FAR, outline[0][1]), *outline, (FAR, outline[-1][1])]
     return rows, np.reshape(points, (-1, 2))
 
 
-def waves(floor: Floor, seed: int) -> list[Fields]:
+def _waves(floor: Floor, seed: int) -> list[Fields]:
     field = floor.friction_field
     if not isinstance(field, RandomField):
         return []
@@ -78,11 +116,11 @@ def waves(floor: Floor, seed: int) -> list[Fields]:
     return rows
 
 
-def grid(floor: Floor) -> tuple[list[Fields], Fields]:
-    """Its rows, and its part of the model's constants."""
+def _grid(floor: Floor) -> tuple[list[Fields], Fields]:
+    """Its rows, and its part of the floor's constants."""
     field = floor.friction_field
     if not isinstance(field, GridField):
         return [], {}
     constants = {"grid_x": field.origin[0], "grid_y": field.origin[1]}
     constants |= {"grid_spacing": field.spacing, "grid_columns": len(field.factors[0])}
-    return [{"factor": factor} for row in field.factors for factor in row], constants
+    return [{"factor": factor} for line in field.factors for factor in line], constants

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 import zlib
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..kernels import kernel, table, table_of
+from ..kernels import Tables, kernel, table, table_of
 from ..scenario.schema.root import Scenario
 from ..scenario.schema.schedule import MAX_PULSES, Pulses, Schedule, Sine, Table
 
@@ -35,7 +35,8 @@ class Point:
     value: float
 
 
-class Signals(NamedTuple):
+@dataclass(frozen=True)
+class Signals(Tables):
     signals: Sequence[Signal]
     points: Sequence[Point]
 

@@ -1,0 +1,152 @@
+"""The two ways to run a scenario from Python."""
+
+from __future__ import annotations
+
+import copy
+import math
+from typing import Any
+
+from .analysis.safety.safe_speed import start_run
+from .control.command import Command, VelocityCommand
+from .errors import InputError
+from .inputs.fields import Choice, Number
+from .interrupts import deferred_interrupts
+from .physics.events import Event
+from .scenario import train
+from .scenario.schema.root import SPEED, Scenario
+from .sensors.reading import Reading
+from .simulation.engine import Engine, Folder
+from .simulation.result import Result
+from .simulation.state import State
+from .simulation.view import RUNNING, UnitState
+
+PAYLOAD = Number("kg", 0, 1e6)
+FASTEST_TURN = 100.0  # rad/s
+
+
+def simulate(scenario: Scenario, out: Folder = None, *, force: bool = False) -> Result:
+    """Run a scenario with its own controller.
+
+    With `out`, trace.csv and summary.json go to that folder; `force` replaces earlier ones.
+    On Ctrl-C, what the run has is written before KeyboardInterrupt goes on.
+    """
+    with deferred_interrupts() as interrupted:
+        result = _start(scenario, out, force).drive_to_end(interrupted)
+    if interrupted():
+        raise KeyboardInterrupt
+    return result
+
+
+def _start(scenario: Scenario, out: Folder, force: bool) -> Engine:
+    if not isinstance(scenario, Scenario):
+        raise TypeError(f"expected what load_scenario returns, not {type(scenario).__name__}")
+    return start_run(scenario, out=out, force=force)
+
+
+class Simulation:
+    """A run that your own controller steps. `out` and `force` are as for `simulate`.
+
+    Without `out`, a copy or a pickle of it is a twin that goes on exactly alike.
+    """
+
+    def __init__(self, scenario: Scenario, out: Folder = None, *, force: bool = False) -> None:
+        self._engine = _start(scenario, out, force)
+
+    @property
+    def outcome(self) -> str:
+        """`running`, then as in summary.json."""
+        return self._engine.outcome
+
+    @property
+    def reading(self) -> Reading:
+        """What the sensors see now."""
+        return self._engine.reading()
+
+    @property
+    def units(self) -> dict[str, UnitState]:
+        """Each unit's true pose, speed and margins now, under its name in the trace."""
+        names = (link.name for link in self._engine.links)
+        return dict(zip(names, self._engine.units(), strict=True))
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        return self._engine.events
+
+    def step(self, command: Command | VelocityCommand) -> Reading:
+        """Hold a command for one step, within the drive's limits, and return the next reading."""
+        self._require_running("step")
+        if isinstance(command, Command):
+            if not all(
+                map(
+                    math.isfinite,
+                    (command.left, command.right, command.brake, command.steering or 0),
+                )
+            ):
+                raise InputError(f"{command} must hold finite numbers; is the guide line lost?")
+            self._engine.step(command)
+        elif isinstance(command, VelocityCommand):
+            if not (abs(command.speed) <= SPEED.high and abs(command.yaw_rate) <= FASTEST_TURN):
+                raise InputError(
+                    f"{command} must hold finite numbers, within {SPEED.high:g} m/s and "
+                    f"{FASTEST_TURN:g} rad/s"
+                )
+            self._engine.step_at(command)
+        else:
+            kind = type(command).__name__
+            raise TypeError(f"a controller must give a Command or a VelocityCommand, not {kind}")
+        if self.outcome != RUNNING:
+            self.finish()
+        return self.reading
+
+    def set_payload(self, unit: str, mass: float) -> None:
+        """From the next step, carry this many kg on the middle of the unit's deck.
+
+        It replaces the last such payload; the scenario's own packages stay.
+        """
+        self._require_running("set a payload")
+        unit = Choice(*train.unit_names(self._engine.scenario)[1:]).read(unit, "unit")
+        self._engine.set_payload(unit, PAYLOAD.read(mass, f"the payload of {unit}"))
+
+    def get_state(self) -> State:
+        """A snapshot of the run, for `set_state`."""
+        return self._engine.get_state()
+
+    def set_state(self, state: State) -> Reading:
+        """Go to a snapshot of any run of this scenario: its time, events and trace too."""
+        self._require_no_folder("go to another state")
+        if not isinstance(state, State):
+            raise TypeError(f"expected what get_state returns, not {type(state).__name__}")
+        theirs, ours = vars(state._scenario), vars(self._engine.scenario)
+        if differing := [key for key in ours if theirs[key] != ours[key]]:
+            raise InputError(
+                f"that state is of another scenario: they differ in {', '.join(differing)}"
+            )
+        self._engine.set_state(state)
+        return self.reading
+
+    def reset(self) -> Reading:
+        """Go back to the start, with the same noise to come."""
+        self._require_no_folder("be reset")
+        return self.set_state(self._engine.first_state)
+
+    def finish(self) -> Result:
+        """The result. A run that is still going ends here, as `interrupted`."""
+        return self._engine.finish()
+
+    def __getstate__(self) -> dict[str, Any]:
+        self._require_no_folder("be copied or pickled")
+        return vars(self)
+
+    def __copy__(self) -> Simulation:
+        return copy.deepcopy(self)  # two that shared one run would step each other
+
+    def _require_running(self, action: str) -> None:
+        if self.outcome != RUNNING:
+            raise RuntimeError(f"the run has ended ({self.outcome}); {action} only while it runs")
+
+    def _require_no_folder(self, action: str) -> None:
+        if self._engine.output:
+            raise InputError(
+                f"a Simulation with `out` cannot {action}, because its trace is already in that "
+                "folder; leave out `out`"
+            )

@@ -1,0 +1,101 @@
+"""The two kinds of kernel: those compiled into their callers, and those compiled on their own."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import logging
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from .backend import COMPILED, WHY_PLAIN
+from .tables import C_TYPES, declared, is_group, structure
+
+if COMPILED:
+    from llvmlite.binding import add_symbol
+    from numba.extending import register_jitable
+
+    from .cache import machine_code
+    from .numba_types import OPTIONS, call_through, numba_type
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+logger = logging.getLogger(__name__)
+_entry_points: dict[Callable[..., Any], _EntryPoint] = {}
+_loading = threading.Lock()
+_missed: list[str] = []  # entry points that compiled code called before they were loaded
+
+
+def kernel(function: Function) -> Function:
+    """Compiled into the kernels that call it. Python calls it as it is."""
+    return register_jitable(forceinline=True, **OPTIONS)(function) if COMPILED else function
+
+
+def entry_point(function: Function) -> Function:
+    """Compiled on its own, once it is needed. It returns one number at most.
+
+    Python may call it at any time. Other kernels may call it after `load`, and their machine code
+    holds only the call: so a run compiles just the features that it uses, and each only once.
+    """
+    if not COMPILED:
+        return function
+    entry = _EntryPoint(function)
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        result = (entry.compiled or entry.load())(*arguments)
+        if _missed:
+            names, _missed[:] = sorted({*_missed}), []
+            raise RuntimeError(f"kernels were called before they were loaded: {names}")
+        return result
+
+    symbol = f"{function.__module__}.{function.__name__}"
+    add_symbol(symbol, ctypes.addressof(entry.address))
+    call_through(symbol, call, entry.signature)
+    _entry_points[call] = entry
+    return cast(Function, call)
+
+
+def load(*entry_points: Callable[..., Any]) -> None:
+    """Compile these now, or read them from the disk; with none named, all that are imported."""
+    if not COMPILED:
+        return _announce_plain()
+    for function in entry_points or _entry_points:
+        _entry_points[function].load()
+
+
+class _EntryPoint:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function, self.compiled = function, cast(Any, None)
+        self._stand_in = ctypes.CFUNCTYPE(None)(lambda: _missed.append(function.__name__))
+        self.address = ctypes.c_void_p(ctypes.cast(self._stand_in, ctypes.c_void_p).value)
+
+    def signature(self) -> Any:
+        *arguments, result = map(numba_type, declared(self._function).values())
+        return result(*arguments)
+
+    def load(self) -> Any:
+        with _loading:
+            if self.compiled is None:
+                self._code = machine_code(self._function, self.signature())
+                *arguments, result = declared(self._function).values()
+                prototype = ctypes.CFUNCTYPE(C_TYPES.get(result), *map(_c_type, arguments))
+                self.address.value = self._code.address
+                self.compiled = prototype(self._code.address)
+        return self.compiled
+
+
+def _c_type(kind: type) -> Any:
+    if is_group(kind):
+        return ctypes.c_void_p
+    return C_TYPES.get(kind) or ctypes.POINTER(structure(kind))
+
+
+@functools.cache
+def _announce_plain() -> None:
+    logger.warning(
+        "numba is not in use (%s), so the physics runs as plain Python, some hundred times "
+        "slower; `pip install numba` adds it",
+        WHY_PLAIN,
+    )

@@ -1,0 +1,144 @@
+"""Builds a run's tables from a scenario, and says which kernels they need."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any
+
+from ..control.build import build_controller, build_controller_state
+from ..control.command import CommandRow
+from ..control.fuzzy import infer
+from ..control.line_follower import control
+from ..control.tables import FUZZY
+from ..kernels import column, numbers, row, table
+from ..physics.build import build_physics_state
+from ..physics.collision import measure_clearances, measure_gaps
+from ..physics.drivetrain.energy import account_energy, wear_wheels
+from ..physics.drivetrain.motor import run_motor
+from ..physics.events import EVENT_KINDS
+from ..physics.ground.friction import feel_floor
+from ..physics.ground.soil import soil_slip
+from ..physics.ground.terrain import feel_relief
+from ..physics.iterative import advance_iterative, check_limits
+from ..physics.kinematic import roll_at
+from ..physics.multibody.contact import line_gradient, solve_contacts
+from ..physics.multibody.joint import springs_agree
+from ..physics.multibody.spring import prepare_springs
+from ..physics.multibody.step import advance, find_forces, stand
+from ..physics.multibody.supports import share_with_lifting, swivel_supports
+from ..physics.payload import weigh
+from ..physics.scratch import build_scratch
+from ..scenario import train
+from ..scenario.schema.root import MODEL, Scenario
+from ..sensors.odometer import build_odometer
+from ..sensors.reading import ReadingRow
+from ..vehicle.build import build_model
+from ..vehicle.links import Link
+from ..world.build import build_world
+from . import loop
+from .columns import record, record_details
+from .disturbances import build_disturbances
+from .line_motion import advance_kinematic, stand_on_line
+from .log import SPACING, log_instant, log_width
+from .mission import Mission, plan_mission
+from .rows import Array, build_buffer
+from .tables import (
+    ITERATIVE,
+    KINEMATIC,
+    MULTIBODY,
+    NOISE_BLOCK,
+    Extremes,
+    LogState,
+    Progress,
+    RunSettings,
+    RunState,
+    Setup,
+    Watch,
+    Workspace,
+)
+from .view import UnitState
+
+
+def build_run(
+    scenario: Scenario, links: list[Link], speed_limits: Array | None
+) -> tuple[Mission, Setup, RunState]:
+    """The state is yet to be placed, by `loop.begin`."""
+    world = build_world(scenario)  # first, so that a bad map is refused before any compiling
+    model, start = build_model(scenario, links)
+    mission, guide = plan_mission(scenario, speed_limits)
+    odometer, reckoned = build_odometer(scenario)
+    setup = Setup(
+        settings=_settings(scenario),
+        model=model,
+        world=world,
+        sensor=mission.sensor,
+        odometer=odometer,
+        controller=build_controller(scenario),
+        speed=mission.speed,
+        disturbances=build_disturbances(scenario, links),
+    )
+    progress = {"last_step": train.step_count(scenario), "last_speed": scenario.start.speed}
+    state = RunState(
+        physics=build_physics_state(scenario, model, world, start),
+        guide=guide,
+        odometer=reckoned,
+        reading=row(ReadingRow),
+        controller=build_controller_state(scenario),
+        command=row(CommandRow),
+        progress=row(Progress, progress | {"stops_at_end": scenario.stop_at_end}),
+        watches=table(Watch, [{"showing_until": -1.0}] * (len(links) * len(EVENT_KINDS))),
+        log=row(LogState, {"spacing": SPACING}),
+        extremes=table(Extremes, [{"skid_margin": 1.0, "capsize_margin": 1.0}] * len(links)),
+    )
+    return mission, setup, state
+
+
+def _settings(scenario: Scenario) -> RunSettings:
+    stopping = [bit for bit, kind in enumerate(EVENT_KINDS) if kind in scenario.stop_on]
+    settings = {
+        "dt": scenario.step,
+        "physics": MODEL.choices.index(scenario.model),
+        "record_every": scenario.record_every,
+        "records_all": scenario.record == "full",
+        "records_heights": any(scenario.floor.slope) or bool(scenario.floor.relief),
+        "records_power": any((scenario.battery, scenario.tractor.drive_unit.motor)),
+        "start_speed": scenario.start.speed,
+        "start_yaw_rate": scenario.start.speed / (scenario.start.turn_radius or math.inf),
+        "stopping_alarms": sum(1 << bit for bit in stopping),
+    }
+    return row(RunSettings, settings)
+
+
+def build_workspace(setup: Setup, trace_width: int) -> Workspace:
+    return Workspace(
+        scratch=build_scratch(setup.model),
+        noise=numbers(3 * NOISE_BLOCK),
+        trace=build_buffer(trace_width),
+        log=build_buffer(log_width(len(setup.model.bodies))),
+        units=build_buffer(len(fields(UnitState)), len(setup.model.bodies)),
+    )
+
+
+def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
+    """The entry points that the loop may call in this run."""
+    constants, world, physics = setup.model.constants, setup.world, setup.settings.physics
+    features: list[tuple[Any, list[Callable[..., Any]]]] = [
+        (True, [loop.begin, loop.drive, loop.observe, control, record, log_instant, measure_gaps]),
+        (True, [stand, roll_at, weigh, feel_floor, share_with_lifting]),
+        (physics == MULTIBODY, [advance, find_forces, solve_contacts, line_gradient]),
+        (physics == ITERATIVE, [advance_iterative, check_limits]),
+        (physics == KINEMATIC, [advance_kinematic, stand_on_line]),
+        (any(column(setup.model.bodies, "supports_swivel")), [swivel_supports]),
+        (constants.has_springs, [prepare_springs, springs_agree]),
+        (constants.motor_gain, [run_motor]),
+        (constants.tracks_energy, [account_energy]),
+        (constants.wear_rate, [wear_wheels]),
+        (world.floor.has_soil, [soil_slip]),
+        (len(world.strips), [feel_relief]),
+        (len(world.obstacles), [measure_clearances]),
+        (setup.controller.settings.type == FUZZY, [infer]),
+        (setup.settings.records_all, [record_details]),
+    ]
+    return [entry for is_used, entries in features if is_used for entry in entries]

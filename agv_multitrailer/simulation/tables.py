@@ -1,0 +1,118 @@
+"""The tables of a run: what is constant, what changes, and what the loop only works in."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..control.command import CommandRow
+from ..control.tables import ControllerState, ControllerTables
+from ..kernels import Numbers, Tables
+from ..physics.scratch import Scratch
+from ..physics.state import PhysicsState
+from ..scenario.schema.root import MODEL
+from ..sensors.guide import GuideSensor, GuideState
+from ..sensors.odometer import Odometer, OdometerState
+from ..sensors.reading import ReadingRow
+from ..vehicle.model import Model
+from ..world.signals import Signals
+from ..world.world import World
+from .disturbances import Disturbances
+from .rows import RowBuffer
+
+NOISE_BLOCK = 4096  # steps
+MULTIBODY, ITERATIVE, KINEMATIC = map(MODEL.choices.index, ("multibody", "iterative", "kinematic"))
+
+
+class RunSettings:
+    dt: float
+    physics: int  # MULTIBODY, ITERATIVE or KINEMATIC
+    record_every: int
+    records_all: bool
+    records_heights: bool
+    records_power: bool
+    stopping_alarms: int
+    start_speed: float
+    start_yaw_rate: float
+
+
+@dataclass(frozen=True)
+class Setup(Tables):
+    settings: RunSettings
+    model: Model
+    world: World
+    sensor: GuideSensor
+    odometer: Odometer
+    controller: ControllerTables
+    speed: Signals  # see `Mission`
+    disturbances: Disturbances
+
+
+class Progress:
+    step: int
+    last_step: int
+    stops_at_end: bool
+    skips_odometer: bool
+    follows_velocity: bool  # as the last step did
+    has_news: bool  # an event has begun, or the train has arrived
+    has_arrived: bool
+    has_last_row: bool
+    stopped_by: int  # alarm bits
+    guide_error: float  # without noise; it holds while the line is lost
+    unsettled_steps: int
+    # Over all steps, whatever is recorded.
+    squared_guide_error: float
+    squared_speed_error: float
+    squared_force: float
+    distance: float
+    last_speed: float
+    max_guide_error: float
+    max_hitch_angle: float
+
+
+class Watch:
+    """One kind of event on one body, at index body * kinds + kind."""
+
+    showing_until: float  # s
+    is_new: bool
+
+
+class LogState:
+    spacing: float
+    moved_due: float
+    time_due: float
+    has_extremes: bool  # of at least one step
+    guide_error: float  # the largest since the last entry
+
+
+class Extremes:
+    """Of a body, since the log's last entry."""
+
+    skid_margin: float
+    capsize_margin: float
+    squared_force: float
+
+
+@dataclass(frozen=True)
+class RunState(Tables):
+    """All that changes. Noise needs no state: it follows from the seed and the step."""
+
+    physics: PhysicsState
+    guide: GuideState
+    odometer: OdometerState
+    reading: ReadingRow
+    controller: ControllerState
+    command: CommandRow
+    progress: Progress
+    watches: Sequence[Watch]
+    log: LogState
+    extremes: Sequence[Extremes]
+
+
+@dataclass(frozen=True)
+class Workspace(Tables):
+    scratch: Scratch
+    noise: Numbers  # a block each for the guide error, the left speed and the right speed
+    trace: RowBuffer
+    log: RowBuffer
+    units: RowBuffer

@@ -1,0 +1,204 @@
+"""What topics, reports and analysis may know of a run."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..kernels import column, entry_point
+from ..physics.drivetrain.motor import open_circuit_voltage
+from ..physics.events import EVENT_KINDS, Event
+from ..physics.motion import unit_attitude, unit_motion
+from ..physics.state import PhysicsState
+from ..scenario.schema.root import Scenario
+from ..sensors.guide import way_left
+from ..sensors.odometer import reckoned_tractor
+from ..sensors.reading import Reading
+from ..vehicle.links import Link
+from ..vehicle.model import Model
+from ..world.friction_field import friction_factor
+from ..world.terrain import floor_height
+from ..world.world import UNCHANGED, World
+from .log import LogHistory
+from .mission import Mission
+from .rows import RowBuffer, append
+from .tables import RunState, Setup, Workspace
+
+RUNNING, COMPLETED, INTERRUPTED = "running", "completed", "interrupted"
+BRAKING_GRIP_SHARE = 0.7
+STANDING = 0.005  # m/s
+
+
+@dataclass(frozen=True)
+class UnitState:
+    """One unit now, without noise. The fields are those of its columns in the trace."""
+
+    x: float
+    y: float
+    yaw: float
+    speed: float
+    lateral_speed: float
+    yaw_rate: float
+    z: float = 0.0
+    roll: float = 0.0
+    pitch: float = 0.0
+    mass: float = math.nan
+    skid_margin: float = math.nan
+    capsize_margin: float = math.nan
+
+
+class BatteryView(NamedTuple):
+    charge: float  # 0 to 1
+    current: float  # A, positive while it discharges
+    voltage: float
+
+
+class RunView:
+    """Nothing here changes the run. Lists follow `links`, and each link's wheels and parts."""
+
+    scenario: Scenario
+    links: list[Link]
+    mission: Mission
+    outcome: str
+    events: tuple[Event, ...]
+    log: LogHistory  # complete once the run has finished
+    _setup: Setup
+    _state: RunState
+    _work: Workspace
+
+    @property
+    def time(self) -> float:
+        return self._state.reading.time
+
+    @property
+    def distance(self) -> float:
+        """That the pivot has run."""
+        return self._state.progress.distance
+
+    @property
+    def guide_error(self) -> float:
+        """Without noise; it holds while the line is lost."""
+        return self._state.progress.guide_error
+
+    @property
+    def has_arrived(self) -> bool:
+        return self._state.progress.has_arrived
+
+    def way_left(self, speed: float) -> float:
+        """To the end of the path, forward or backward as `speed` is."""
+        return way_left(self._setup.sensor.bar, self._state.guide, speed)
+
+    def reading(self) -> Reading:
+        hitches, drawbars, now = list[float](), list[float](), self._state.reading
+        for ahead, angle in zip(self.links[1:], self.joint_angles()[1:], strict=False):
+            if ahead.is_drawbar:
+                drawbars[-1] = angle
+            else:
+                hitches.append(angle)
+                drawbars.append(0.0)
+        return Reading(
+            time=now.time,
+            guide_error=now.guide_error,
+            guide_heading=now.guide_heading,
+            speed_reference=now.speed_reference,
+            left_wheel_rate=now.left_wheel_rate,
+            right_wheel_rate=now.right_wheel_rate,
+            steering_angle=now.steering_angle,
+            hitch_angles=tuple(hitches),
+            drawbar_angles=tuple(drawbars),
+        )
+
+    def units(self) -> list[UnitState]:
+        locate_units(self._setup.model, self._setup.world, self._state.physics, self._work.units)
+        return [UnitState(*values) for values in self._work.units.take().tolist()]
+
+    def reckoned_tractor(self) -> UnitState:
+        """Where the encoders put the tractor."""
+        x, y, yaw, speed, rate = reckoned_tractor(self._setup.odometer, self._state.odometer)
+        return UnitState(x, y, yaw, speed, 0.0, rate)
+
+    def margins(self) -> list[tuple[float, float]]:
+        """Against a skid, and against a capsize."""
+        return [(body.skid_margin, body.capsize_margin) for body in self._state.physics.bodies]
+
+    def alarms(self) -> list[list[str]]:
+        """For each unit, the kinds of event that hold now or did a moment ago, gravest first."""
+        showing: list[list[str]] = [[] for _ in self.links]
+        time = self.time
+        for index, watch in enumerate(self._state.watches):
+            if time <= watch.showing_until:
+                body, kind = divmod(index, len(EVENT_KINDS))
+                showing[body].append(EVENT_KINDS[kind])
+        return showing
+
+    def joint_angles(self) -> list[float]:
+        return _differences(column(self._state.physics.bodies, "yaw"))
+
+    def joint_rates(self) -> list[float]:
+        return _differences(column(self._state.physics.bodies, "yaw_rate"))
+
+    def drive_wheel_angles(self) -> list[float]:
+        """Left and right."""
+        return column(self._state.physics.drives, "angle")
+
+    def drive_wheel_radii(self) -> list[float]:
+        return column(self._state.physics.drives, "radius")
+
+    def wheel_loads(self) -> list[float]:
+        return column(self._state.physics.wheels, "load")
+
+    def wheel_steering_angles(self) -> list[float]:
+        return [math.atan2(w.steer_sin, w.steer_cos) for w in self._state.physics.wheels]
+
+    def part_masses(self) -> list[float]:
+        return column(self._state.physics.parts, "mass")
+
+    def battery(self) -> BatteryView:
+        train = self._state.physics.train
+        resting = open_circuit_voltage(self._setup.model.constants, train.charge)
+        return BatteryView(train.charge, train.current, train.voltage or resting)
+
+    def safe_brake(self) -> float:
+        """The brake that stops the train without locking a wheel, and full once it stands."""
+        if all(abs(drive.speed) < STANDING for drive in self._state.physics.drives):
+            return 1.0
+        shares = [
+            BRAKING_GRIP_SHARE * wheel.friction * wheel.load / fixed.brake_force
+            for fixed, wheel in zip(
+                self._setup.model.wheels, self._state.physics.wheels, strict=True
+            )
+            if fixed.brake_force and wheel.load
+        ]
+        return min([1.0, *shares])
+
+    def zone_values(self) -> list[list[float | None]]:
+        """Friction, lateral friction and rolling resistance now; None where a zone leaves one."""
+        zones = self._state.physics.surfaces[1:]
+        rows = ((zone.friction, zone.lateral_friction, zone.rolling_resistance) for zone in zones)
+        return [[None if value == UNCHANGED else value for value in row] for row in rows]
+
+    def floor_height(self, x: float, y: float) -> float:
+        return (
+            floor_height(self._setup.world, x, y) if self._setup.settings.records_heights else 0.0
+        )
+
+    def friction_factor(self, x: float, y: float) -> float:
+        return friction_factor(self._setup.world, x, y)
+
+
+def _differences(values: Sequence[float]) -> list[float]:
+    return [ahead - behind for ahead, behind in pairwise(values)]
+
+
+@entry_point
+def locate_units(model: Model, world: World, state: PhysicsState, buffer: RowBuffer) -> None:
+    """Add a row for each unit, with the fields of `UnitState`."""
+    for index in range(len(model.bodies)):
+        body = state.bodies[index]
+        x, y, speed, leftward = unit_motion(model, state, index)
+        append(buffer, (x, y, body.yaw, speed, leftward, body.yaw_rate))
+        append(buffer, unit_attitude(model, world, state, index))
+        append(buffer, (body.mass, body.skid_margin, body.capsize_margin))

@@ -1,0 +1,132 @@
+"""Builds the model's tables from a layout."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, NamedTuple
+
+from ..kernels import row, table
+from ..scenario.schema.root import Scenario
+from ..scenario.schema.schedule import initial
+from .links import Link
+from .model import Body, BodyShape, Constants, Model, Part, Wheel
+from .supports import safest_point, share_on_springs, support_edges
+
+Fields = dict[str, Any]
+
+
+class StartValues(NamedTuple):
+    """Rows for the state's tables of the same names."""
+
+    wheels: list[Fields]
+    parts: list[Fields]
+    edges: list[Fields]
+
+
+def build_model(scenario: Scenario, links: list[Link]) -> tuple[Model, StartValues]:
+    bodies: list[Fields] = []
+    wheels: list[Fields] = []
+    edges: list[Fields] = []
+    parts: list[Fields] = []
+    for index, (link, ahead) in enumerate(zip(links, [links[-1], *links], strict=False)):
+        body = {**vars(link), "hitch": link.length + link.hitch_offset}
+        body |= {"first_wheel": len(wheels), "first_edge": len(edges), "first_part": len(parts)}
+        body["first_support"] = bodies[-1]["first_wheel"] if ahead.is_part_of_next else len(wheels)
+        body["supports_swivel"] = ahead.is_drawbar and bool(ahead.axles)
+        body["trail"] = link.trail
+        wheels += _wheels(link, index)
+        parts += _parts(link, index)
+        if link.is_part_of_next:
+            body["first_support"] = len(wheels)
+        else:
+            supports = wheels[body["first_support"] :]
+            share_on_springs(link, supports)
+            polygon = support_edges(link, supports)
+            edges += polygon[:-1] if link.is_held_down else polygon
+            body |= safest_point(polygon)
+        bodies.append(
+            body | {"end_wheel": len(wheels), "end_edge": len(edges), "end_part": len(parts)}
+        )
+    shapes, extent = _shapes(links)
+    model = Model(
+        bodies=table(Body, bodies),
+        wheels=table(Wheel, wheels),
+        parts=table(Part, parts),
+        shapes=table(BodyShape, shapes),
+        constants=row(Constants, vars(scenario.tyre) | _options(scenario, wheels) | extent),
+    )
+    return model, StartValues(wheels, parts, edges)
+
+
+def _shapes(links: list[Link]) -> tuple[list[Fields], Fields]:
+    """Their rows, and their part of the constants."""
+    shapes, joint_x, reach = [], 0.0, 0.0
+    for index, link in enumerate(links):
+        owner = index + link.is_drawbar
+        for x, y, length, width, kind in link.footprint():
+            x -= link.length
+            shape = {"body": index, "owner": owner, "unit": -1 if kind == "bar" else max(owner, 1)}
+            sizes = {"half_length": length / 2, "half_width": width / 2}
+            shapes.append({**shape, **sizes, "x": x, "y": y, "straight_x": joint_x + x})
+            reach = max(reach, math.hypot(abs(x) + length / 2, abs(y) + width / 2))
+        joint_x -= link.length + link.hitch_offset
+    return shapes, {"reach": reach, "span": 2 * reach - joint_x}
+
+
+def _options(scenario: Scenario, wheels: list[Fields]) -> Fields:
+    """The constants of the drive, and which parts of the solver are needed."""
+    tractor, battery = scenario.tractor, scenario.battery
+    motor = tractor.drive_unit.motor
+    driven = [i for i, wheel in enumerate(wheels) if wheel["drive_share"]]
+    options = {
+        "first_driven": driven[0],
+        "end_driven": driven[-1] + 1,
+        "has_tracks": tractor.type == "tracked",
+        "max_force": tractor.drive_unit.max_force,
+        "is_plain": not (motor or any(wheel["steer_arm"] for wheel in wheels)),
+        "may_keep_loads": not (any(w["viscous_friction"] for w in wheels)),
+        "has_loose_parts": any(
+            p.deck_friction is not None for u in (tractor, *scenario.trailers) for p in u.packages
+        ),
+        "has_springs": any(trailer.hitch_stiffness for trailer in scenario.trailers),
+        "tracks_energy": scenario.model == "multibody"
+        and any((motor, battery, scenario.record == "full")),
+        "motor_gain": motor.torque_constant * motor.gear if motor else 0.0,
+    }
+    for prefix, keys in (("motor", motor), ("battery", battery), ("servo", tractor.servo)):
+        options |= {
+            f"{prefix}_{name}": value for name, value in (vars(keys) if keys else {}).items()
+        }
+    return options | {"battery_capacity": 3600 * battery.capacity if battery else 0.0}
+
+
+def _parts(link: Link, index: int) -> list[Fields]:
+    rows = []
+    for part in link.parts:
+        (x, y, z), (length, width, height) = part.position, part.size
+        fields = {"body": index, "mass": initial(part.mass), "x": x - link.length, "y": y, "z": z}
+        fields["inertia_per_mass"] = (length**2 + width**2) / 12
+        if part.deck_friction is not None:
+            fields |= {"is_loose": True, "deck_friction": part.deck_friction}
+            fields |= {"steadiness_x": length / height, "steadiness_y": width / height}
+        rows.append(fields)
+    rows[0]["inertia_per_mass"] = link.inertia / link.mass
+    return rows
+
+
+def _wheels(link: Link, index: int) -> list[Fields]:
+    rows = []
+    for name, axle, y in link.wheels():
+        fields = {**vars(axle), "body": index, "x": axle.x - link.length, "y": y, "steer_cos": 1.0}
+        fields["patch_length"], fields["patch_area"] = axle.belt or (
+            axle.wheel_radius,
+            0.6 * axle.wheel_radius**2,
+        )
+        fields |= {"is_special": axle.steer_arm != 0, "path_ratio": 1.0}
+        # A body that is part of the next has that one's joint at its own frame.
+        fields |= {"support_x": axle.x if link.is_part_of_next else fields["x"], "support_y": y}
+        condition = vars(link.condition(name)).items()
+        rows.append(
+            fields | {key: initial(axle.wheel_radius if v is None else v) for key, v in condition}
+        )
+    return rows

@@ -1,0 +1,118 @@
+"""Obstacles as rectangles in a bounding-volume hierarchy, and distances between rectangles.
+
+The tree is complete and binary: node i holds nodes 2i and 2i + 1, from node 1.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernels import kernel, table, table_of
+
+Array = NDArray[np.float64]
+MORTON_BITS = 16
+
+
+class Box:
+    """A rectangle on the floor."""
+
+    x: float
+    y: float
+    cos_yaw: float
+    sin_yaw: float
+    half_length: float  # below 0 for a node of the tree that holds nothing
+    half_width: float
+
+
+def obstacle_tree(boxes: Array) -> Sequence[Box]:
+    """From rows of x, y, half length, half width and yaw."""
+    if not len(boxes):
+        return table(Box, [])
+    x, y, half_length, half_width, yaw = boxes[_z_order(boxes[:, :2])].T
+    cos, sin, first_leaf = np.cos(yaw), np.sin(yaw), 1 << (len(boxes) - 1).bit_length()
+    leaves = slice(first_leaf, first_leaf + len(boxes))
+    centre = np.column_stack([x, y])
+    extent = np.column_stack(
+        [
+            abs(cos) * half_length + abs(sin) * half_width,
+            abs(sin) * half_length + abs(cos) * half_width,
+        ]
+    )
+    low, high = np.full((2 * first_leaf, 2), 1e12), np.full((2 * first_leaf, 2), -1e12)
+    low[leaves], high[leaves] = centre - extent, centre + extent
+    level = first_leaf
+    while level > 1:
+        low[level // 2 : level] = low[level : 2 * level].reshape(-1, 2, 2).min(axis=1)
+        high[level // 2 : level] = high[level : 2 * level].reshape(-1, 2, 2).max(axis=1)
+        level //= 2
+    nodes = np.column_stack(
+        [(low + high) / 2, np.tile([1.0, 0.0], (len(low), 1)), (high - low) / 2]
+    )
+    nodes[leaves] = np.column_stack([x, y, cos, sin, half_length, half_width])
+    return table_of(Box, nodes)
+
+
+def _z_order(points: Array) -> NDArray[np.intp]:
+    """An order that keeps neighbours together."""
+    span = max(float(np.ptp(points, axis=0).max()), 1e-9)
+    x, y = ((points - points.min(axis=0)) / span * (2**MORTON_BITS - 1)).astype(np.int64).T
+    code = np.zeros_like(x)
+    for bit in range(MORTON_BITS):
+        code |= ((x >> bit & 1) | (y >> bit & 1) << 1) << 2 * bit
+    return np.argsort(code)
+
+
+@kernel
+def distance_to_obstacles(tree: Sequence[Box], box: Box, at_most: float) -> float:
+    """The distance to the nearest obstacle; 0 on contact."""
+    node, first_leaf = 1, len(tree) // 2
+    while True:
+        if tree[node].half_length >= 0.0:
+            gap = separation(box, tree[node])
+            if gap < at_most and node < first_leaf:
+                node *= 2
+                continue
+            if gap <= 0.0:
+                return 0.0
+            if gap < at_most:
+                at_most = min(at_most, _to_corners(box, tree[node]), _to_corners(tree[node], box))
+        while node % 2:
+            node //= 2
+        if node == 0:
+            return at_most
+        node += 1
+
+
+@kernel
+def separation(a: Box, b: Box) -> float:
+    """The widest gap square to a side: at most the distance, and 0 or less on overlap."""
+    east, north = b.x - a.x, b.y - a.y
+    cos = abs(a.cos_yaw * b.cos_yaw + a.sin_yaw * b.sin_yaw)
+    sin = abs(a.cos_yaw * b.sin_yaw - a.sin_yaw * b.cos_yaw)
+    return max(_gap_beside(a, b, east, north, cos, sin), _gap_beside(b, a, east, north, cos, sin))
+
+
+@kernel
+def _gap_beside(a: Box, b: Box, east: float, north: float, cos: float, sin: float) -> float:
+    along = abs(a.cos_yaw * east + a.sin_yaw * north) - cos * b.half_length - sin * b.half_width
+    across = abs(a.cos_yaw * north - a.sin_yaw * east) - sin * b.half_length - cos * b.half_width
+    return max(along - a.half_length, across - a.half_width)
+
+
+@kernel
+def _to_corners(a: Box, b: Box) -> float:
+    """From `a` to the nearest corner of `b`."""
+    least = math.inf
+    for corner in range(4):
+        x = b.half_length if corner < 2 else -b.half_length
+        y = b.half_width if corner % 2 else -b.half_width
+        east = b.x + b.cos_yaw * x - b.sin_yaw * y - a.x
+        north = b.y + b.sin_yaw * x + b.cos_yaw * y - a.y
+        along = max(0.0, abs(a.cos_yaw * east + a.sin_yaw * north) - a.half_length)
+        across = max(0.0, abs(a.cos_yaw * north - a.sin_yaw * east) - a.half_width)
+        least = min(least, along * along + across * across)
+    return math.sqrt(least)

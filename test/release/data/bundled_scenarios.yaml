@@ -1,0 +1,27 @@
+# Names that stand in for a file.
+- capsize
+- circle
+- disturbances
+- free
+- fuzzy
+- lap
+- paper_capsize
+- paper_circle
+- paper_circle_9
+- paper_friction_drop
+- paper_s_curve
+- paper_skid
+- paper_speed_sine
+- paper_square
+- paper_trailer_count
+- plant_ring
+- plant_shortcut
+- score_circle
+- score_noise
+- score_payload_step
+- score_s_curve
+- score_speed_sine
+- score_square
+- score_wet_patch
+- skid
+- small_robot

@@ -93,7 +93,7 @@ class Simulation:
             self._engine.step_at(command)
         else:
             kind = type(command).__name__
-            raise TypeError(f"a controller must give a Command or a VelocityCommand, not {kind}")
+            raise TypeError(f"a controller must give a Command, not {kind}; or a VelocityCommand")
         if self.outcome != RUNNING:
             self.finish()
         return self.reading

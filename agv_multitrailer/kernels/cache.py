@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import gc
 import hashlib
 import logging
 import os
@@ -50,13 +51,16 @@ def _through_cache(function: Callable[..., Any], signature: Any, folder: Path) -
 
 def _compile(function: Callable[..., Any], signature: Any, folder: Path | None) -> Any:
     config = numba.config
-    previous = config.CACHE_DIR, config.LOOP_VECTORIZE
+    previous, was_collecting = (config.CACHE_DIR, config.LOOP_VECTORIZE), gc.isenabled()
+    gc.disable()  # it takes a tenth of the time, and finds little
     # Loops here run over a few rows, for which vector code is slower to build and to run.
     config.CACHE_DIR, config.LOOP_VECTORIZE = str(folder), False
     try:
         return numba.cfunc(signature, cache=folder is not None, **OPTIONS)(function)
     finally:
         config.CACHE_DIR, config.LOOP_VECTORIZE = previous
+        if was_collecting:
+            gc.enable()
 
 
 def _folder_of(function: Callable[..., Any]) -> Path:

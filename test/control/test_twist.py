@@ -4,18 +4,17 @@ import numpy as np
 import pytest
 from support.trains import G
 
-from agv_multitrailer import load_scenario
-from agv_multitrailer.control.velocity import TwistFollower
+from agv_multitrailer import VelocityCommand, load_scenario
 from agv_multitrailer.simulation.engine import Engine
 
 
 def follow(*stages, **keys):
     """Each stage is seconds, speed, yaw rate, and whether to roll free."""
     scenario = load_scenario({"stop_on": [], "record": "full", **keys})
-    engine, follower = Engine(scenario), TwistFollower(scenario)
-    for seconds, *wanted in stages:
+    engine = Engine(scenario)
+    for seconds, speed, yaw_rate, rolls_free in stages:
         for _ in range(100 * seconds):
-            engine.step(follower.command(engine.plant.reading[0], *wanted))
+            engine.step_at(VelocityCommand(speed, yaw_rate), rolls_free)
     result = engine.finish()
     assert {event["kind"] for event in result.summary["events"]} <= {"guide_lost"}
     return result.trace

@@ -38,8 +38,8 @@ CASES = {
 
 def both_ways(data):
     quick, general = Engine(load_scenario(data)), Engine(load_scenario(data))
-    assert general.plant.model.constants[0].is_plain
-    general.plant.model.constants[0].is_plain = False
+    assert general._setup.model.constants.is_plain
+    general._setup.model.constants.is_plain = False
     return quick.drive_to_end(), general.drive_to_end()
 
 
@@ -78,4 +78,4 @@ def test_a_violent_ride_meets_the_same_first_trouble(seed):
 def test_a_cruising_train_keeps_its_loads():
     engine = Engine(load_scenario(CRUISE))
     engine.drive_to_end()
-    assert engine.plant.state.train[0].is_unchanged
+    assert engine._state.physics.train.is_unchanged

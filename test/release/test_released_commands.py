@@ -8,7 +8,8 @@ import sys
 from unittest.mock import MagicMock
 
 import pytest
-from released import (
+from agv_multitrailer.launch_plan import ARGUMENTS
+from support.released import (
     COMMAND,
     ROOT,
     SCENARIOS,
@@ -22,7 +23,7 @@ from released import (
     read_json,
     read_rows,
 )
-from waiting import LIMIT, wait_for
+from support.waiting import LIMIT, wait_for
 
 PINS, HEADERS = pinned("commands"), pinned("csv_headers")
 SHORT = ("--set", "duration=0.05", "trailers.count=1")
@@ -63,15 +64,9 @@ def test_the_console_scripts(monkeypatch):
     subprocess.run([sys.executable, "-c", program, *scripts.values()], check=True)
 
 
-def test_the_launch_file_declares_its_arguments(monkeypatch):
-    """Stand-ins take the place of ROS's `launch`, which only a distribution has."""
-    launch = MagicMock()
-    for name in ("launch", "launch_ros"):
-        for part in ("", ".actions", ".parameter_descriptions", ".substitutions"):
-            monkeypatch.setitem(sys.modules, name + part, launch)
-    runpy.run_path(str(ROOT / "launch" / "sim.launch.py"))["generate_launch_description"]()
-    calls = launch.DeclareLaunchArgument.call_args_list
-    assert_kept(PINS["launch_arguments"], {c.args[0]: c.kwargs["default_value"] for c in calls})
+def test_the_launch_arguments_and_their_defaults():
+    """sim.launch.py declares these; test_launch.py holds it to that with the real `launch`."""
+    assert_kept(PINS["launch_arguments"], {name: default for name, (default, _) in ARGUMENTS.items()})
 
 
 def test_demo_lists_the_launch_arguments():

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from released import DATA, SCENARIOS, TOLERANCE, assert_kept, command, read_json, read_rows
+from support.released import DATA, SCENARIOS, TOLERANCE, assert_kept, command, read_json, read_rows
 
 from agv_multitrailer import load_scenario, simulate
 

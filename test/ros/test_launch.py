@@ -10,6 +10,7 @@ import subprocess
 import sys
 
 import pytest
+from agv_multitrailer.launch_plan import ARGUMENTS
 from support.paths import ROOT
 
 CASES = ROOT / "test" / "support" / "launch_cases.py"
@@ -56,3 +57,10 @@ def test_ros2_launch_refuses_a_bad_argument(launch_environment, tmp_path):
     )
     assert result.returncode != 0
     assert "trailers is -1; must be at least 0" in result.stdout + result.stderr
+
+
+def test_ros2_launch_lists_every_argument_with_its_default(launch_environment, tmp_path):
+    command = ["ros2", "launch", "agv_multitrailer", "sim.launch.py", "--show-args"]
+    listed = subprocess.check_output(command, env=launch_environment, cwd=tmp_path, text=True)
+    for name, (default, meaning) in ARGUMENTS.items():
+        assert f"'{name}': {meaning} (default: '{default}')" in " ".join(listed.split())

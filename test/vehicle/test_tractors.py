@@ -7,8 +7,7 @@ import pytest
 from support.trains import RIGID, G, events, open_loop, radius, run
 
 from agv_multitrailer import Command, Simulation, load_scenario
-from agv_multitrailer.control.velocity import TwistFollower
-from agv_multitrailer.simulation.engine import Engine
+from agv_multitrailer import Simulation, VelocityCommand
 
 SMOOTH = {"tyre": RIGID, "floor": {"rolling_resistance": 0}}
 
@@ -115,9 +114,8 @@ def test_the_bundled_robot_laps_its_square():
 )
 def test_cmd_vel_is_followed_by_every_kind(kind, speed):
     keys = {"tractor": {"type": kind, "track": 1}, "trailers": [], "stop_on": [], "step": 0.02}
-    engine = Engine(load_scenario(keys))
-    follower = TwistFollower(engine.scenario)
+    simulation = Simulation(load_scenario(keys))
     for _ in range(400):
-        engine.step(follower.command(engine.plant.reading[0], speed, 0.3, False))
-    tractor = engine.units()[1]
+        simulation.step(VelocityCommand(speed, 0.3))
+    tractor = simulation.units["tractor"]
     assert (tractor.speed, tractor.yaw_rate) == pytest.approx((speed, 0.3), abs=0.012)

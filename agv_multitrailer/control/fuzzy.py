@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..kernels import Tables, clamp, entry_point, kernel, table
+from ..kernels import Tables, clamp, feature, kernel, table
 from ..scenario.schema.controller import Fuzzy, Sets
 
 SAMPLES = 201  # across the output sets, for the centroid
@@ -72,7 +72,7 @@ def _fuzzify(sets: Sequence[FuzzySet], value: float) -> None:
         sets[index].strength = _membership(sets[index], clamp(value, -1.0, 1.0))
 
 
-@entry_point
+@feature
 def infer(base: RuleBase, error: float, rate: float) -> float:
     """The crisp output for a scaled error and rate, each of which is held within -1 to 1."""
     _fuzzify(base.error_sets, error)

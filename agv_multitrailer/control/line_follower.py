@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import clamp, entry_point, kernel
+from ..kernels import clamp, entry_point, feature, kernel
 from ..sensors.reading import ReadingRow
 from ..world.signals import value_at
 from .command import CommandRow
@@ -50,7 +50,7 @@ def control(
     if is_lost:
         state.guide_loop.was_active, reference = False, 0.0
     elif memory.time_parked == 0.0 and settings.steered_wheelbase > 0.0:
-        memory.steering = _steer_wheels(controller, state, reading, dt)
+        memory.steering = steer_wheels(controller, state, reading, dt)
     elif memory.time_parked == 0.0:
         difference = _steer(controller, state, reading, dt)
     command.left, command.right, command.brake = hold_speed(
@@ -186,8 +186,8 @@ def _steer(
     return clamp(force + loop.integral, -limit, limit)
 
 
-@kernel
-def _steer_wheels(
+@feature
+def steer_wheels(
     controller: ControllerTables, state: ControllerState, reading: ReadingRow, dt: float
 ) -> float:
     settings, loop, speed = controller.settings, state.guide_loop, state.memory.ramp

@@ -4,7 +4,7 @@ Kernels work on tables of rows, as in `state.bodies[i].mass`, and allocate nothi
 """
 
 from .backend import COMPILED
-from .compiler import entry_point, kernel, load
+from .compiler import entry_point, feature, kernel, load
 from .tables import Numbers, Tables, as_array, column, numbers, row, table, table_of
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "clamp",
     "column",
     "entry_point",
+    "feature",
     "kernel",
     "load",
     "numbers",

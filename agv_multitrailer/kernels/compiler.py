@@ -1,4 +1,4 @@
-"""The two kinds of kernel: those compiled into their callers, and those compiled on their own."""
+"""The kinds of kernel: compiled into its callers, on its own, or only if a run uses it."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import ctypes
 import functools
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 from .backend import COMPILED, WHY_PLAIN
@@ -23,24 +23,34 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 logger = logging.getLogger(__name__)
 _entry_points: dict[Callable[..., Any], _EntryPoint] = {}
-_loading = threading.Lock()
-_missed: list[str] = []  # entry points that compiled code called before they were loaded
+_kernels: set[Callable[..., Any]] = set()
+_loading = threading.RLock()
+_missed: list[str] = []  # features that compiled code called before they were loaded
 
 
 def kernel(function: Function) -> Function:
     """Compiled into the kernels that call it. Python calls it as it is."""
+    _kernels.add(function)
     return register_jitable(forceinline=True, **OPTIONS)(function) if COMPILED else function
 
 
 def entry_point(function: Function) -> Function:
-    """Compiled on its own, once it is needed. It returns one number at most.
+    """Compiled once, on its own, for Python and for kernels. It returns one number at most.
 
-    Python may call it at any time. Other kernels may call it after `load`, and their machine code
-    holds only the call: so a run compiles just the features that it uses, and each only once.
+    Its callers hold only the call, so a large stage is not optimised again in each of them.
     """
+    return _on_its_own(function, is_optional=False)
+
+
+def feature(function: Function) -> Function:
+    """An entry point that its callers do not bring along: `load` it for a run that uses it."""
+    return _on_its_own(function, is_optional=True)
+
+
+def _on_its_own(function: Function, is_optional: bool) -> Function:
     if not COMPILED:
         return function
-    entry = _EntryPoint(function)
+    entry = _EntryPoint(function, is_optional)
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
@@ -66,8 +76,8 @@ def load(*entry_points: Callable[..., Any]) -> None:
 
 
 class _EntryPoint:
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function, self.compiled = function, cast(Any, None)
+    def __init__(self, function: Callable[..., Any], is_optional: bool) -> None:
+        self._function, self.is_optional, self.compiled = function, is_optional, cast(Any, None)
         self._stand_in = ctypes.CFUNCTYPE(None)(lambda: _missed.append(function.__name__))
         self.address = ctypes.c_void_p(ctypes.cast(self._stand_in, ctypes.c_void_p).value)
 
@@ -78,12 +88,23 @@ class _EntryPoint:
     def load(self) -> Any:
         with _loading:
             if self.compiled is None:
+                for callee in _entry_points_called(self._function):
+                    if not callee.is_optional:
+                        callee.load()
                 self._code = machine_code(self._function, self.signature())
                 *arguments, result = declared(self._function).values()
                 prototype = ctypes.CFUNCTYPE(C_TYPES.get(result), *map(_c_type, arguments))
                 self.address.value = self._code.address
                 self.compiled = prototype(self._code.address)
         return self.compiled
+
+
+def _entry_points_called(function: Callable[..., Any]) -> Iterator[_EntryPoint]:
+    for callee in filter(callable, map(function.__globals__.get, function.__code__.co_names)):
+        if callee in _entry_points:
+            yield _entry_points[callee]
+        elif callee in _kernels:
+            yield from _entry_points_called(callee)
 
 
 def _c_type(kind: type) -> Any:

@@ -6,81 +6,88 @@ times as long to compile, and to call from Python.
 
 from __future__ import annotations
 
+import ctypes
 import functools
 import operator
 from collections.abc import Callable
 from typing import Any
 
-import numba
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
 
-from .tables import C_TYPES, declared, dtype_of, entry_type, is_group
+from .tables import declared, entry_type, is_group, structure
 
 WORD = ir.IntType(64)
+SCALARS = {float: types.float64, int: types.int64, bool: types.boolean, type(None): types.void}
 # No fused or reordered arithmetic: results then match plain Python's, and other processors'.
 OPTIONS = {"error_model": "numpy", "fastmath": {"nsz"}}
 
 
-class GroupType(types.Type):
-    """Points at `Tables._as_parameter_`."""
+class Pointer(types.Record):
+    """To a row, or to the words of `Tables._as_parameter_`. As a field, it is just an address."""
+
+    @property
+    def dtype(self) -> Any:
+        return np.dtype((np.void, self.size))
 
 
 class TableType(types.Type):
-    """Points at one address and length in it."""
+    """Points at an address and a length among those words."""
 
-    def __init__(self, name: str, entry: Any) -> None:
+    def __init__(self, entry: Any) -> None:
         self.entry = entry
-        super().__init__(name)
+        super().__init__(f"table of {entry}")
 
 
-extending.register_model(GroupType)(extending.models.OpaqueModel)
-extending.register_model(TableType)(extending.models.OpaqueModel)
+@extending.register_model(Pointer)
+class _PointerModel(extending.models.PrimitiveModel):
+    def __init__(self, models: Any, kind: Pointer) -> None:
+        super().__init__(models, kind, ir.ArrayType(ir.IntType(8), kind.size).as_pointer())
+
+    def load_from_data_pointer(self, builder: Any, pointer: Any, align: Any = None) -> Any:
+        return builder.inttoptr(_read(builder, pointer, 0), self.get_value_type())
+
+
+@extending.register_model(TableType)
+class _TableModel(extending.models.OpaqueModel):
+    def load_from_data_pointer(self, builder: Any, pointer: Any, align: Any = None) -> Any:
+        return builder.bitcast(pointer, self.get_value_type())
 
 
 @functools.cache
 def numba_type(kind: Any) -> Any:
     """Of an annotation."""
-    if kind is type(None):
-        return types.void
+    if kind in SCALARS:
+        return SCALARS[kind]
     if entry := entry_type(kind):
-        return TableType(f"{entry.__module__}.{entry.__name__}_table", numba_type(entry))
-    if kind in C_TYPES or not is_group(kind):
-        return numba.from_dtype(dtype_of(kind))
-    group = GroupType(f"{kind.__module__}.{kind.__name__}")
-    for position, (name, member) in enumerate(declared(kind).items()):
-        _add_member(group, name, 2 * position, numba_type(member))
-    return group
-
-
-def _add_member(group: Any, name: str, word: int, member: Any) -> None:
-    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        if isinstance(member, TableType):
-            return builder.bitcast(_word_at(builder, arguments[0], word), arguments[0].type)
-        return builder.inttoptr(_read(builder, arguments[0], word), context.get_value_type(member))
-
-    find = extending.intrinsic(lambda _context, owner: (member(owner), emit))
-
-    get = lambda owner: find(owner)  # noqa: E731 - numba refuses annotations here
-
-    get.__qualname__ = f"get_{name}"  # cached code must not share a symbol with another member's
-    extending.overload_attribute(group, name, jit_options={"forceinline": True})(lambda owner: get)
-
-
-def _word_at(builder: Any, pointer: Any, word: int) -> Any:
-    return builder.gep(builder.bitcast(pointer, WORD.as_pointer()), [WORD(word)], inbounds=True)
+        return TableType(numba_type(entry))
+    members = declared(kind)
+    if is_group(kind):
+        offsets, size = [16 * position for position in range(len(members))], 16 * len(members)
+    else:
+        row = structure(kind)
+        offsets, size = [getattr(row, name).offset for name in members], ctypes.sizeof(row)
+    fields = [
+        (name, {"type": numba_type(member), "offset": offset})
+        for (name, member), offset in zip(members.items(), offsets, strict=True)
+    ]
+    return Pointer(fields, size, aligned=True)
 
 
 def _read(builder: Any, pointer: Any, word: int) -> Any:
     """Marked as constant, so that no store to a row makes the code read it again."""
-    value = builder.load(_word_at(builder, pointer, word))
+    value = builder.load(
+        builder.gep(builder.bitcast(pointer, WORD.as_pointer()), [WORD(word)], inbounds=True)
+    )
     value.set_metadata("invariant.load", builder.module.add_metadata([]))
     return value
 
 
 def _entry_at(context: Any, builder: Any, table: Any, arguments: Any) -> Any:
     """Unchecked, and no index counts from the end."""
-    pointer = context.get_data_type(table.entry).as_pointer()
+    entry = context.get_value_type(table.entry)
+    pointer = entry if isinstance(table.entry, Pointer) else entry.as_pointer()
     first = builder.inttoptr(_read(builder, arguments[0], 0), pointer)
     return builder.gep(first, [arguments[1]], inbounds=True)
 
@@ -106,7 +113,7 @@ def _length(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any
 @extending.lower_builtin(operator.getitem, TableType, types.int64)
 def _get(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     entry = _entry_at(context, builder, signature.args[0], arguments)
-    return entry if isinstance(signature.return_type, types.Record) else builder.load(entry)
+    return entry if isinstance(signature.return_type, Pointer) else builder.load(entry)
 
 
 @extending.lower_builtin(operator.setitem, TableType, types.int64, types.float64)

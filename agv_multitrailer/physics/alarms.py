@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import kernel
+from ..kernels import entry_point, feature, kernel
 from ..vehicle.model import CASTER, Model
 from .events import BATTERY_EMPTY, CAPSIZE, JACKKNIFE, LOAD_SHIFT, SKID, WHEEL_LIFT
 from .multibody.tyre import in_wheel_axes, traction
@@ -15,7 +15,7 @@ SLIDING_SPEED = 0.005  # m/s beyond what the slip law allows
 SATURATED = 1e-9
 
 
-@kernel
+@entry_point
 def assess(model: Model, state: PhysicsState) -> None:
     """Set each body's `skid_margin` and `alarms`."""
     for index in range(len(model.bodies)):
@@ -29,8 +29,9 @@ def assess(model: Model, state: PhysicsState) -> None:
                 margin = min(margin, max(0.0, spare))
                 is_skidding |= spare < SATURATED and _slides_sideways(state, number)
         if index == 0 and model.constants.has_tracks:
-            margin, is_skidding = _assess_tracks(model, state)
-        body.skid_margin = margin
+            is_skidding = assess_tracks(model, state)
+        else:
+            body.skid_margin = margin
         set_alarms(model, state, index, is_skidding)
         if index > 0 and model.bodies[index - 1].is_part_of_next:
             _merge(state.bodies[index - 1], body, index > 1)
@@ -58,8 +59,8 @@ def _merge(part: BodyState, body: BodyState, is_drawbar: bool) -> None:
     part.alarms &= ~CAPSIZE
 
 
-@kernel
-def _assess_tracks(model: Model, state: PhysicsState) -> tuple[float, bool]:
+@feature
+def assess_tracks(model: Model, state: PhysicsState) -> bool:
     """Tracks scrub in every turn: only their net force counts, and a slide from end to end."""
     along = across = grip_x = grip_y = 0.0
     end, is_skidding = model.bodies[0].end_wheel, True
@@ -74,7 +75,8 @@ def _assess_tracks(model: Model, state: PhysicsState) -> tuple[float, bool]:
         )
     is_skidding &= _slides_sideways(state, 0) and _slides_sideways(state, end - 2)
     used = math.hypot(along / max(grip_x, 1e-9), across / max(grip_y, 1e-9))
-    return 0.0 if is_skidding else max(0.0, 1.0 - used), is_skidding
+    state.bodies[0].skid_margin = 0.0 if is_skidding else max(0.0, 1.0 - used)
+    return is_skidding
 
 
 @kernel

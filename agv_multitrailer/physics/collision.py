@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import clamp, entry_point, kernel
+from ..kernels import clamp, entry_point, feature, kernel
 from ..vehicle.model import BodyShape, Model
 from ..world.obstacles import distance_to_obstacles, separation
 from ..world.world import World
@@ -63,7 +63,7 @@ def measure_gaps(model: Model, world: World, state: PhysicsState, scratch: Scrat
         near.is_touching |= state.shapes[index].touches_unit or state.shapes[index].clearance <= 0.0
 
 
-@entry_point
+@feature
 def measure_clearances(world: World, state: PhysicsState, scratch: Scratch) -> None:
     near = state.proximity
     near.obstacles_due = math.inf

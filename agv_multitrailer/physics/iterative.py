@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import clamp, entry_point, kernel
+from ..kernels import clamp, feature, kernel
 from ..vehicle.model import Model
 from ..world.world import World
 from .alarms import set_alarms
@@ -20,7 +20,7 @@ from .scratch import Scratch
 from .state import PhysicsState
 
 
-@entry_point
+@feature
 def advance_iterative(
     model: Model, world: World, state: PhysicsState, scratch: Scratch, dt: float
 ) -> None:
@@ -212,7 +212,7 @@ def move(
             wheel.velocity_y = leftward + body.yaw_rate * fixed.x
 
 
-@entry_point
+@feature
 def check_limits(model: Model, world: World, state: PhysicsState) -> None:
     """Each unit as a point mass: V² / R against μ g (equation 42) and against g b2 / h (47)."""
     gravity = world.floor.gravity_z

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..kernels import entry_point, kernel
+from ..kernels import entry_point, feature
 from ..vehicle.model import Model
 from .motion import felt_gravity
 from .state import PhysicsState
@@ -30,7 +30,7 @@ def weigh(model: Model, state: PhysicsState, index: int) -> None:
         body.product_yz += own * y * z
 
 
-@kernel
+@feature
 def sheds_load(model: Model, state: PhysicsState, index: int) -> bool:
     """Whether an unsecured package would slide on its deck, or topple."""
     fixed, down = model.bodies[index], state.bodies[index].gravity_z

@@ -10,25 +10,25 @@ from typing import Any
 from ..control.build import build_controller, build_controller_state
 from ..control.command import CommandRow
 from ..control.fuzzy import infer
-from ..control.line_follower import control
+from ..control.line_follower import steer_wheels
 from ..control.tables import FUZZY
 from ..kernels import column, numbers, row, table
+from ..physics.alarms import assess_tracks
 from ..physics.build import build_physics_state
-from ..physics.collision import measure_clearances, measure_gaps
+from ..physics.collision import measure_clearances
 from ..physics.drivetrain.energy import account_energy, wear_wheels
 from ..physics.drivetrain.motor import run_motor
 from ..physics.events import EVENT_KINDS
-from ..physics.ground.friction import feel_floor
+from ..physics.ground.friction import feel_varied_floor
 from ..physics.ground.soil import soil_slip
 from ..physics.ground.terrain import feel_relief
 from ..physics.iterative import advance_iterative, check_limits
-from ..physics.kinematic import roll_at
-from ..physics.multibody.contact import line_gradient, solve_contacts
 from ..physics.multibody.joint import springs_agree
-from ..physics.multibody.spring import prepare_springs
-from ..physics.multibody.step import advance, find_forces, stand
-from ..physics.multibody.supports import share_with_lifting, swivel_supports
-from ..physics.payload import weigh
+from ..physics.multibody.spring import add_spring, find_slide, prepare_springs
+from ..physics.multibody.step import advance
+from ..physics.multibody.supports import swivel_supports
+from ..physics.multibody.tyre import steer_wheel
+from ..physics.payload import sheds_load
 from ..physics.scratch import build_scratch
 from ..scenario import train
 from ..scenario.schema.root import MODEL, Scenario
@@ -38,10 +38,10 @@ from ..vehicle.build import build_model
 from ..vehicle.links import Link
 from ..world.build import build_world
 from . import loop
-from .columns import record, record_details
+from .columns import record_details
 from .disturbances import build_disturbances
 from .line_motion import advance_kinematic, stand_on_line
-from .log import SPACING, log_instant, log_width
+from .log import SPACING, log_width
 from .mission import Mission, plan_mission
 from .rows import Array, build_buffer
 from .tables import (
@@ -122,16 +122,20 @@ def build_workspace(setup: Setup, trace_width: int) -> Workspace:
 
 
 def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
-    """The entry points that the loop may call in this run."""
+    """The loop, and the features that it may call in this run."""
     constants, world, physics = setup.model.constants, setup.world, setup.settings.physics
     features: list[tuple[Any, list[Callable[..., Any]]]] = [
-        (True, [loop.begin, loop.drive, loop.observe, control, record, log_instant, measure_gaps]),
-        (True, [stand, roll_at, weigh, feel_floor, share_with_lifting]),
-        (physics == MULTIBODY, [advance, find_forces, solve_contacts, line_gradient]),
+        (True, [loop.begin, loop.drive]),
+        (physics == MULTIBODY, [advance]),
         (physics == ITERATIVE, [advance_iterative, check_limits]),
         (physics == KINEMATIC, [advance_kinematic, stand_on_line]),
         (any(column(setup.model.bodies, "supports_swivel")), [swivel_supports]),
-        (constants.has_springs, [prepare_springs, springs_agree]),
+        (constants.has_springs, [prepare_springs, springs_agree, add_spring, find_slide]),
+        (any(column(setup.model.wheels, "steer_arm")), [steer_wheel]),
+        (constants.has_tracks, [assess_tracks]),
+        (constants.has_loose_parts, [sheds_load]),
+        (setup.controller.settings.steered_wheelbase, [steer_wheels]),
+        (not world.floor.is_uniform, [feel_varied_floor]),
         (constants.motor_gain, [run_motor]),
         (constants.tracks_energy, [account_energy]),
         (constants.wear_rate, [wear_wheels]),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import entry_point
+from ..kernels import entry_point, feature
 from ..physics.motion import unit_attitude, unit_motion
 from ..physics.multibody.tyre import in_wheel_axes, traction
 from ..sensors.odometer import reckoned_tractor
@@ -90,7 +90,7 @@ def record(setup: Setup, state: RunState, trace: RowBuffer) -> None:
         record_details(setup, state, trace)
 
 
-@entry_point
+@feature
 def record_details(setup: Setup, state: RunState, trace: RowBuffer) -> None:
     """The further columns of `record: full`."""
     model, physics = setup.model, state.physics

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import clamp, entry_point, kernel
+from ..kernels import clamp, feature, kernel
 from ..physics.alarms import assess
 from ..physics.kinematic import drag_to, roll_at
 from ..physics.scratch import Scratch
@@ -42,7 +42,7 @@ def _pose_at(sensor: GuideSensor, station: float) -> tuple[float, float, float, 
     )
 
 
-@entry_point
+@feature
 def stand_on_line(sensor: GuideSensor, guide: GuideState, x: float, y: float) -> None:
     """Make the sensor's rough station that of the point of the line abreast of the pivot."""
     for _ in range(8):
@@ -68,7 +68,7 @@ def _follow_line(
     return x, y, yaw + turn, guide.direction * curvature
 
 
-@entry_point
+@feature
 def advance_kinematic(
     model: Model,
     state: PhysicsState,

@@ -8,7 +8,6 @@ import sys
 from unittest.mock import MagicMock
 
 import pytest
-from agv_multitrailer.launch_plan import ARGUMENTS
 from support.released import (
     COMMAND,
     ROOT,
@@ -24,6 +23,8 @@ from support.released import (
     read_rows,
 )
 from support.waiting import LIMIT, wait_for
+
+from agv_multitrailer.launch_plan import ARGUMENTS
 
 PINS, HEADERS = pinned("commands"), pinned("csv_headers")
 SHORT = ("--set", "duration=0.05", "trailers.count=1")
@@ -66,7 +67,9 @@ def test_the_console_scripts(monkeypatch):
 
 def test_the_launch_arguments_and_their_defaults():
     """sim.launch.py declares these; test_launch.py holds it to that with the real `launch`."""
-    assert_kept(PINS["launch_arguments"], {name: default for name, (default, _) in ARGUMENTS.items()})
+    assert_kept(
+        PINS["launch_arguments"], {name: default for name, (default, _) in ARGUMENTS.items()}
+    )
 
 
 def test_demo_lists_the_launch_arguments():

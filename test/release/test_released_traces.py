@@ -7,7 +7,15 @@ a deliberate improvement of those gains moves their samples too.
 
 import numpy as np
 import pytest
-from support.released import DATA, SCENARIOS, TOLERANCE, assert_in_order, assert_kept, pinned, read_rows
+from support.released import (
+    DATA,
+    SCENARIOS,
+    TOLERANCE,
+    assert_in_order,
+    assert_kept,
+    pinned,
+    read_rows,
+)
 
 from agv_multitrailer import load_scenario, simulate
 

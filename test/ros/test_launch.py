@@ -10,8 +10,9 @@ import subprocess
 import sys
 
 import pytest
-from agv_multitrailer.launch_plan import ARGUMENTS
 from support.paths import ROOT
+
+from agv_multitrailer.launch_plan import ARGUMENTS
 
 CASES = ROOT / "test" / "support" / "launch_cases.py"
 

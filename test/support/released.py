@@ -11,14 +11,13 @@ import json
 import subprocess
 import sys
 from collections.abc import Mapping
-from pathlib import Path
 
 import pytest
 import yaml
+from support.paths import ROOT
 
-DATA = Path(__file__).parent / "data"
+DATA = ROOT / "test" / "release" / "data"
 SCENARIOS = DATA / "scenarios"
-ROOT = Path(__file__).parents[2]
 COMMAND = (sys.executable, "-m", "agv_multitrailer")
 TOLERANCE = 1e-9
 ABSENT = object()

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 from support.trains import RIGID, G, events, open_loop, radius, run
 
-from agv_multitrailer import Command, Simulation, load_scenario
-from agv_multitrailer import Simulation, VelocityCommand
+from agv_multitrailer import Command, Simulation, VelocityCommand, load_scenario
 
 SMOOTH = {"tyre": RIGID, "floor": {"rolling_resistance": 0}}
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import entry_point
+from ...kernels import feature
 from ...vehicle.model import CASTER, DRIVEN, Model
 from ...world.terrain import plane_height
 from ...world.world import World
@@ -16,7 +16,7 @@ from .motor import draw_power
 LEAST_RADIUS = 0.005  # m
 
 
-@entry_point
+@feature
 def account_energy(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """Add the work of this step's forces, at the mid-step velocities."""
     train, given = state.train, 0.0
@@ -65,7 +65,7 @@ def stored_energy(model: Model, world: World, state: PhysicsState) -> tuple[floa
     return kinetic, potential
 
 
-@entry_point
+@feature
 def wear_wheels(model: Model, state: PhysicsState, dt: float) -> None:
     """Archard's law: the radius lost is in proportion to load and to the distance slipped."""
     constants = model.constants

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import clamp, entry_point, kernel
+from ...kernels import clamp, feature, kernel
 from ...vehicle.model import LEFT, RIGHT, Constants, Model
 from ..state import Drive, PhysicsState, Train
 
@@ -15,7 +15,7 @@ def open_circuit_voltage(constants: Constants, charge: float) -> float:
     return constants.battery_empty_voltage + swing * charge
 
 
-@entry_point
+@feature
 def run_motor(motor: Constants, train: Train, drive: Drive, dt: float) -> None:
     """Its driver gives the current for the commanded force, as far as the voltage allows."""
     gain, coil = motor.motor_gain / drive.radius, motor.motor_inductance / dt  # N/A, and ohms

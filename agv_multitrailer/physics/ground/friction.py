@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import clamp, entry_point, kernel
+from ...kernels import clamp, entry_point, feature, kernel
 from ...vehicle.model import Model
 from ...world.friction_field import friction_factor, mix
 from ...world.world import SurfaceArea, World
@@ -20,6 +20,18 @@ STALLED = 1e-4  # m/s
 @entry_point
 def feel_floor(model: Model, world: World, state: PhysicsState) -> None:
     """Give each wheel the friction and rolling resistance of the place where it stands."""
+    if not world.floor.is_uniform:
+        feel_varied_floor(model, world, state)
+        return
+    floor = state.surfaces[0]
+    for index in range(len(state.wheels)):
+        wheel = state.wheels[index]
+        wheel.friction, wheel.lateral_friction = floor.friction, floor.lateral_friction
+        wheel.rolling_resistance = floor.rolling_resistance
+
+
+@feature
+def feel_varied_floor(model: Model, world: World, state: PhysicsState) -> None:
     for index in range(len(model.wheels)):
         wheel, (x, y) = state.wheels[index], wheel_place(model, state, index)
         floor = state.surfaces[0]

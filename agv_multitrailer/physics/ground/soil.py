@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import entry_point, kernel
+from ...kernels import feature, kernel
 
 MOST_USED = 0.99  # beyond it the wheel counts as spinning, not slipping
 
@@ -17,7 +17,7 @@ def strength_used(shear: float) -> float:
     return 0.5 * shear if shear < 1e-6 else 1.0 + math.expm1(-shear) / shear
 
 
-@entry_point
+@feature
 def soil_slip(share: float, modulus_per_length: float) -> float:
     """The slip that gives this signed share of the strength."""
     used = min(abs(share), MOST_USED)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import clamp, entry_point, kernel
+from ...kernels import clamp, feature, kernel
 from ...vehicle.model import LEFT, RIGHT, Model
 from ...world.terrain import rest_height
 from ...world.world import World
@@ -23,7 +23,7 @@ EDGE, STANDING, PATIENCE = 0.1, 1e-4, 2.0  # a gradient, m/s and s that make a w
 STEEPEST_BODY = 0.9  # sine
 
 
-@entry_point
+@feature
 def feel_relief(model: Model, world: World, state: PhysicsState, dt: float, is_first: bool) -> None:
     # The springs act as at the middle of the coming step; lagging, they would make energy.
     for lead in (0.5 * dt, 0.0):

@@ -6,7 +6,7 @@ gathers the chain into the first body, and one pass from the front hands out the
 
 from __future__ import annotations
 
-from ...kernels import kernel
+from ...kernels import entry_point, kernel
 from ...vehicle.model import Model
 from ..scratch import BodyScratch, Scratch
 from ..state import BodyState, PhysicsState
@@ -48,7 +48,7 @@ def gather(model: Model, state: PhysicsState, scratch: Scratch, index: int, dt: 
         add_spring(state.bodies[index], scratch.bodies[index], dt)
 
 
-@kernel
+@entry_point
 def solve_chain(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """From the gathered inertias to the accelerations in `trial_x`, `trial_y` and `trial_w`."""
     count, first, tractor = len(model.bodies), scratch.bodies[0], scratch.bodies[1]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kernels import clamp, entry_point, kernel
+from ...kernels import clamp, feature, kernel
 from ...vehicle.model import Model
 from ..scratch import BodyScratch, Scratch
 from ..state import PhysicsState
@@ -76,7 +76,7 @@ def joints_agree(model: Model, state: PhysicsState, scratch: Scratch, dt: float)
     return springs_agree(state, scratch, dt) and agree if model.constants.has_springs else agree
 
 
-@entry_point
+@feature
 def springs_agree(state: PhysicsState, scratch: Scratch, dt: float) -> bool:
     agree = True
     for index in range(2, len(state.bodies)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kernels import kernel
+from ...kernels import entry_point, kernel
 from ...vehicle.model import CASTER, Model
 from ...world.world import World
 from ..motion import felt_gravity
@@ -15,7 +15,7 @@ LOAD_TOLERANCE = 1e-5  # of a body's weight
 FRICTION_TOLERANCE = 1e-6
 
 
-@kernel
+@entry_point
 def find_loads(model: Model, world: World, state: PhysicsState, scratch: Scratch) -> None:
     """Set joint forces, capsize margins and each wheel's `new_load`."""
     for index in range(len(model.bodies) - 1, -1, -1):
@@ -52,7 +52,7 @@ def _hold_sideways(model: Model, state: PhysicsState, index: int) -> None:
             state.wheels[number].force_y = force
 
 
-@kernel
+@entry_point
 def share_loads(model: Model, state: PhysicsState, scratch: Scratch) -> None:
     """From each body's moments to its wheels and the hitch it rests on, working forward."""
     count = len(model.bodies)

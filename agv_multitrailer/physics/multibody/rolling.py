@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import kernel
+from ...kernels import entry_point, kernel
 from ...vehicle.model import CASTER, Model
 from ...world.world import World
 from ..scratch import Scratch
@@ -26,7 +26,7 @@ MOST_USAGE = 0.9  # of its grip in the last step, for this to be tried
 LOAD_TOLERANCE = 0.02  # of a wheel's load; short of the grip's limit, it only sets slip and drag
 
 
-@kernel
+@entry_point
 def solve_rolling(
     model: Model, world: World, state: PhysicsState, scratch: Scratch, dt: float
 ) -> bool:

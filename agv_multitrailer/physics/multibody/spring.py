@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ...kernels import clamp, entry_point, kernel
+from ...kernels import clamp, feature, kernel
 from ...vehicle.model import Model
 from ..scratch import BodyScratch, Scratch
 from ..state import BodyState, PhysicsState
 
 
-@entry_point
+@feature
 def prepare_springs(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """Fix each pull as a function of the stretch's rate at the end of the step.
 
@@ -41,7 +41,7 @@ def spring_pull(work: BodyScratch, rate: float) -> tuple[float, float]:
     return pull - clamp(pull, work.slack_low, work.slack_high), 0.0 if is_slack else work.pull_gain
 
 
-@kernel
+@feature
 def add_spring(body: BodyState, work: BodyScratch, dt: float) -> None:
     """Turn the chain's inertia and bias at the joint into those felt at the pin."""
     stretch, inward, sideways = _stretching(body, dt)
@@ -67,7 +67,7 @@ def add_spring(body: BodyState, work: BodyScratch, dt: float) -> None:
     work.bias_y, work.bias_w = bias_y - xy * work.slide_bias, bias_w - xw * work.slide_bias
 
 
-@kernel
+@feature
 def find_slide(body: BodyState, work: BodyScratch, dt: float) -> None:
     """Turn the pin's trial acceleration into the stretch's and the joint's."""
     stretch, inward, sideways = _stretching(body, dt)

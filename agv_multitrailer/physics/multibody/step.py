@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import entry_point, kernel
+from ...kernels import entry_point, feature, kernel
 from ...vehicle.model import Model
 from ...world.world import World
 from ..alarms import assess, is_calm
@@ -45,7 +45,7 @@ def stand(model: Model, world: World, state: PhysicsState, scratch: Scratch, dt:
     assess(model, state)
 
 
-@entry_point
+@feature
 def advance(model: Model, world: World, state: PhysicsState, scratch: Scratch, step: float) -> bool:
     """Move the train on by `step` seconds. False if the forces did not settle to tolerance."""
     settled, constants, train = True, model.constants, state.train

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import entry_point, kernel
+from ...kernels import entry_point, feature, kernel
 from ...vehicle.model import Model
 from ..scratch import Scratch
 from ..state import PhysicsState, SupportEdge
@@ -29,7 +29,7 @@ def stand_on_supports(
     _share_weight(model, state, scratch, index, weight, x, y)
 
 
-@entry_point
+@feature
 def swivel_supports(model: Model, state: PhysicsState, index: int) -> None:
     """Turn the front axle under its body. At a right angle the polygon is a triangle."""
     fixed, body, wheels = model.bodies[index], state.bodies[index], state.wheels

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import clamp, kernel
+from ...kernels import clamp, feature, kernel
 from ...vehicle.model import CASTER, Model
 from ..scratch import Scratch, WheelScratch
 from ..state import PhysicsState, WheelState
@@ -72,7 +72,7 @@ def compliance_of(grip_x: float, grip_y: float, slip: float, speed: float, dt: f
     return softness * speed + CREEP * dt * widest * widest
 
 
-@kernel
+@feature
 def steer_wheel(model: Model, state: PhysicsState, index: int, dt: float) -> None:
     """Point a wheel as an ideal linkage would at the end of the step."""
     fixed, wheel = model.wheels[index], state.wheels[index]

@@ -12,7 +12,7 @@ from sensor_msgs.msg import JointState
 from ...control.build import build_controller, build_controller_state
 from ...control.command import CommandRow, command_of
 from ...control.fuzzy import infer
-from ...control.line_follower import control
+from ...control.line_follower import control, steer_wheels
 from ...kernels import load, row
 from ...sensors.reading import ReadingRow
 from ...topics.conventions import SECOND, START, WHEELS, fill_answer, nanoseconds, yaw_of
@@ -36,7 +36,7 @@ class ControllerNode(ServedNode):
         self._settings = ControllerParameters(self, scenario)
         self._scenario = self._settings.applied_to(scenario)
         self._reading, self._command = row(ReadingRow), row(CommandRow)
-        load(control, infer)  # a parameter may make it fuzzy later
+        load(control, infer, steer_wheels)  # a parameter may make it fuzzy later
         self._controller = build_controller(self._scenario)
         self._memory = build_controller_state(self._scenario)
         self._incomplete: dict[int, dict[str, Any]] = {}

@@ -1,6 +1,7 @@
 """The rules about what may import what."""
 
 import ast
+import re
 from importlib.util import resolve_name
 
 from support.paths import ROOT
@@ -47,3 +48,9 @@ def test_ros_and_matplotlib_each_stay_in_one_folder():
 def test_no_test_module_imports_another():
     for own, name in imports_in("test"):
         assert not any(part.startswith("test_") for part in name), own
+
+
+def test_rclpys_private_parts_stay_in_one_file():
+    private = re.compile(r"rclpy\.impl|\b_rclpy|\.handle\b|(?<!self)(?<!os)\._[a-z]|attr\(\w+, \"_")
+    files = (ROOT / PACKAGE / "ros").rglob("*.py")
+    assert [file.name for file in files if private.search(file.read_text())] == ["rclpy_private.py"]

@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..inputs.fields import Kind, ListOf, Name, show, suggest
 from ..scenario.load import load_scenario, load_without_warnings
 from ..scenario.schema.root import Scenario
+from .rclpy_private import parameter_overrides
 
 
 def declare(
@@ -33,7 +34,7 @@ def declare_fact(node: Node, name: str, value: float, description: str) -> None:
 def warn_of_unused_parameters(node: Node) -> None:
     """ROS drops them silently. Not an error, as one parameter file may serve many nodes."""
     declared = node.get_parameters_by_prefix("")
-    for name, given in getattr(node, "_parameter_overrides", {}).items():
+    for name, given in parameter_overrides(node).items():
         if name not in declared:
             cure = suggest(name, declared)
             node.get_logger().warning(f"the parameter {show(name)} is ignored; {cure}")

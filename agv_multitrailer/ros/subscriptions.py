@@ -12,11 +12,11 @@ from collections.abc import Callable
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
-from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
 
 from ..topics.bus import Message
+from .rclpy_private import WaitSet, take_message
 
 RAPID, RAPID_ROUNDS = 0.002, 3  # s between messages, so many times in a row
 MOST_AT_ONCE = 100  # messages of a topic, so that a flood cannot starve the node
@@ -50,41 +50,34 @@ class Subscriptions:
         )
         self._all.append(subscription)
         self._waking += [subscription] if wakes else []
-        context = self._node.context.handle
-        self._wait_set = rclpy_implementation.WaitSet(len(self._all), 0, 0, 0, 0, 0, context)
+        self._wait_set = WaitSet(self._node, len(self._all))
 
     def serve(self, timeout: float) -> None:
         """Wait for a message, then call back for all that have come, in the order subscribed."""
         waking, began = self._all if self.all_wake else self._waking, time.monotonic()
         # In a rapid exchange, falling asleep and waking takes longer than the answer does.
         polling_ends = began + min(timeout, RAPID) if self._rapid_rounds > RAPID_ROUNDS else 0.0
-        has_come = False
-        while not has_come and time.monotonic() < polling_ends:
+        ready: list[Any] = []
+        while not ready and time.monotonic() < polling_ends:
             os.sched_yield()
-            has_come = self._wait(waking, 0.0)
-        if not has_come:
-            has_come = self._wait(waking, max(0.0, began + timeout - time.monotonic()))
+            ready = self._wait(waking, 0.0)
+        ready = ready or self._wait(waking, max(0.0, began + timeout - time.monotonic()))
         if time.monotonic() - began >= RAPID:
             self._rapid_rounds = 0
-        self._rapid_rounds += has_come
-        ready = self._wait_set.get_ready_entities("subscription") if has_come else []
+        self._rapid_rounds += bool(ready)
         for subscription in self._all:
-            if subscription in waking and subscription.handle.pointer not in ready:
+            if subscription in waking and subscription not in ready:
                 continue
             for _ in range(MOST_AT_ONCE):
-                if not (taken := subscription.handle.take_message(subscription.msg_type, False)):
+                if (message := take_message(subscription)) is None:
                     break
-                subscription.callback(taken[0])
+                subscription.callback(message)
 
-    def _wait(self, subscriptions: list[Any], timeout: float) -> bool:
-        if not subscriptions:
-            time.sleep(timeout)
-            return False
-        self._wait_set.clear_entities()
-        for subscription in subscriptions:
-            self._wait_set.add_subscription(subscription.handle)
-        self._wait_set.wait(int(timeout * 1e9))
-        return bool(self._wait_set.get_ready_entities("subscription"))
+    def _wait(self, subscriptions: list[Any], timeout: float) -> list[Any]:
+        if subscriptions:
+            return self._wait_set.wait(subscriptions, timeout)
+        time.sleep(timeout)
+        return []
 
 
 class ServedNode(Node):

@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import math
-from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 
-Z = NormalDist().inv_cdf(0.975)
-
 
 def wilson_interval(count: int, total: int) -> tuple[float, float]:
     """For a probability, at 95%. Unlike the normal one, it holds for counts near 0 and `total`."""
+    from scipy.stats import binomtest
+
     if total == 0:
         return 0.0, 1.0
-    middle = (count + Z**2 / 2) / (total + Z**2)
-    half = Z * math.sqrt(count * (total - count) / total + Z**2 / 4) / (total + Z**2)
-    return 0.0 if count == 0 else middle - half, 1.0 if count == total else middle + half
+    low, high = binomtest(int(count), int(total)).proportion_ci(0.95, "wilson")
+    return float(low), float(high)
 
 
 def classes_of(values: Array, keep_apart: bool) -> NDArray[np.intp]:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import base64
+import io
 import json
 import math
 import re
-import struct
-import zlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -186,17 +185,9 @@ def _mask_palette() -> Palette:
 
 def _png(cells: Cells, palette: Palette) -> bytes:
     """Row 0 comes first: the plan draws the picture in a frame whose y points up."""
-    rows, columns = cells.shape
-    lines = np.zeros((rows, 1 + columns), dtype=np.uint8)  # each opens with filter type 0
-    lines[:, 1:] = cells.view(np.uint8)
-    chunks = (
-        b"IHDR" + struct.pack(">IIBBBBB", columns, rows, 8, 3, 0, 0, 0),
-        b"PLTE" + palette[:, :3].tobytes(),
-        b"tRNS" + palette[:, 3].tobytes(),
-        b"IDAT" + zlib.compress(lines.data, 1),
-        b"IEND",
-    )
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-        for chunk in chunks
-    )
+    from PIL import Image
+
+    image, file = Image.fromarray(cells.view(np.uint8)), io.BytesIO()
+    image.putpalette(palette.tobytes(), "RGBA")
+    image.save(file, "PNG", compress_level=1)
+    return file.getvalue()

@@ -3,141 +3,144 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from ..errors import InputError
-from ..routes.route import MAX_WAYPOINTS, Waypoint
-from .csv_header import Column, Names, Row, other_unit_in, unit_size
+from .csv_header import METRES_PER_UNIT, Column, Headings, unit_size, words
 from .csv_numbers import Cell, is_number, read_numbers
-from .csv_rows import OPENING_ROWS, split_table
-from .fields import show
-from .yaml_text import read_text
+from .csv_rows import MAX_LINE, Row, plain_text, split_rows
+from .fields import COORDINATE, show
+from .files import read_text
 
-MAX_LENGTH = 1e7  # m
+MAX_ROWS = 200_000
+OPENING_ROWS = 200  # the header and the separator are looked for in these
 
 _NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity)|#?n/?a|null|none", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
+_EXCEL_HINT = re.compile(r'(?i)\s*("?sep=(.)"?[,;\t ]*)\n')
 
 
-def read_route_csv(path: Path) -> list[Waypoint]:
-    columns = {"x": ("east", "easting"), "y": ("north", "northing")}
-    return [Waypoint(x, y) for x, y in read_columns(path, columns)]
-
-
-def read_columns(path: Path, columns: Mapping[str, Sequence[str]]) -> list[tuple[float, ...]]:
-    """Each row's values, in metres. `columns` maps each name to others that it may go by."""
-    names = Names(columns)
-    separator, all_rows = split_table(read_text(path), names)
-    rows = list(islice(all_rows, OPENING_ROWS))
-    header = _find_header(rows, names)
-    rows += islice((row for row in all_rows if not row.is_comment), MAX_WAYPOINTS + OPENING_ROWS)
-    if header:
-        titles = [row for row in rows[:OPENING_ROWS] if row.line < header.line]
-        data = [row for row in rows if row.line > header.line and not row.is_comment]
-        found = _take_units_row(data, names.columns_of(header))
+def read_columns(path: Path, patterns: Mapping[str, str]) -> list[tuple[float, ...]]:
+    """Each row's values, in metres. For `patterns`, see `Headings`."""
+    headings, text = Headings(patterns), plain_text(read_text(path))
+    if hint := _EXCEL_HINT.match(text):
+        separator, text = hint[2], text.replace(hint[1], "", 1)
     else:
-        titles, data, found = _without_header(rows, names)
-    if len(data) > MAX_WAYPOINTS:
+        separator = max("\t;|, ", key=lambda candidate: _fit(text, candidate, headings))
+    rows = split_rows(text, separator)
+    opening = list(islice(rows, OPENING_ROWS))
+    body = (row for row in rows if not row.is_comment)
+    table = [*opening, *islice(body, MAX_ROWS + OPENING_ROWS)]
+    header = _find_header(opening, headings)
+    first = header or next((row for row in table if _is_data(row, headings)), None)
+    if first is None:
         raise InputError(
-            f"line {data[MAX_WAYPOINTS].line}: it has more than {MAX_WAYPOINTS} rows, "
-            "which is the limit; keep fewer points"
+            f"no row has {len(patterns)} numbers; write {', '.join(patterns)} on each line, "
+            "separated by commas, semicolons or tabs"
         )
-    while data and _is_footer(data[-1], found):
+    titles = [row for row in table if row.line < first.line]
+    data = [row for row in table[len(titles) :] if row is not header and not row.is_comment]
+    if header:
+        columns = _take_units_row(data, [headings.column(header, name) for name in patterns])
+    else:
+        columns = _unnamed_columns(titles, data, headings)
+    if len(data) > MAX_ROWS or any(body):
+        line = data[: MAX_ROWS + 1][-1].line if data else table[-1].line
+        raise InputError(f"line {line}: it has more than {MAX_ROWS} rows; keep fewer points")
+    while data and _is_footer(data[-1], columns):
         titles.append(data.pop())
     if not data:
-        raise InputError(f"it has no rows under its header; add rows of {', '.join(columns)}")
-    _refuse_shifted_cells(header, data, found, separator)
-    _refuse_doubtful_units(header, titles, data[0], found)
-    return _values(data, found, separator)
+        raise InputError(f"it has no rows under its header; add rows of {', '.join(patterns)}")
+    if _TOTAL.fullmatch(data[-1].cells[0]):
+        raise InputError(f"line {data[-1].line} looks like a total, not a point; delete it")
+    if header:
+        _refuse_shifted_cells(len(header.cells), data, columns, separator)
+    _refuse_unclear_units(first.line, titles, data[0], columns)
+    return _lengths(data, columns, separator)
 
 
-def _text(row: Row, column: Column) -> str:
-    return row.cells[column.position] if column.position < len(row.cells) else ""
+def _fit(text: str, separator: str, headings: Headings) -> tuple[bool, int, bool, int]:
+    """How well a separator suits. csv.Sniffer is misled by titles and by decimal commas."""
+    rows: list[Row] = []
+    with suppress(InputError):  # raised again later, if this separator still fits best
+        rows.extend(islice(split_rows(text[:MAX_LINE], separator), OPENING_ROWS))
+    full_rows = sum(_is_data(row, headings) for row in rows)
+    others = (c for row in rows if not row.is_comment for c in row.cells if not is_number(c))
+    cut_numbers = sum(bool(re.fullmatch(r"[-+\d.,;|\s]+", cell)) for cell in others)
+    has_header = not all(map(headings.missing_from, rows))
+    return has_header and full_rows > 0, full_rows, has_header, -cut_numbers
 
 
-def _number_positions(row: Row) -> list[int]:
-    return [position for position, cell in enumerate(row.cells) if is_number(cell)]
+def _is_data(row: Row, headings: Headings) -> bool:
+    return not row.is_comment and sum(map(is_number, row.cells)) >= len(headings.names)
 
 
-def _is_data(row: Row, names: Names) -> bool:
-    return not row.is_comment and len(_number_positions(row)) >= len(names.wanted)
-
-
-def _find_header(rows: Sequence[Row], names: Names) -> Row | None:
-    header = None
+def _find_header(rows: list[Row], headings: Headings) -> Row | None:
+    """The last row before the data that names every column; a comment only if no other does."""
+    found: list[Row] = []
     for row in rows:
-        if _is_data(row, names) and (header or all(map(is_number, filter(None, row.cells)))):
+        if _is_data(row, headings) and (found or all(map(is_number, filter(None, row.cells)))):
             break
-        if names.are_in(row) and not (row.is_comment and header and not header.is_comment):
-            header = row
-    return header
+        if not headings.missing_from(row):
+            found.append(row)
+    return max(found, key=lambda row: (not row.is_comment, row.line), default=None)
 
 
 def _take_units_row(data: list[Row], columns: list[Column]) -> list[Column]:
-    units = [_text(data[0], column) for column in columns] if data else []
+    units = [data[0].cell(column.position) for column in columns] if data else []
     if not any(units) or any(re.search(r"\d", u) or _NOT_FINITE.fullmatch(u) for u in units):
         return columns
     line = data.pop(0).line
-    if all(set(unit) <= set("-=:") for unit in units):  # a rule under the header
+    if not "".join(units).strip("-=:"):  # a rule under the header
         return columns
-    with_units = []
-    for column, unit in zip(columns, units, strict=True):
-        size = unit_size(unit, line, column.name) if unit else column.metres_per_unit
-        if column.metres_per_unit not in (None, size):
+    for index, ((name, position, stated), unit) in enumerate(zip(columns, units, strict=True)):
+        columns[index] = Column(name, position, unit_size(unit, line, name) or stated)
+        if stated not in (None, columns[index].metres_per_unit):
             raise InputError(
-                f"line {line}: the unit of {column.name} is {show(unit)}, "
+                f"line {line}: the unit of {name} is {show(unit)}, "
                 "but the header gives another; keep the right one"
             )
-        with_units.append(column._replace(metres_per_unit=size))
-    return with_units
+    return columns
 
 
-def _without_header(rows: list[Row], names: Names) -> tuple[list[Row], list[Row], list[Column]]:
-    """The titles, the data and the columns of a table that names none of them."""
-    wanted = ", ".join(names.wanted)
-    start = next((i for i, row in enumerate(rows) if _is_data(row, names)), None)
-    if start is None:
-        raise InputError(
-            f"no row has {len(names.wanted)} numbers; write {wanted} on each line, "
-            "separated by commas, semicolons or tabs"
-        )
-    titles, data = rows[:start], [row for row in rows[start:] if not row.is_comment]
-    positions = _number_positions(data[0])
-    for title in titles:
-        _refuse_unless_title(title, positions, names)
-    for row in data:
-        count = len(_number_positions(row))
-        if count > len(names.wanted):
+def _unnamed_columns(titles: list[Row], data: list[Row], headings: Headings) -> list[Column]:
+    """With no header, a row above the data may also be a broken point or a header unknown to us."""
+    names, listed = headings.names, ", ".join(headings.names)
+    positions = [position for position, cell in enumerate(data[0].cells) if is_number(cell)]
+    for row in titles:
+        above = [row.cell(position) for position in positions]
+        if not row.is_comment and any(is_number(c) or _NOT_FINITE.fullmatch(c) for c in above):
             raise InputError(
-                f"line {row.line} has {count} numbers and no header says which are {wanted}; "
+                f"line {row.line} may be a title or a row that lacks a number; complete it, "
+                f"or put the header {listed} above the first row"
+            )
+        labels = [cell for cell in above if cell and not (row.is_comment and " " in cell)]
+        if len(labels) >= len(names) and (name := headings.missing_from(row)):
+            similar = next((show(cell) for cell in row.cells if name in words(cell)), None)
+            reason = similar and f"{similar} has an unknown unit or meaning"
+            raise InputError(
+                f"line {row.line}: {reason or f'no column is named {name}'}; head the columns "
+                f"{listed}, with a unit as in '{name} [mm]' unless they are in metres"
+            )
+        named = [word for word in dict.fromkeys(words(" ".join(row.cells))) if word in names]
+        if len(named) == len(names) and named != names:
+            raise InputError(
+                f"line {row.line} names {listed} in another order; "
+                "make it a header, separated as the rows are"
+            )
+    for row in data:
+        if (count := sum(map(is_number, row.cells))) > len(names):
+            raise InputError(
+                f"line {row.line} has {count} numbers and no header says which are {listed}; "
                 "add a header, and use semicolons between numbers with decimal commas"
             )
-    pairs = zip(names.wanted, positions, strict=True)
-    return titles, data, [Column(name, position, None) for name, position in pairs]
+    return list(map(Column, names, positions))
 
 
-def _refuse_unless_title(row: Row, positions: Sequence[int], names: Names) -> None:
-    """Above a table with no header, a row may also be a broken point or a header unknown to us."""
-    wanted = ", ".join(names.wanted)
-    above = [row.cells[position] for position in positions if position < len(row.cells)]
-    if not row.is_comment and any(is_number(c) or _NOT_FINITE.fullmatch(c) for c in above):
-        raise InputError(
-            f"line {row.line} may be a title or a row that lacks a number; complete it, "
-            f"or put the header {wanted} above the first row"
-        )
-    headings = [cell for cell in above if cell and not (row.is_comment and " " in cell)]
-    if len(headings) >= len(names.wanted) and not names.are_in(row):
-        raise names.refuse_as_header(row)
-    if names.are_out_of_order_in(" ".join(row.cells)):
-        raise InputError(
-            f"line {row.line} names {wanted} in another order; "
-            "make it a header, separated as the rows are"
-        )
-
-
-def _is_footer(row: Row, columns: Sequence[Column]) -> bool:
+def _is_footer(row: Row, columns: list[Column]) -> bool:
     """A line of prose. A lone word in a column of names is a point that lacks its numbers."""
     first, *others = row.cells
     is_in_numbers = any(column.position == 0 for column in columns)
@@ -146,58 +149,47 @@ def _is_footer(row: Row, columns: Sequence[Column]) -> bool:
 
 
 def _refuse_shifted_cells(
-    header: Row | None, data: Sequence[Row], columns: Sequence[Column], separator: str
+    width: int, data: list[Row], columns: list[Column], separator: str
 ) -> None:
-    if _TOTAL.fullmatch(data[-1].cells[0]):
-        raise InputError(f"line {data[-1].line} looks like a total, not a point; delete it")
-    if header is None:
-        return
-    width = len(header.cells)
     ends_with_wanted = any(column.position == width - 1 for column in columns)
-    for row in data:
-        is_split = any(row.cells[width:]) and (
-            ends_with_wanted or not row.cells[width - 1] or is_number(row.cells[width - 1])
+    for line, cells, _ in data:
+        is_split = any(cells[width:]) and (
+            ends_with_wanted or not cells[width - 1] or is_number(cells[width - 1])
         )
-        if is_split or (separator == " " and len(row.cells) < width):
+        if is_split or (separator == " " and len(cells) < width):
             raise InputError(
-                f"line {row.line} has {len(row.cells)} cells but the header has {width}; give "
+                f"line {line} has {len(cells)} cells but the header has {width}; give "
                 "every column a heading and a cell, and use semicolons between the cells if "
                 "they hold commas or spaces"
             )
 
 
-def _refuse_doubtful_units(
-    header: Row | None, titles: Sequence[Row], first: Row, columns: Sequence[Column]
-) -> None:
-    bare = next((column.name for column in columns if column.metres_per_unit is None), None)
+def _refuse_unclear_units(line: int, titles: list[Row], first: Row, columns: list[Column]) -> None:
+    """A column with no unit is in metres, unless something else in the file has another unit."""
+    bare = next((column.name for column in columns if not column.metres_per_unit), None)
     if bare is None:
         return
     cure = f"give each column its unit in the header, as in '{bare} [m]' or '{bare} [mm]'"
     for column in columns:
-        if header and column.metres_per_unit not in (None, 1):
-            raise InputError(
-                f"line {header.line}: {column.name} has a unit but {bare} has none; {cure}"
-            )
-    remarks = [(row.line, cell) for row in titles for cell in row.cells]
-    remarks += [(first.line, cell) for cell in first.cells if cell.isalpha()]
-    for line, remark in remarks:
-        if unit := other_unit_in(remark):
-            raise InputError(f"line {line} mentions {unit}, but {bare} has no unit; {cure}")
+        if column.metres_per_unit not in (None, 1):
+            raise InputError(f"line {line}: {column.name} has a unit but {bare} has none; {cure}")
+    for row in [*titles, first._replace(cells=list(filter(str.isalpha, first.cells)))]:
+        for word in re.findall(r"[^\W\d_]+", " ".join(row.cells).lower()):
+            if word != "in" and METRES_PER_UNIT.get(word, 1) != 1:
+                raise InputError(f"line {row.line} mentions {word}, but {bare} has no unit; {cure}")
 
 
-def _values(
-    data: Sequence[Row], columns: Sequence[Column], separator: str
-) -> list[tuple[float, ...]]:
-    cells = [Cell(row.line, column.name, _text(row, column)) for row in data for column in columns]
+def _lengths(data: list[Row], columns: list[Column], separator: str) -> list[tuple[float, ...]]:
+    cells = [Cell(row.line, name, row.cell(at)) for row in data for name, at, _ in columns]
     sizes = [column.metres_per_unit or 1.0 for column in columns]
     # Where decimal commas are at home, 12.000 may well be twelve thousand.
     points_may_group = separator == ";" or (separator != "," and min(sizes) < 0.02)
     numbers = read_numbers(cells, points_may_group=points_may_group)
     lengths = [number * size for number, size in zip(numbers, sizes * len(data), strict=True)]
     for cell, length in zip(cells, lengths, strict=True):
-        if abs(length) > MAX_LENGTH:
+        if abs(length) > COORDINATE.high:
             raise InputError(
-                f"{cell}, which is beyond {MAX_LENGTH / 1000:.0f} km; "
+                f"{cell}, which is beyond {COORDINATE.high / 1000:.0f} km; "
                 "check the column's unit, or move the origin nearer"
             )
     return [tuple(lengths[i : i + len(sizes)]) for i in range(0, len(lengths), len(sizes))]

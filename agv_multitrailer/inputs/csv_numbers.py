@@ -29,13 +29,13 @@ class Cell(NamedTuple):
 
 
 def is_number(text: str) -> bool:
-    return any(spelling.fullmatch(text) for spelling in _SPELLINGS.values())
+    return bool(_SPELLINGS["."].fullmatch(text) or _SPELLINGS[","].fullmatch(text))
 
 
 def read_numbers(cells: Sequence[Cell], *, points_may_group: bool) -> list[float]:
-    """Read with one decimal mark. `points_may_group` makes 1.234 as doubtful as 1,234."""
+    """Read with one decimal mark. `points_may_group` makes 1.234 as ambiguous as 1,234."""
     proofs: dict[str, Cell] = {}  # per decimal mark, a cell that can be read with no other
-    doubtful: dict[str, Cell] = {}  # per mark, a cell such as 1,234
+    ambiguous: dict[str, Cell] = {}  # per mark, a cell such as 1,234
     is_grouped = False
     for cell in cells:
         marks = [mark for mark, spelling in _SPELLINGS.items() if spelling.fullmatch(cell.text)]
@@ -45,7 +45,7 @@ def read_numbers(cells: Sequence[Cell], *, points_may_group: bool) -> list[float
             proofs.setdefault(marks[0], cell)
             is_grouped = is_grouped or _OTHER_MARK[marks[0]] in cell.text
         elif "," in cell.text or "." in cell.text:
-            doubtful.setdefault("," if "," in cell.text else ".", cell)
+            ambiguous.setdefault("," if "," in cell.text else ".", cell)
     if len(proofs) > 1:
         earlier, later = proofs.values()
         raise InputError(
@@ -53,7 +53,7 @@ def read_numbers(cells: Sequence[Cell], *, points_may_group: bool) -> list[float
             "use either decimal points or decimal commas throughout"
         )
     decimal_mark = next(iter(proofs), None if points_may_group else ".")
-    for mark, cell in doubtful.items():
+    for mark, cell in ambiguous.items():
         if mark != decimal_mark and not is_grouped:
             raise InputError(
                 f"{cell}, where {mark!r} may be a decimal mark or separate thousands; write "

@@ -1,4 +1,4 @@
-"""Splits the text of a table into cells, whatever separates them."""
+"""Splits the text of a table into cells."""
 
 from __future__ import annotations
 
@@ -7,81 +7,57 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import islice
+from typing import NamedTuple
 
 from ..errors import InputError
-from .csv_header import Names, Row
-from .csv_numbers import is_number
 
-OPENING_ROWS = 200  # the header and the separator are looked for in these
+MAX_LINE = 1_000_000  # characters
 
 _PLAIN_SIGNS = str.maketrans(
     "\N{MINUS SIGN}\N{EN DASH}\N{HYPHEN}\N{RIGHT SINGLE QUOTATION MARK}",
     "---'",
     "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}\N{LEFT-TO-RIGHT MARK}\x1a",
 )
-_EXCEL_HINT = re.compile(r'\s*"?sep=(.)"?[,;\t ]*(?=\n)', re.IGNORECASE)
 _COMMENT_SIGN = re.compile(r"(#(?!N/?[AV]\b|[A-Z/0]+[!?]|#+$)|//|%|```)\s*")  # but not Excel's #N/A
-_SPACED_CELL = re.compile(r'"([^"]*)"|(\S+(?: +[\[(][^\s\])]*[\])])?)')
+_SPACED_CELL = re.compile(r'"([^"]*)"|(\S+(?: +[\[(][^\s\])]*[\])])?)')  # `x [mm]` is one cell
 _LOOKS_LIKE_DATA = re.compile(r"\n.*\d[,;\t|] *[-+]?\d")
 
 
-def split_table(text: str, names: Names) -> tuple[str, Iterator[Row]]:
-    """The separator, and the rows that hold anything."""
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    is_comment: bool
+
+    def cell(self, position: int) -> str:
+        return self.cells[position] if position < len(self.cells) else ""
+
+
+def plain_text(text: str) -> str:
+    """With one kind of line end, of space and of minus sign."""
     if "\0" in text:
         raise InputError("it is not plain text; save it as CSV, in UTF-8")
-    text = re.sub(r"\r\n?", "\n", text).translate(_PLAIN_SIGNS)
-    text = re.sub(r"[^\S\n\t ]", " ", unicodedata.normalize("NFC", text))
-    if hint := _EXCEL_HINT.match(text):
-        return hint[1], _rows("\n" * hint[0].count("\n") + text[hint.end() :], hint[1])
-    separator = max("\t;|, ", key=lambda candidate: _fit(text, candidate, names))
-    return separator, _rows(text, separator)
+    text = re.sub(r"\r\n?", "\n", text)
+    if long := re.search(f"(?m)^.{{{MAX_LINE + 1}}}", text):
+        line = text.count("\n", 0, long.start()) + 1
+        raise InputError(f"line {line} has over {MAX_LINE} characters; write one point a line")
+    return re.sub(r"[^\S\n\t ]", " ", unicodedata.normalize("NFC", text.translate(_PLAIN_SIGNS)))
 
 
-def _fit(text: str, separator: str, names: Names) -> tuple[bool, int, bool, int]:
-    rows: list[Row] = []
+def split_rows(text: str, separator: str) -> Iterator[Row]:
+    """The rows that hold anything."""
+    lines, line = io.StringIO(text), 1
+    spaced = (list(map("".join, _SPACED_CELL.findall(content))) for content in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        for row in islice(_rows(text, separator), OPENING_ROWS):
-            rows.append(row)
-    except InputError:
-        pass  # reported later, if this separator still fits best
-    data = [row.cells for row in rows if not row.is_comment]
-    full_rows = sum(sum(map(is_number, cells)) >= len(names.wanted) for cells in data)
-    cut_numbers = sum(
-        bool(re.fullmatch(r"[-+\d.,;|\s]+", cell)) and not is_number(cell)
-        for cells in data
-        for cell in cells
-    )
-    has_header = any(map(names.are_in, rows))
-    return has_header and full_rows > 0, full_rows, has_header, -cut_numbers
-
-
-def _rows(text: str, separator: str) -> Iterator[Row]:
-    for line, cells in _spaced(text) if separator == " " else _delimited(text, separator):
-        cells = [cell.strip() for cell in cells]
-        if not any(cells):
-            continue
-        if comment := _COMMENT_SIGN.match(cells[0]):
-            cells[0] = cells[0][comment.end() :]
-            if separator == " " and not cells[0]:
-                del cells[0]
-        yield Row(line, cells, comment is not None)
-
-
-def _spaced(text: str) -> Iterator[tuple[int, list[str]]]:
-    for line, content in enumerate(io.StringIO(text), start=1):
-        yield line, [quoted or bare for quoted, bare in _SPACED_CELL.findall(content)]
-
-
-def _delimited(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
+        for cells in spaced if separator == " " else reader:
             if reader.line_num > line and any(map(_LOOKS_LIKE_DATA.search, cells)):
                 raise csv.Error
-            yield line, cells
-            line = reader.line_num + 1
+            if any(cells := [cell.strip() for cell in cells]):
+                if comment := _COMMENT_SIGN.match(cells[0]):
+                    rest = cells[0][comment.end() :]
+                    cells[:1] = [rest] if rest or separator != " " else []
+                yield Row(line, cells, comment is not None)
+            line = max(line, reader.line_num) + 1
     except csv.Error:
         raise InputError(
             f"line {line}: a cell runs on into the rows below, or is far too long; "

@@ -20,7 +20,7 @@ class Kind(Protocol):
 
 
 def key(kind: Kind, meaning: str, default: Any = MISSING, *, derived: str = "") -> Any:
-    """Declare a key. One with a `derived` rule is None until `defaults.py` fills it in."""
+    """Declare a key. One with a `derived` rule is None until `defaults/` fills it in."""
     metadata = {"kind": kind, "meaning": meaning, "derived": derived}
     return dataclasses.field(default=None if derived else default, metadata=metadata)
 
@@ -258,6 +258,21 @@ def to_mapping(value: Any) -> Any:
         return {name: to_mapping(item) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return [to_mapping(item) for item in value]
+    return value
+
+
+def without_numpy(value: Any, parents: tuple[int, ...] = ()) -> Any:
+    """With lists for numpy's arrays, and Python's own values for its scalars."""
+    if id(value) in parents or len(parents) > 40:  # no key takes it, and validation says so
+        return value
+    parents += (id(value),)
+    if hasattr(type(value), "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        names = (str(name) if isinstance(name, str) else name for name in value)
+        return dict(zip(names, without_numpy([*value.values()], parents), strict=True))
+    if isinstance(value, list | tuple):
+        return [without_numpy(item, parents) for item in value]
     return value
 
 

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import codecs
 import re
-from pathlib import Path
 from typing import Any
 
 import yaml
 
 from ..errors import InputError
 from .fields import show
+from .files import read_text as read_text  # as the sweep imports it
 
-MAX_FILE_BYTES = 8_000_000
 MAX_DEPTH = 20
 MAX_ALIASES = 2_000
 MAX_VALUES = 1_000_000
@@ -97,6 +95,7 @@ def _refuse_oversized(text: str) -> None:
 
 
 def parse(text: str) -> Any:
+    text = re.sub("[\x80-\x84\x86-\x9f]", "\ufffd", text)  # YAML forbids these, even in a comment
     try:
         _refuse_oversized(text)
         return yaml.load(text, _Loader)
@@ -112,18 +111,3 @@ def parse(text: str) -> Any:
     except (yaml.YAMLError, ValueError, TypeError, KeyError, AttributeError) as error:
         # PyYAML lets these through for a value that does not fit its explicit tag.
         raise InputError(f"not valid YAML ({str(error).splitlines()[0][:200]})") from None
-
-
-def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
-    if len(data) > limit:
-        raise InputError(f"it is larger than {limit // 10**6} MB, which is the limit")
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")

@@ -6,6 +6,7 @@ import math
 from typing import NamedTuple
 
 MAX_WAYPOINTS = 200_000
+CSV_HEADINGS = {"x": "x|east|easting", "y": "y|north|northing"}
 
 
 class Waypoint(NamedTuple):

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import InputError
-from ..inputs.csv_columns import read_route_csv
+from ..errors import InputError, error_prefix
 from ..inputs.fields import show
-from ..routes.graphs.shortest_route import shortest_route
+from ..inputs.files import file_version
 from ..routes.rounding.corners import round_corners
-from ..routes.route import Route, Waypoint
+from ..routes.route import CSV_HEADINGS, Route, Waypoint
 from .map_file import read_map_file
 from .schema.path import GraphPath, RouteFile, RoutePath, Waypoints
 from .schema.relief import Profile
 from .schema.root import Scenario
+
+blaming = error_prefix  # as the sweep imports it
 
 
 def find_file(name: str, folders: list[Path]) -> Path | None:
@@ -51,34 +51,17 @@ def with_files_found(scenario: Scenario, folders: Callable[[str], list[Path]]) -
     for where in ("map", "keep_out"):
         if name := getattr(scenario, where):
             scenario = replace(scenario, **{where: found(name, where)})  # type: ignore[arg-type]
-            with blaming(f"{where} {show(Path(name).name)}"):
+            with error_prefix(f"{where} {show(Path(name).name)}"):
                 read_map_file(Path(getattr(scenario, where)))
     return scenario
 
 
-@contextmanager
-def blaming(source: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
-
-
 def route_of(path: RoutePath) -> Route:
     if isinstance(path, Waypoints):
-        with blaming("path.points"):
+        with error_prefix("path.points"):
             return _read_route(path, None)
-    with blaming(f"path.file {show(Path(path.file).name)}"):
-        return _read_route(path, version_of(path.file))
-
-
-def version_of(file: str) -> object:
-    """Changes when the file does, for caches."""
-    try:
-        status = os.stat(file)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
-    return status.st_mtime_ns, status.st_size
+    with error_prefix(f"path.file {show(Path(path.file).name)}"):
+        return _read_route(path, file_version(path.file))
 
 
 @functools.lru_cache(maxsize=4)
@@ -86,7 +69,11 @@ def _read_route(path: RoutePath, _version: object) -> Route:
     if isinstance(path, Waypoints):
         points = [Waypoint(*point) for point in path.points]
     elif isinstance(path, RouteFile):
-        points = read_route_csv(Path(path.file))
+        from ..inputs.csv_columns import read_columns
+
+        points = [Waypoint(*row) for row in read_columns(Path(path.file), CSV_HEADINGS)]
     else:
+        from ..routes.graphs.shortest_route import shortest_route
+
         points = shortest_route(Path(path.file), path.nodes, path.vehicle_type)
     return round_corners(points, path.corner_radius, path.closed)

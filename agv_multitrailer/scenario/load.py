@@ -5,12 +5,14 @@ from __future__ import annotations
 import logging
 import os
 from collections.abc import Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, error_prefix
 from ..inputs import yaml_text
-from ..inputs.fields import Group, suggest, to_mapping
+from ..inputs.fields import Group, suggest, to_mapping, without_numpy
+from ..inputs.files import read_text
 from ..resources import bundled_scenarios
 from .checks.consistency import check_consistency, check_size
 from .checks.warnings import warnings_for
@@ -28,8 +30,9 @@ def load_scenario(source: Source, overrides: Overrides = ()) -> Scenario:
     """Read a scenario and fill in its defaults.
 
     `source` is a YAML file, the name of a bundled scenario, an earlier run's `summary.json`, or a
-    mapping with the same keys as a file. `overrides` is `{"floor.friction": 0.3}` or
-    `["floor.friction=0.3"]`. Bad input raises `InputError`; doubtful input is logged as a warning.
+    mapping with the same keys as a file. `overrides` is `{"floor.friction": 0.3}`,
+    `["floor.friction=0.3"]` or one such string. numpy's arrays and scalars serve as lists and
+    numbers. Bad input raises `InputError`; doubtful input is logged as a warning.
     """
     scenario = load_without_warnings(source, overrides)
     for warning in warnings_for(scenario):
@@ -38,18 +41,15 @@ def load_scenario(source: Source, overrides: Overrides = ()) -> Scenario:
 
 
 def load_without_warnings(source: Source, overrides: Overrides = ()) -> Scenario:
-    is_data = isinstance(source, Mapping)
-    try:
+    with nullcontext() if isinstance(source, Mapping) else error_prefix(source):
         data, folder = as_written(source)
-        return _validated(data, overrides, folder)
-    except InputError as error:
-        raise InputError(str(error) if is_data else f"{source}: {error}") from None
+        return _validated(data, [overrides] if isinstance(overrides, str) else overrides, folder)
 
 
 def as_written(source: Source) -> tuple[Any, Path]:
     """Its data, unchecked, and the folder that its file names are relative to."""
     file = None if isinstance(source, Mapping) else _find(str(source))
-    data = yaml_text.parse(yaml_text.read_text(file)) if file else source
+    data = yaml_text.parse(read_text(file)) if file else without_numpy(source)
     if data is None:
         logger.warning("%s is empty, so every key has its default", source)
     if isinstance(data, Mapping) and {"outcome", "scenario"} <= data.keys():
@@ -83,7 +83,7 @@ def _find(source: str) -> Path:
 
 
 def _validated(data: Any, overrides: Overrides, folder: Path) -> Scenario:
-    overrides = overrides if isinstance(overrides, Mapping) else [*overrides]
+    overrides = without_numpy(overrides if isinstance(overrides, Mapping) else [*overrides])
     if isinstance(data, Mapping):
         data = apply_overrides(data, overrides)
         version = data.get("format")

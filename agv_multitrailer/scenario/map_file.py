@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..inputs.fields import Choice, Number, Vector, refuse, show
-from ..inputs.yaml_text import parse, read_text
-from .schema.path import COORDINATE
+from ..inputs.fields import COORDINATE, Choice, Number, Vector, refuse, show
+from ..inputs.files import read_text
+from ..inputs.yaml_text import parse
 
 RESOLUTION = Number("m", 1e-4, 100)
 THRESHOLD = Number("", 0, 1)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, error_prefix
 from ..inputs import yaml_text
 from ..inputs.fields import Number, show
 from .schema.root import Scenario
@@ -22,7 +22,7 @@ def apply_overrides(data: Mapping[str, Any], overrides: Overrides) -> dict[str, 
     changed = {"trailers": [{"count": Scenario.trailers[0].count}], **data}
     pairs = overrides.items() if isinstance(overrides, Mapping) else map(_split, overrides)
     for path, value in pairs:
-        if not KEY_PATH.fullmatch(path):
+        if not isinstance(path, str) or not KEY_PATH.fullmatch(path):
             raise InputError(f"{show(path)} is not a key; write it like trailers[0].mass")
         if path == "trailers.count":
             total = int(TRAILER_COUNT.read(value, path))
@@ -35,13 +35,11 @@ def apply_overrides(data: Mapping[str, Any], overrides: Overrides) -> dict[str, 
 
 
 def _split(override: str) -> tuple[str, Any]:
-    path, equals, text = override.partition("=")
-    if not equals:
+    if not isinstance(override, str) or "=" not in override:
         raise InputError(f"the override {show(override)} has no value; write key.path=value")
-    try:
+    path, _, text = override.partition("=")
+    with error_prefix(f"the value for {show(path)}"):
         return path.strip(), yaml_text.parse(text)
-    except InputError as error:
-        raise InputError(f"the value for {show(path)}: {error}") from None
 
 
 def _with_value(node: Any, parts: list[str], value: Any, path: str) -> Any:

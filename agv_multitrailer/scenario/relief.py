@@ -4,30 +4,22 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError
-from ..inputs.csv_columns import read_columns
-from .files import blaming, version_of
+from ..errors import InputError, error_prefix
+from ..inputs.files import file_version
 from .schema.floor import Floor
 from .schema.path import Pair
 from .schema.relief import Outline, Profile, Relief
 
 DRAWN_WIDTH, MOST_DRAWN = 2.0, 100  # m to each side, and corners
-COLUMNS = {
-    "distance": ("s", "x", "station", "position", "chainage"),
-    "left": ("z_left", "left_z", "left_height", "height_left", "left_elevation", "elevation_left"),
-    "right": (
-        "z_right",
-        "right_z",
-        "right_height",
-        "height_right",
-        "right_elevation",
-        "elevation_right",
-    ),
+CSV_HEADINGS = {
+    "distance": "distance|s|x|station|position|chainage",
+    "left": "(?:z|height|elevation)?left|left(?:z|height|elevation)",
+    "right": "(?:z|height|elevation)?right|right(?:z|height|elevation)",
 }
 
 
@@ -42,8 +34,8 @@ def strips(floor: Floor) -> Iterator[Strip]:
     for index, feature in enumerate(floor.relief):
         half = (feature.width or math.inf) / 2
         if isinstance(feature, Profile):
-            with blaming(f"floor.relief[{index}]"):
-                rows = _profile_rows(feature, feature.file and version_of(feature.file))
+            with error_prefix(f"floor.relief[{index}]"):
+                rows = _profile_rows(feature, feature.file and file_version(feature.file))
             yield Strip(feature, 0.0, half, [(row[0], row[1]) for row in rows])
             yield Strip(feature, -half, 0.0, [(row[0], row[2]) for row in rows])
         else:
@@ -54,10 +46,12 @@ def strips(floor: Floor) -> Iterator[Strip]:
 
 
 @functools.lru_cache(maxsize=8)
-def _profile_rows(profile: Profile, _version: object) -> list[tuple[float, ...]]:
+def _profile_rows(profile: Profile, _version: object) -> Sequence[tuple[float, ...]]:
+    from ..inputs.csv_columns import read_columns
+
     if (profile.file is None) == (profile.points is None):
         raise InputError("a profile needs one of `file` and `points`")
-    rows = read_columns(Path(profile.file), COLUMNS) if profile.file else [*(profile.points or ())]
+    rows = read_columns(Path(profile.file), CSV_HEADINGS) if profile.file else profile.points or ()
     if len(rows) < 2:
         raise InputError("a profile needs at least two points")
     for before, row in pairwise(rows):

@@ -11,7 +11,7 @@ from .schema.vehicle import WITH_DRAWBAR
 from .train import each_trailer, pivot_lead, swivel_lead
 
 
-class Pole(NamedTuple):
+class ChainLink(NamedTuple):
     """A body behind the drive unit, measured from the point of it that cannot move sideways."""
 
     unit: str
@@ -20,30 +20,30 @@ class Pole(NamedTuple):
     largest_angle: float
 
 
-def poles(scenario: Scenario) -> list[Pole]:
+def chain_links(scenario: Scenario) -> list[ChainLink]:
     tractor = scenario.tractor
     stop = tractor.drive_unit.max_steering_angle
     to_pin = pivot_lead(scenario) - swivel_lead(scenario) + tractor.hitch_offset
-    chain = [Pole("tractor", swivel_lead(scenario), to_pin, stop)]
+    chain = [ChainLink("tractor", swivel_lead(scenario), to_pin, stop)]
     for number, trailer in enumerate(each_trailer(scenario), 1):
         unit, limit, to_joint = f"trailer_{number}", trailer.max_hitch_angle, trailer.length
         if trailer.steering in WITH_DRAWBAR:
-            chain.append(Pole(unit, trailer.drawbar_length, 0.0, limit))
+            chain.append(ChainLink(unit, trailer.drawbar_length, 0.0, limit))
             to_joint = trailer.wheelbase
         # With its axles steered opposite ways, it turns about its middle.
         shift = to_joint / 2 if trailer.steering == "quad_steer" else 0.0
-        chain.append(Pole(unit, to_joint - shift, trailer.hitch_offset + shift, limit))
+        chain.append(ChainLink(unit, to_joint - shift, trailer.hitch_offset + shift, limit))
     return chain
 
 
 def train_length(scenario: Scenario) -> float:
     """From the pivot to the rear of the last unit, standing straight."""
     last = [scenario.tractor, *each_trailer(scenario)][-1]
-    to_last_pin = sum(pole.to_joint + pole.to_next_joint for pole in poles(scenario))
+    to_last_pin = sum(link.to_joint + link.to_next_joint for link in chain_links(scenario))
     return to_last_pin + max(0.0, last.body.rear - last.hitch_offset)
 
 
-def _steady_angles(chain: list[Pole], radius: float) -> list[float]:
+def _steady_angles(chain: list[ChainLink], radius: float) -> list[float]:
     """Of each joint, with the pivot on this radius; up to the first that has none in its range."""
     angles, axle_radius, offset = [], radius, 0.0
     for _, length, next_offset, limit in chain:
@@ -60,13 +60,13 @@ def _steady_angles(chain: list[Pole], radius: float) -> list[float]:
 
 def first_to_fold(scenario: Scenario, radius: float) -> str | None:
     """The first unit that has no steady turn with the pivot on this radius, if any."""
-    chain = poles(scenario)
-    return next((pole.unit for pole in chain[len(_steady_angles(chain, radius)) :]), None)
+    chain = chain_links(scenario)
+    return next((link.unit for link in chain[len(_steady_angles(chain, radius)) :]), None)
 
 
 def start_yaws(scenario: Scenario) -> list[float]:
     """Of each body, from the drive unit back."""
-    start, chain = scenario.start, poles(scenario)
+    start, chain = scenario.start, chain_links(scenario)
     if start.turn_radius is None:
         return [start.yaw] * (1 + len(chain))
     turns = accumulate(_steady_angles(chain, abs(start.turn_radius)), initial=0.0)
@@ -75,7 +75,7 @@ def start_yaws(scenario: Scenario) -> list[float]:
 
 def tightest_radius(scenario: Scenario) -> float:
     """Smallest radius of the pivot on which the whole train can circle slowly."""
-    chain, too_tight, wide_enough = poles(scenario), 0.0, 1e5
+    chain, too_tight, wide_enough = chain_links(scenario), 0.0, 1e5
     while wide_enough - too_tight > 1e-6:
         middle = (too_tight + wide_enough) / 2
         if len(_steady_angles(chain, middle)) < len(chain):

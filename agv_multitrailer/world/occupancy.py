@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..errors import InputError
+from ..errors import InputError, error_prefix
+from ..inputs.files import file_version, opened
 from ..scenario.map_file import MapFile, read_map_file
 
 UNKNOWN, FREE, OCCUPIED = -1, 0, 100
@@ -38,16 +39,10 @@ class Grid:
 
 def read_grid(path: str) -> Grid:
     """The map that a map_server YAML file describes. Its cells are shared, and so read-only."""
-    culprit = Path(path)
-    try:
-        description = read_map_file(culprit)
-        culprit = description.image
-        status = culprit.stat()
-        return _read_cells(description, (culprit.resolve(), status.st_size, status.st_mtime_ns))
-    except InputError as error:
-        raise InputError(f"{culprit}: {error}") from None
-    except OSError as error:
-        raise InputError(f"{culprit}: cannot be read: {error.strerror}") from None
+    with error_prefix(path):
+        description = read_map_file(Path(path))
+    with error_prefix(description.image):
+        return _read_cells(description, file_version(description.image))
 
 
 def values_at(grid: Grid, x: ArrayLike, y: ArrayLike) -> NDArray[np.int8]:
@@ -116,8 +111,8 @@ def _check_size(width: int, height: int) -> None:
 
 
 def _read_pgm(path: Path) -> _Picture | None:
-    """Pillow would decode most kinds of PGM pixel by pixel in Python, which takes seconds."""
-    with path.open("rb") as file:
+    """Not by Pillow, which takes 2 s for 2000 x 2000 pixels as text or with a white of 254."""
+    with opened(path) as file:
         header = PGM_HEADER.match(file.read(65536))
         if not header:
             return None

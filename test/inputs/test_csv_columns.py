@@ -4,7 +4,9 @@ import pytest
 
 from agv_multitrailer.errors import InputError
 from agv_multitrailer.inputs import csv_columns
-from agv_multitrailer.inputs.csv_columns import read_columns, read_route_csv
+from agv_multitrailer.inputs.csv_columns import read_columns
+from agv_multitrailer.routes.route import CSV_HEADINGS
+from agv_multitrailer.scenario import relief
 
 CLEAN = "x,y\n0,0\n12.5,-8.25\n"
 
@@ -19,8 +21,12 @@ def saved(tmp_path):
     return save
 
 
+def read_route_csv(path):
+    return read_columns(path, CSV_HEADINGS)
+
+
 def coordinates(path):
-    return [value for point in read_route_csv(path) for value in (point.x, point.y)]
+    return [value for point in read_route_csv(path) for value in point]
 
 
 @pytest.mark.parametrize(
@@ -76,7 +82,7 @@ def test_repeated_points_stay_in(saved):
 
 def test_other_columns_come_in_the_order_asked_for_under_any_of_their_names(saved):
     path = saved("Right [mm];Station [m];left [cm]\n5;2;3")
-    (row,) = read_columns(path, {"distance": ["station"], "left": [], "right": []})
+    (row,) = read_columns(path, relief.CSV_HEADINGS)
     assert row == pytest.approx((2, 0.03, 0.005))
 
 
@@ -121,7 +127,21 @@ def test_a_doubtful_file_is_refused_with_the_reason(saved, text, message):
 
 
 def test_rows_are_read_up_to_the_limit_and_refused_beyond_it(saved, monkeypatch):
-    monkeypatch.setattr(csv_columns, "MAX_WAYPOINTS", 500)
+    monkeypatch.setattr(csv_columns, "MAX_ROWS", 500)
     assert len(read_route_csv(saved("x,y\n" + "1,2\n" * 500))) == 500
     with pytest.raises(InputError, match="line 502: it has more than 500 rows"):
         read_route_csv(saved("x,y\n" + "1,2\n" * 2000))
+
+
+def test_many_titles_do_not_hide_rows_beyond_the_limit(saved, monkeypatch):
+    monkeypatch.setattr(csv_columns, "MAX_ROWS", 500)
+    with pytest.raises(InputError, match="more than 500 rows"):
+        read_route_csv(saved("title\n" * 450 + "1\t2\n" * 600))
+
+
+@pytest.mark.parametrize("headings", [CSV_HEADINGS, relief.CSV_HEADINGS], ids=["route", "floor"])
+@pytest.mark.parametrize("piece", ["1,", "1;", "1 ", ",,", '""', "11"])
+def test_a_huge_line_is_refused_before_it_is_split(saved, monkeypatch, piece, headings):
+    monkeypatch.delattr(csv_columns, "split_rows")
+    with pytest.raises(InputError, match="line 2 has over 1000000 characters"):
+        read_columns(saved("Hall 3\r" + piece * 3_500_000), headings)

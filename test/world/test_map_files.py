@@ -46,6 +46,12 @@ def png(pixels, dtype=np.uint8, palette=None, **options):
     return file.getvalue()
 
 
+def with_level_one_clear(content):
+    """Pillow 10.2 cannot write this chunk for 16 bits."""
+    chunk = b"tRNS\0\1"
+    return content[:33] + struct.pack(">I6sI", 2, chunk, zlib.crc32(chunk)) + content[33:]
+
+
 @pytest.fixture
 def write(tmp_path):
     def write_map(content=b"P5 1 1 255\n\0", **changes):
@@ -148,7 +154,7 @@ def test_colours_turn_grey_by_their_luma_rounded_down(cells):
         lambda: png([[[0, 254]], [[0, 255]]]),
         lambda: png([[[0, 0, 0, 0]], [[0, 0, 0, 255]]]),
         lambda: png([[1], [0]], palette=[0] * 6, transparency=1),
-        lambda: png([[1], [0]], np.uint16, transparency=1),
+        lambda: with_level_one_clear(png([[1], [0]], np.uint16)),
     ],
 )
 def test_any_transparency_is_unknown_except_in_raw_mode(cells, make):

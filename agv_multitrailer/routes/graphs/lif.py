@@ -99,7 +99,7 @@ def _trace(properties: dict[str, Any], start: Point, end: Point) -> Track:
             f"{_place(curve[-1])}, {misses[1]:.2f} m from the end node at {_place(end)}; give the "
             "control points in the map's coordinates, from node to node, or remove the trajectory"
         )
-    return Track(_pinned(curve, start, end), speed_limit)
+    return Track(_snapped_to_nodes(curve, start, end), speed_limit)
 
 
 def _read_curve(trajectory: dict[str, Any]) -> list[Point]:
@@ -120,7 +120,7 @@ def _read_curve(trajectory: dict[str, Any]) -> list[Point]:
         ) from None
 
 
-def _pinned(curve: list[Point], start: Point, end: Point) -> tuple[Point, ...]:
+def _snapped_to_nodes(curve: list[Point], start: Point, end: Point) -> tuple[Point, ...]:
     """Spread a near miss of the nodes along the curve; moving just its ends would leave kinks."""
     distances = list(accumulate(map(math.dist, curve, curve[1:])))
     inner = []

@@ -59,6 +59,8 @@ def _check(degree: int, knots: Sequence[float], count: int) -> None:
 
 def _bezier(controls: list[Weighted], knots: Sequence[float]) -> list[Weighted]:
     """One span's Bezier points: de Boor's scheme, fed each mixture of the span's two ends."""
+    # scipy's BSpline and its knot insertion round in another way, and rounding decides between
+    # ways of equal length: on grids of curved edges they changed up to 44% and 23% of the routes.
     degree = len(controls) - 1
     low, high = knots[degree - 1], knots[degree]
     bezier = []

@@ -94,10 +94,10 @@ def read_id(value: Any, where: str) -> str:
         value = int(value)
     if isinstance(value, bool) or not isinstance(value, int | str) or value == "":
         refuse(where, value, "must be a name or a whole number")
-    return composed(str(value))
+    return normalised(str(value))
 
 
-def composed(name: str) -> str:
+def normalised(name: str) -> str:
     """An accented letter has two encodings, which look the same."""
     return unicodedata.normalize("NFC", name)
 

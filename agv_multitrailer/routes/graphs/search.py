@@ -30,6 +30,7 @@ class Network:
 
     def shortest_way(self, start: str, goal: str) -> list[Edge] | None:
         """A*, in which an edge counts as straight until its turn comes, and only then is traced."""
+        # networkx.astar_path breaks ties in another way: on grids it changed 2 to 10% of routes.
         target = self.nodes[goal].position
         arrivals: dict[str, Edge | None] = {start: None}
         queue: list[tuple[float, int, float, Edge, bool]] = []
@@ -62,12 +63,10 @@ class Network:
         return way[::-1]
 
     def connects(self, start: str, goal: str) -> bool:
-        reached, pending = {start}, [start]
-        while pending:
-            found = {edge.end for edge in self.exits[pending.pop()]} - reached
-            reached |= found
-            pending += found
-        return goal in reached
+        import networkx
+
+        links = {name: [edge.end for edge in self.exits[name]] for name in self.nodes}
+        return networkx.has_path(networkx.DiGraph(links), start, goal)
 
     def _length(self, edge: Edge) -> float:
         return min(track.length + FAULT_PENALTY * bool(track.fault) for track in self.tracks(edge))

@@ -11,11 +11,11 @@ from typing import Any
 
 from ...errors import InputError
 from ...inputs.fields import show
-from ...inputs.yaml_text import read_text
+from ...inputs.files import read_text
 from ..route import MAX_WAYPOINTS, Waypoint
 from .lif import read_lif
 from .nav2 import read_nav2
-from .parts import ANY_TYPE, Edge, RouteGraph, composed
+from .parts import ANY_TYPE, Edge, RouteGraph, normalised
 from .search import Network
 
 MAX_FILE_BYTES = 50_000_000
@@ -28,8 +28,8 @@ def shortest_route(path: Path, nodes: Sequence[str], vehicle_type: str | None) -
         graph = _read_graph(_parse(read_text(path, MAX_FILE_BYTES)))
     except RecursionError:
         raise InputError("it is nested too deeply to be a route graph; export it again") from None
-    nodes = [composed(name) for name in nodes]
-    vehicle_type = vehicle_type and composed(vehicle_type)
+    nodes = [normalised(name) for name in nodes]
+    vehicle_type = vehicle_type and normalised(vehicle_type)
     for name in nodes:
         if name not in graph.nodes:
             raise InputError(f"it has no node {show(name)}; {_suggest(name, graph.nodes)}")

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from ...errors import InputError
 from ..route import Route, Stretch, TightCorner, Waypoint
-from .outline import SAME_PLACE, Polyline, allowed_stray, is_gentle, simplify
 from .radii import largest_radii
+from .simplify import SAME_PLACE, Polyline, allowed_stray, is_gentle, simplify
 
 CLOSING_GAP = 0.001  # m
 REVERSAL = math.radians(175)  # beyond this an arc would take over 20 radii from each leg

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import json
+import re
 from collections.abc import Collection, Sequence
 from itertools import islice, pairwise
 from pathlib import Path
@@ -20,6 +21,11 @@ from .search import Network
 
 MAX_FILE_BYTES = 50_000_000
 NAMES_LISTED = 8
+USUAL_FAULTS = {
+    "```": "remove the Markdown fence",
+    ",?(//|/\\*|#)": "remove the comment",
+    ",[]}]": "remove the comma before the closing bracket",
+}
 
 
 def shortest_route(path: Path, nodes: Sequence[str], vehicle_type: str | None) -> list[Waypoint]:
@@ -58,9 +64,12 @@ def _parse(text: str) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
+        start = len(text[: error.pos].rstrip().removesuffix(","))
+        rest = "".join(text[start : error.pos + 200].split())
+        cure = next((c for sign, c in USUAL_FAULTS.items() if re.match(sign, rest)), "correct it")
         raise InputError(
             f"line {error.lineno}, column {error.colno}: not valid JSON "
-            f"({error.msg.removesuffix(' at')}); correct it there, or export it again"
+            f"({error.msg.removesuffix(' at')}); {cure} there, or export it again"
         ) from None
     except ValueError:
         raise InputError("it holds a number with thousands of digits; export it again") from None

@@ -9,7 +9,6 @@ import yaml
 
 from ..errors import InputError
 from .fields import show
-from .files import read_text as read_text  # as the sweep imports it
 
 MAX_DEPTH = 20
 MAX_ALIASES = 2_000

@@ -18,8 +18,6 @@ from .schema.path import GraphPath, RouteFile, RoutePath, Waypoints
 from .schema.relief import Profile
 from .schema.root import Scenario
 
-blaming = error_prefix  # as the sweep imports it
-
 
 def find_file(name: str, folders: list[Path]) -> Path | None:
     spellings = (name, name.replace("\\", "/"))

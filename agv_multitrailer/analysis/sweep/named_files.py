@@ -10,6 +10,7 @@ from typing import Any
 from ...errors import InputError
 from ...inputs import yaml_text
 from ...inputs.fields import show
+from ...inputs.files import read_text
 from ...scenario.map_file import read_map_file
 from .yaml_output import yaml_of
 
@@ -54,7 +55,7 @@ class NamedFiles:
         except InputError:
             return  # its cases will say what is wrong with it
         self._read(f"{folder}/{image.name}", image)
-        keys = yaml_text.parse(yaml_text.read_text(file))
+        keys = yaml_text.parse(read_text(file))
         if keys["image"] != image.name:
             self.contents[place] = yaml_of(keys | {"image": image.name}).encode()
 

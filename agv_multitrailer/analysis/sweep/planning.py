@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError
+from ...errors import InputError, error_prefix
 from ...inputs.fields import Number
-from ...scenario.files import blaming, find_file
+from ...scenario.files import find_file
 from ...scenario.load import as_written
 from ...scenario.overrides import apply_overrides
 from ...scenario.schema.root import Scenario
@@ -33,7 +33,7 @@ def plan_sweep(
         samples = 1 if all(variation.is_grid for variation in variations) else USUAL_SAMPLES
     Number("", 1, MAX_CASES).read(samples, "--samples")
     Number("", 0, 2**32 - 1).read(seed, "--seed")
-    with blaming(source):
+    with error_prefix(source):
         data, folder = as_written(source)
         plan = SweepPlan(_unseeded(data, overrides), variations, samples, seed, NamedFiles())
         if plan.size > MAX_CASES:

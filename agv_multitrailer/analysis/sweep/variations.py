@@ -10,10 +10,9 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
 
-from ...errors import InputError
+from ...errors import InputError, error_prefix
 from ...inputs import yaml_text
 from ...inputs.fields import Number, show, suggest
-from ...scenario.files import blaming
 from ...scenario.overrides import KEY_PATH
 
 MAX_KEYS, MAX_VALUES = 30, 10_000
@@ -71,7 +70,7 @@ def read_variations(texts: Sequence[str]) -> tuple[Variation, ...]:
         raise InputError(f"--vary has {len(texts)} keys; the limit is {MAX_KEYS}")
     variations: list[Variation] = []
     for text in texts:
-        with blaming(f"--vary {show(text)}"):
+        with error_prefix(f"--vary {show(text)}"):
             variation = _read(text)
             if any(key_parts(other.key) == key_parts(variation.key) for other in variations):
                 raise InputError("this key is varied twice; keep one")

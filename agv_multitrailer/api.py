@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import math
+from contextlib import ExitStack, nullcontext
 from typing import Any
 
 from .analysis.safety.safe_speed import start_run
@@ -11,11 +12,12 @@ from .control.command import Command, VelocityCommand
 from .errors import InputError
 from .inputs.fields import Choice, Number
 from .interrupts import deferred_interrupts
+from .output.folder import Folder, PathName, run_folder
 from .physics.events import Event
 from .scenario import train
+from .scenario.input_files import input_files
 from .scenario.schema.root import SPEED, Scenario
 from .sensors.reading import Reading
-from .simulation.engine import Engine, Folder
 from .simulation.result import Result
 from .simulation.state import State
 from .simulation.view import RUNNING, UnitState
@@ -24,23 +26,26 @@ PAYLOAD = Number("kg", 0, 1e6)
 FASTEST_TURN = 100.0  # rad/s
 
 
-def simulate(scenario: Scenario, out: Folder = None, *, force: bool = False) -> Result:
+def simulate(scenario: Scenario, out: PathName | None = None, *, force: bool = False) -> Result:
     """Run a scenario with its own controller.
 
     With `out`, trace.csv and summary.json go to that folder; `force` replaces earlier ones.
     On Ctrl-C, what the run has is written before KeyboardInterrupt goes on.
     """
-    with deferred_interrupts() as interrupted:
-        result = _start(scenario, out, force).drive_to_end(interrupted)
+    with (
+        deferred_interrupts() as interrupted,
+        _claim(scenario, out, force) or nullcontext() as folder,
+    ):
+        result = start_run(scenario, out=folder).drive_to_end(interrupted)
     if interrupted():
         raise KeyboardInterrupt
     return result
 
 
-def _start(scenario: Scenario, out: Folder, force: bool) -> Engine:
+def _claim(scenario: Scenario, out: PathName | None, force: bool) -> Folder | None:
     if not isinstance(scenario, Scenario):
         raise TypeError(f"expected what load_scenario returns, not {type(scenario).__name__}")
-    return start_run(scenario, out=out, force=force)
+    return None if out is None else run_folder(out, force, input_files(scenario))
 
 
 class Simulation:
@@ -49,8 +54,14 @@ class Simulation:
     Without `out`, a copy or a pickle of it is a twin that goes on exactly alike.
     """
 
-    def __init__(self, scenario: Scenario, out: Folder = None, *, force: bool = False) -> None:
-        self._engine = _start(scenario, out, force)
+    def __init__(
+        self, scenario: Scenario, out: PathName | None = None, *, force: bool = False
+    ) -> None:
+        self._folder = _claim(scenario, out, force)
+        with ExitStack() as on_failure:
+            on_failure.enter_context(self._folder or nullcontext())
+            self._engine = start_run(scenario, out=self._folder)
+            on_failure.pop_all()
 
     @property
     def outcome(self) -> str:
@@ -75,6 +86,8 @@ class Simulation:
     def step(self, command: Command | VelocityCommand) -> Reading:
         """Hold a command for one step, within the drive's limits, and return the next reading."""
         self._require_running("step")
+        if self._folder:
+            self._folder.check_held()
         if isinstance(command, Command):
             if not all(
                 map(
@@ -131,7 +144,8 @@ class Simulation:
 
     def finish(self) -> Result:
         """The result. A run that is still going ends here, as `interrupted`."""
-        return self._engine.finish()
+        with self._folder or nullcontext():
+            return self._engine.finish()
 
     def __getstate__(self) -> dict[str, Any]:
         self._require_no_folder("be copied or pickled")
@@ -145,7 +159,7 @@ class Simulation:
             raise RuntimeError(f"the run has ended ({self.outcome}); {action} only while it runs")
 
     def _require_no_folder(self, action: str) -> None:
-        if self._engine.output:
+        if self._folder:
             raise InputError(
                 f"a Simulation with `out` cannot {action}, because its trace is already in that "
                 "folder; leave out `out`"

@@ -13,8 +13,9 @@ from .errors import InputError
 from .extras import missing_extra
 from .inputs import yaml_text
 from .inputs.fields import Choice, Kind, Number, refuse, show, suggest
-from .output.folder import check_output_folder
+from .output.folder import run_folder
 from .resources import PACKAGE, share_folder
+from .scenario.input_files import input_files
 from .scenario.load import load_without_warnings
 from .scenario.overrides import TRAILER_COUNT
 from .scenario.schema.root import MODEL, Scenario
@@ -124,8 +125,8 @@ def make_plan(given: Mapping[str, str]) -> LaunchPlan:
     )
     if text["on_end"]:
         simulator["on_end"] = ON_END.read(text["on_end"], "on_end")
-    if text["out"]:
-        check_output_folder(text["out"], flag("force"))
+    if text["out"]:  # refuse it now, before any node has started
+        run_folder(text["out"], flag("force"), input_files(scenario, text["scenario"])).close()
 
     nodes, notes = [PlannedNode(PACKAGE, "simulator", namespace, simulator, ends_the_run=True)], []
     if controller == "keyboard":

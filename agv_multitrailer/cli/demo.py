@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import io
 import json
 import logging
 import os
 import sys
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
 from ..extras import missing_extra
 from ..inputs.fields import show
-from ..launch_plan import make_plan
-from ..output.folder import PICTURE, SUMMARY, new_folder, writing
+from ..launch_plan import LaunchPlan, make_plan
+from ..output.folder import Folder, new_folder, run_folder
+from ..output.names import PATHS, SUMMARY
 from ..ros.process import missing_ros
 from ..scenario.checks.warnings import warnings_for
+from ..scenario.input_files import input_files
 from ..scenario.schema.root import Scenario
 from . import status
-from .nodes import run_nodes
+from .nodes import ros_environment, run_nodes
 from .run import conclude, drive_into_folder
 
 logger = logging.getLogger(__name__)
@@ -28,35 +28,38 @@ logger = logging.getLogger(__name__)
 
 def demo(arguments: Sequence[str]) -> int:
     given = _named(arguments)
-    out = given["out"] = os.path.expanduser(given.get("out") or new_folder("demo"))
     plan = make_plan(given)
-    if problem := missing_ros():
+    simulator = plan.nodes[0].parameters
+    out = simulator["out"] = os.path.expanduser(simulator["out"] or new_folder("demo"))
+    inputs = input_files(plan.scenario, simulator["scenario"])
+    with run_folder(out, simulator["force"], inputs, PATHS) as folder:
+        if not (problem := missing_ros()):
+            return _with_ros(plan, folder)
         if given.get("controller") in ("none", "keyboard"):
             raise InputError(f"controller:={given['controller']} needs ROS, and {problem}")
-        print(f"{problem}\nrunning the same scenario without ROS", flush=True)
+        print(f"{problem}\nrunning the same scenario without ROS")
         for warning in warnings_for(plan.scenario):
             logger.warning(warning)
-        summary = (
-            drive_into_folder(plan.scenario, out, plan.nodes[0].parameters["force"])
-            .finish()
-            .summary
-        )
+        summary = drive_into_folder(plan.scenario, folder).finish().summary
         exit_status = conclude(summary, out)
-        _plot(plan.scenario, summary, Path(out), is_current=lambda: True)
+        _plot(plan.scenario, summary, folder, is_current=lambda: True)
         return exit_status
 
+
+def _with_ros(plan: LaunchPlan, folder: Folder) -> int:
     for note in plan.notes:
-        print(note, flush=True)
+        print(note)
     simulator = plan.nodes[0].parameters
     if sys.stdout.isatty() and any(node.executable == "web_view" for node in plan.nodes):
         simulator.setdefault("on_end", "hold")
-    results = _Results(plan.scenario, out)
+    results = _Results(plan.scenario, folder)
 
     def watch() -> None:
         if simulator.get("on_end") == "hold" and results.report_new():
-            print("The nodes stay up; Ctrl-C ends them.", flush=True)
+            print("The nodes stay up; Ctrl-C ends them.")
 
-    run_nodes(plan.nodes, watch)
+    # We keep the lock, since the picture is drawn after the simulator has ended.
+    run_nodes(plan.nodes, watch, ros_environment() | folder.lock.lent())
     results.report_new()
     return results.exit_status
 
@@ -64,8 +67,8 @@ def demo(arguments: Sequence[str]) -> int:
 class _Results:
     """Reports each run once, as its summary appears; after a reset there is another."""
 
-    def __init__(self, scenario: Scenario, out: str) -> None:
-        self._scenario, self._out, self._path = scenario, out, Path(out, SUMMARY)
+    def __init__(self, scenario: Scenario, folder: Folder) -> None:
+        self._scenario, self._folder, self._path = scenario, folder, folder.path / SUMMARY
         self._seen = self._written_at()
         self.exit_status = status.INTERRUPTED  # if the simulator is stopped before it begins
 
@@ -74,11 +77,11 @@ class _Results:
         if written in (None, self._seen):
             return False
         try:
-            summary = json.loads(self._path.read_text())
+            summary = json.loads(self._path.read_bytes())
         except FileNotFoundError:  # a reset has just set it aside
             return False
-        self._seen, self.exit_status = written, conclude(summary, self._out)
-        _plot(self._scenario, summary, Path(self._out), lambda: self._written_at() == written)
+        self._seen, self.exit_status = written, conclude(summary, str(self._folder.shown))
+        _plot(self._scenario, summary, self._folder, lambda: self._written_at() == written)
         return True
 
     def _written_at(self) -> int | None:
@@ -99,22 +102,19 @@ def _named(arguments: Sequence[str]) -> dict[str, str]:
 
 
 def _plot(
-    scenario: Scenario, summary: dict[str, Any], folder: Path, is_current: Callable[[], bool]
+    scenario: Scenario, summary: dict[str, Any], folder: Folder, is_current: Callable[[], bool]
 ) -> None:
     """A reset may replace the trace at any moment; that run then goes without a picture."""
     if problem := missing_extra("matplotlib", "the plot"):
-        print(problem, flush=True)
+        print(problem)
         return
     from ..report.paths_plot import plot_paths
 
-    picture = io.BytesIO()
     try:
-        if is_current():
-            plot_paths(scenario, summary, folder, picture)
+        picture = plot_paths(scenario, summary, folder.path) if is_current() else None
     except Exception:
         if is_current():
             raise
-    if is_current():
-        with writing(folder):
-            (folder / PICTURE).write_bytes(picture.getvalue())
-        print(f"plot: {folder / PICTURE}", flush=True)
+        return
+    if picture and is_current():
+        print(f"plot: {folder.write(PATHS, picture)}")

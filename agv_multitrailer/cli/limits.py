@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-import json
 from argparse import Namespace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
 from ..extras import missing_extra
 from ..inputs.fields import Number, to_mapping
-from ..output.folder import check_output_folder, new_folder, writing
+from ..output.folder import Folder, new_folder
+from ..output.names import LIMITS, LIMITS_PLOT
 from ..report.limits_text import limits_text
 from ..scenario import turning
+from ..scenario.input_files import input_files
 from ..scenario.load import load_without_warnings
 from ..scenario.schema.root import FORMAT, Scenario
 from . import status
 from .progress import run_jobs
-
-DATA, PICTURE = "limits.json", "limits.png"
 
 
 def limits(given: Namespace) -> int:
@@ -29,26 +27,20 @@ def limits(given: Namespace) -> int:
     tightest = turning.tightest_line(scenario)
     if radii and radii[0] <= 1.001 * tightest:
         raise InputError(f"--radii has {radii[0]:g} m; this train needs more than {tightest:.2f} m")
-    out = given.out or new_folder("limits")
-    check_output_folder(out, given.force, (DATA, PICTURE))
-    if scenario.model != "multibody":
-        print("using model multibody: the paper's point-mass limits are shown in brackets")
-
-    found = _find(scenario, radii, deck_friction)
-    print(limits_text(found))
-    folder = Path(out).expanduser()
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / PICTURE).unlink(missing_ok=True)
-        (folder / DATA).write_text(json.dumps(found, indent=2) + "\n")
-        print(f"\ndata: {folder / DATA}")
+    out, inputs = given.out or new_folder("limits"), input_files(scenario, given.scenario)
+    with Folder(out, given.force, (LIMITS, LIMITS_PLOT), inputs=inputs) as folder:
+        if scenario.model != "multibody":
+            print("using model multibody: the paper's point-mass limits are shown in brackets")
+        found = _find(scenario, radii, deck_friction)
+        print(limits_text(found))
+        folder.clear()
+        print(f"\ndata: {folder.write_json(LIMITS, found)}")
         if problem := missing_extra("matplotlib", "the plot"):
             print(problem)
         else:
             from ..report.limits_plot import plot_limits
 
-            plot_limits(found, folder / PICTURE)
-            print(f"plot: {folder / PICTURE}")
+            print(f"plot: {folder.write(LIMITS_PLOT, plot_limits(found))}")
     return status.COMPLETED
 
 

@@ -40,13 +40,15 @@ def start_node(node: PlannedNode, folder: Path, **options: Any) -> subprocess.Po
     return subprocess.Popen(command, preexec_fn=end_with_parent, **options)
 
 
-def run_nodes(nodes: list[PlannedNode], watch: Callable[[], None]) -> None:
+def run_nodes(
+    nodes: list[PlannedNode], watch: Callable[[], None], environment: dict[str, str]
+) -> None:
     """Call `watch` now and then, until Ctrl-C or the end of a node that is more than a viewer."""
     started: dict[str, subprocess.Popen[bytes]] = {}
     with tempfile.TemporaryDirectory() as folder, deferred_interrupts() as interrupted:
         try:
             for node in nodes:
-                started[node.executable] = start_node(node, Path(folder), env=ros_environment())
+                started[node.executable] = start_node(node, Path(folder), env=environment)
             needed = {name: process for name, process in started.items() if name not in VIEWERS}
             while not interrupted() and all(process.poll() is None for process in needed.values()):
                 watch()
@@ -56,7 +58,7 @@ def run_nodes(nodes: list[PlannedNode], watch: Callable[[], None]) -> None:
             stop(list(started.values()))
     for name, code in ended.items():
         if code == status.BAD_INPUT:
-            raise InputError(f"the {name} refused its input; its message is above")
+            raise InputError(f"the {name} refused its input or its folder; its message is above")
         if code and not interrupted():
             raise RuntimeError(f"the {name} ended with status {code}")
 

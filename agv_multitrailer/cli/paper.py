@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import csv
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..extras import missing_extra
-from ..output.folder import check_output_folder, writing
+from ..output.folder import Folder
+from ..output.names import PAPER
+from ..output.table import csv_lines
 from . import status
 from .progress import run_jobs
 
 if TYPE_CHECKING:
     from ..analysis.paper.data import FigureData
-
-PAGE = "index.html"
 
 
 def paper(out: str, force: bool) -> int:
@@ -30,29 +28,23 @@ def paper(out: str, force: bool) -> int:
     from ..report.paper.page import figure_name, page, tally
 
     files = [f"{figure_name(number)}.{ending}" for number in FIGURES for ending in ("png", "csv")]
-    check_output_folder(out, force, [PAGE, *files])
-    folder, jobs = Path(out).expanduser(), experiments()
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-
-    print(f"running {len(jobs)} experiments", flush=True)
-    findings = dict(zip(jobs, run_jobs([*jobs.values()], "experiments"), strict=True))
-    data = tables(findings)
-    verdicts = [[claim.judge(Evidence(m, findings, data)) for m in MODELS] for claim in CLAIMS]
-    print(f"drawing {len(FIGURES)} figures", flush=True)
-    with writing(folder):
-        (folder / PAGE).unlink(missing_ok=True)  # written last, so it never describes a mixture
-        saves = [partial(_save, n, data[n], folder / figure_name(n)) for n in FIGURES]
-        run_jobs(saves, "figures")
-        (folder / PAGE).write_text(page(verdicts), encoding="utf-8")
-    print(f"{tally(verdicts)}\npage: {folder / PAGE}")
+    with Folder(out, force, [PAPER, *files]) as folder:
+        jobs = experiments()
+        print(f"running {len(jobs)} experiments")
+        findings = dict(zip(jobs, run_jobs([*jobs.values()], "experiments"), strict=True))
+        data = tables(findings)
+        verdicts = [[claim.judge(Evidence(m, findings, data)) for m in MODELS] for claim in CLAIMS]
+        print(f"drawing {len(FIGURES)} figures")
+        folder.clear()
+        run_jobs([partial(_save, n, data[n], folder, figure_name(n)) for n in FIGURES], "figures")
+        print(f"{tally(verdicts)}\npage: {folder.write(PAPER, page(verdicts))}")
     return status.COMPLETED
 
 
-def _save(number: int, table: FigureData, stem: Path) -> None:
+def _save(number: int, table: FigureData, folder: Folder, name: str) -> None:
     from ..report.paper.figures import draw_figure
+    from ..report.picture import png_of
 
-    draw_figure(number, table).savefig(stem.with_suffix(".png"), dpi=100)
-    with stem.with_suffix(".csv").open("w", newline="") as file:
-        rows = zip(*(column.tolist() for column in table.columns.values()), strict=True)
-        csv.writer(file).writerows([list(table.columns), *rows])
+    folder.write(f"{name}.png", png_of(draw_figure(number, table), dpi=100))
+    rows = zip(*(column.tolist() for column in table.columns.values()), strict=True)
+    folder.write(f"{name}.csv", csv_lines([table.columns, *rows], ending="\r\n"))

@@ -2,55 +2,65 @@
 
 from __future__ import annotations
 
+import shutil
 import sys
+import threading
 import time
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
-QUIET_START = 1.0  # s
-BAR_WIDTH = 24
+QUIET_START = 1.0  # s; it also spares short jobs the import of tqdm
+PERIOD, LOG_PERIOD = 0.2, 5.0  # s between lines, on a terminal and elsewhere
+FORMAT = "{percentage:3.0f}%|{bar:24}| {n:.0f} of {total:.0f} {unit}, {remaining} left"
 
 
-class Progress:
-    def __init__(self, total: float, describe: Callable[[float, float], str]) -> None:
-        self._total, self._describe, self._on_terminal = total, describe, sys.stderr.isatty()
-        self._first: tuple[float, float] | None = None  # time, and the amount done
-        self._due, self._is_showing = 0.0, False
+@contextmanager
+def progress(total: float, noun: str) -> Iterator[Callable[[float], None]]:
+    """Yields a function that takes the amount done."""
+    bar, began = None, None
 
-    def __call__(self, done: float) -> None:
-        now = time.monotonic()
-        if self._first is None:  # timed from here, which leaves compiling out of the estimate
-            self._first, self._due = (now, done), now + QUIET_START
-        if now < self._due or done <= self._first[1]:
-            return
-        left = (self._total - done) * (now - self._first[0]) / (done - self._first[1])
-        line = f"{self._describe(done, self._total)}, about {max(left, 0):.0f} s left"
-        if self._on_terminal:
-            print(f"\r{line}\033[K", end="", file=sys.stderr, flush=True)
-        else:
-            print(line, file=sys.stderr)
-        self._due, self._is_showing = now + (0.2 if self._on_terminal else 5), self._on_terminal
+    def show(done: float) -> None:
+        nonlocal bar, began
+        began = began or time.monotonic()  # from here, which leaves compiling out
+        if bar is not None:
+            bar.update(min(done, total) - bar.n)
+        elif time.monotonic() >= began + QUIET_START:
+            bar = _bar(total=total, initial=min(done, total), unit=noun)
 
-    def clear(self) -> None:
-        if self._is_showing:
-            print("\r\033[K", end="", file=sys.stderr, flush=True)
+    try:
+        yield show
+    finally:
+        if bar is not None:
+            bar.close()
 
 
-def bar(done: float, total: float, noun: str) -> str:
-    filled = "#" * int(BAR_WIDTH * done / total)
-    return f"[{filled:-<{BAR_WIDTH}}] {done:.0f} of {total:.0f} {noun}"
+def _bar(**options: Any) -> Any:
+    from tqdm import tqdm
+
+    class Bar(tqdm):
+        monitor_interval = 0  # no thread, since a sweep forks
+
+        def display(self, msg: str | None = None, pos: int | None = None) -> Any:
+            if sys.stderr.isatty():
+                return super().display(msg, pos)
+            self.mininterval = LOG_PERIOD
+            return print(self, file=sys.stderr) if msg is None else None  # a log takes whole lines
+
+    Bar.set_lock(threading.RLock())  # its own would need shared memory
+    # The delay gives the first line a rate from which to tell the time left.
+    timing = {"miniters": 0, "mininterval": PERIOD, "delay": PERIOD}
+    width, height = shutil.get_terminal_size()  # tqdm shows nothing if a terminal states no size
+    return Bar(bar_format=FORMAT, leave=False, ncols=width - 1, nrows=height, **timing, **options)
 
 
 def run_jobs(jobs: Sequence[Callable[[], Result]], noun: str) -> list[Result]:
     """Call each in turn, with progress shown."""
-    progress = Progress(len(jobs), lambda done, total: f"{done:g} of {total:g} {noun}")
     results = []
-    try:
+    with progress(len(jobs), noun) as show:
         for job in jobs:
             results.append(job())
-            progress(len(results))
-    finally:
-        progress.clear()
+            show(len(results))
     return results

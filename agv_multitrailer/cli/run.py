@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,12 +10,14 @@ from typing import TYPE_CHECKING, Any
 from ..errors import InputError
 from ..extras import missing_extra
 from ..interrupts import deferred_interrupts
-from ..output.folder import BAG_DRAFT, REPORT, check_output_folder, writing
-from ..report.text import progress_line, summary_text
+from ..output.folder import Folder, run_folder
+from ..output.names import BAG_DRAFT, BAG_FILES, REPORT
+from ..report.text import summary_text
+from ..scenario.input_files import input_files
 from ..scenario.load import load_scenario
 from ..scenario.schema.root import Scenario
 from . import status
-from .progress import Progress
+from .progress import progress
 
 if TYPE_CHECKING:
     from ..report.page.contents import Contents
@@ -23,58 +26,48 @@ if TYPE_CHECKING:
 
 def run(source: str, overrides: Sequence[str], out: str, force: bool, mcap: bool) -> int:
     scenario = load_scenario(source, overrides)
-    check_output_folder(out, force)
-    folder = Path(out).expanduser()
-    if mcap:
-        _check_recording(folder)
-    engine = drive_into_folder(scenario, out, force, mcap)
-    from ..report.run_report import run_contents
+    if mcap and (problem := missing_extra("rosbags", "--mcap")):
+        raise InputError(problem)
+    inputs = input_files(scenario, source)
+    with run_folder(out, force, inputs, REPORT, *BAG_FILES * mcap) as folder:
+        if mcap and os.path.lexists(draft := folder.shown / BAG_DRAFT):
+            raise InputError(f"{draft} is in the way, perhaps from a killed run; move it")
+        engine = drive_into_folder(scenario, folder, mcap)
+        from ..report.run_report import run_contents
 
-    with deferred_interrupts():
-        summary = engine.finish().summary
-        write_report(run_contents(f"Run: {title_of(source)}", engine, summary), folder)
+        with deferred_interrupts():
+            summary = engine.finish().summary
+            write_report(run_contents(f"Run: {title_of(source)}", engine, summary), folder)
     return conclude(summary, out)
 
 
-def _check_recording(folder: Path) -> None:
-    if problem := missing_extra("rosbags", "--mcap"):
-        raise InputError(problem)
-    if (folder / BAG_DRAFT).exists():
-        raise InputError(f"{folder / BAG_DRAFT} is in the way, perhaps from a killed run; move it")
-
-
 def drive_into_folder(
-    scenario: Scenario, out: str, force: bool, mcap: bool = False, **options: Any
+    scenario: Scenario, folder: Folder, mcap: bool = False, **options: Any
 ) -> Engine:
     """The finished run, also when Ctrl-C ends it. `options` are the engine's."""
-    progress = Progress(scenario.duration, progress_line)
-    with deferred_interrupts() as interrupted:
+    with deferred_interrupts() as interrupted, progress(scenario.duration, "s") as show:
         from ..analysis.safety.safe_speed import start_run  # slow, so only once the input passed
 
-        try:
-            engine = start_run(scenario, out=out, force=force, **options)
-            if mcap:
-                from ..topics.recording import record
+        engine = start_run(scenario, out=folder, **options)
+        if mcap:
+            from ..topics.recording import record
 
-                record(engine, Path(out).expanduser(), interrupted, progress)
-            else:
-                engine.drive_to_end(interrupted, progress)
-            return engine
-        finally:
-            progress.clear()
+            record(engine, folder, interrupted, show)
+        else:
+            engine.drive_to_end(interrupted, show)
+        return engine
 
 
 def title_of(source: str) -> str:
     """The file's name alone: a report is handed on, and the user's folders need not be."""
-    return Path(source).name
+    # An ASCII locale leaves the bytes of other letters undecoded.
+    return Path(source).name.encode(errors="surrogateescape").decode(errors="replace")
 
 
-def write_report(contents: Contents, folder: Path) -> Path:
+def write_report(contents: Contents, folder: Folder) -> Path:
     from ..report.page.html import render
 
-    with writing(folder):
-        (folder / REPORT).write_text(render(contents))
-    return folder / REPORT
+    return folder.write(REPORT, render(contents))
 
 
 def conclude(summary: dict[str, Any], out: str) -> int:

@@ -2,28 +2,28 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Generator
 from contextlib import ExitStack, closing
-from pathlib import Path
 
-from ..analysis.sweep.folder import FILES, PICTURE, SUMMARY, TABLE, WORST_CASE, claimed
+from ..analysis.sweep.folder import claimed
 from ..analysis.sweep.journal import Journal
 from ..analysis.sweep.plan import SweepPlan
 from ..analysis.sweep.planning import plan_sweep
 from ..analysis.sweep.results import CaseResult
-from ..analysis.sweep.table import write_table
+from ..analysis.sweep.table import table_rows
 from ..errors import InputError
 from ..extras import missing_extra
 from ..inputs.fields import Number
 from ..interrupts import deferred_interrupts
-from ..output.folder import check_output_folder, replacing, writing
+from ..output.folder import Folder
+from ..output.names import SWEEP_FILES, SWEEP_PLOT, SWEEP_SUMMARY, SWEEP_TABLE, WORST_CASE
+from ..output.table import csv_lines
 from ..report.sweep.text import sweep_text
 from . import status
-from .progress import Progress, bar
+from .progress import progress
 from .run import title_of
 
 MAX_WORKERS = 512
@@ -33,8 +33,6 @@ def sweep(given: Namespace) -> int:
     workers = _cores() if given.workers is None else given.workers
     Number("", 1, MAX_WORKERS).read(workers, "--workers")
     plan = plan_sweep(given.scenario, given.set, given.vary, given.samples, given.seed)
-    check_output_folder(given.out, given.force, names=())
-    folder = Path(given.out).expanduser()
     with ExitStack() as stack:
         cluster = None
         if given.scheduler is not None:
@@ -42,7 +40,7 @@ def sweep(given: Namespace) -> int:
             from ..analysis.sweep.workers.cluster import connected
 
             cluster = stack.enter_context(connected(given.scheduler))
-        journal = stack.enter_context(claimed(folder, plan, given.force))
+        folder, journal = stack.enter_context(claimed(given.out, given.force, given.scenario, plan))
         if journal.count:
             print(f"resuming: {journal.count} of {plan.size} cases are done", file=sys.stderr)
         try:
@@ -53,11 +51,10 @@ def sweep(given: Namespace) -> int:
                     run_locally,  # slow, so only once the input has passed
                 )
 
-                files = (folder / FILES).absolute()
+                files = folder.path / SWEEP_FILES
                 _collect(run_locally(plan, cases, files, workers), journal, plan, folder)
         finally:
-            with replacing(folder / TABLE) as draft:
-                write_table(draft, plan, journal.results())
+            folder.write(SWEEP_TABLE, csv_lines(table_rows(plan, journal.results())))
         if journal.count < plan.size:
             done = f"{journal.count} of {plan.size} cases"
             print(f"interrupted after {done}; the same command resumes", file=sys.stderr)
@@ -81,41 +78,38 @@ def _collect(
     arrivals: Generator[list[CaseResult], None, None],
     journal: Journal,
     plan: SweepPlan,
-    folder: Path,
+    folder: Folder,
 ) -> None:
-    progress = Progress(plan.size, lambda done, total: bar(done, total, "cases"))
-    try:
-        with deferred_interrupts() as interrupted, closing(arrivals):
-            for results in arrivals:
-                with writing(folder):
-                    for result in results:
-                        journal.add(result)
-                if results:
-                    progress(journal.count)
-                if interrupted():
-                    break
-    finally:
-        progress.clear()
+    with (
+        deferred_interrupts() as interrupted,
+        closing(arrivals),
+        progress(plan.size, "cases") as show,
+    ):
+        for results in arrivals:
+            with folder.writing():
+                for result in results:
+                    journal.add(result)
+            if results:
+                show(journal.count)
+            if interrupted():
+                break
 
 
-def _conclude(title: str, plan: SweepPlan, journal: Journal, folder: Path) -> int:
+def _conclude(title: str, plan: SweepPlan, journal: Journal, folder: Folder) -> int:
     from ..analysis.sweep.columns import Columns
     from ..analysis.sweep.summary import summarise, worst_case_text
 
     columns = Columns(plan, journal.results())
     summary = summarise(plan, columns)
     if worst := summary["worst_case"]:
-        with replacing(folder / WORST_CASE) as draft:
-            draft.write_text(worst_case_text(plan, worst["case"], folder))
-    with replacing(folder / SUMMARY) as draft:
-        draft.write_text(json.dumps(summary, indent=2) + "\n")
+        folder.write(WORST_CASE, worst_case_text(plan, worst["case"], folder.path))
+    folder.write_json(SWEEP_SUMMARY, summary)
     print(sweep_text(summary, columns))
     if problem := missing_extra("matplotlib", "the plot"):
         print(problem)
     else:
         from ..report.sweep.plot import plot_sweep
 
-        with replacing(folder / PICTURE) as draft:
-            plot_sweep(title, summary, columns, draft)
-    print(f"results: {folder}")
+        folder.write(SWEEP_PLOT, plot_sweep(title, summary, columns))
+    print(f"results: {folder.shown}")
     return status.COMPLETED if worst else status.FAILED

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import io
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from shapely.geometry.polygon import orient
 
 from ..analysis.check.verdict import Check
 from ..analysis.envelope import Area, rings_of
+from ..output.table import csv_lines
 from ..world.guide_line import guide_line_poses
 
 LAYER_COLOURS = {
@@ -39,7 +41,7 @@ def _oriented(area: Area) -> Area:
     return parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts)
 
 
-def write_geojson(check: Check, path: Path) -> None:
+def geojson_text(check: Check) -> str:
     shapes: list[tuple[dict[str, Any], Any]] = [
         ({"name": name}, shape) for name, shape in _layers(check).items()
     ]
@@ -54,10 +56,10 @@ def write_geojson(check: Check, path: Path) -> None:
         {"type": "Feature", "properties": properties, "geometry": mapping(shape)}
         for properties, shape in shapes
     ]
-    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}) + "\n")
+    return json.dumps({"type": "FeatureCollection", "features": features}) + "\n"
 
 
-def write_dxf(check: Check, path: Path) -> None:
+def dxf_text(check: Check) -> str:
     from ezdxf import units
     from ezdxf.filemanagement import new
 
@@ -74,12 +76,12 @@ def write_dxf(check: Check, path: Path) -> None:
     for number, finding in enumerate(check.findings, 1):
         place = {"layer": "findings", "insert": (finding.x, finding.y)}
         space.add_text(f"{number} {finding.kind}", height=0.3, dxfattribs=place)
-    drawing.saveas(path)
+    drawing.write(text := io.StringIO())
+    return text.getvalue()
 
 
-def write_safe_speeds(check: Check, path: Path) -> None:
+def safe_speed_lines(check: Check) -> Iterator[str]:
     course = check.samples
     rows = np.column_stack([course.stations, course.x, course.y, check.safe_speeds])
-    np.savetxt(
-        path, rows[:: course.direction], "%.4f", ",", header="station,x,y,speed", comments=""
-    )
+    header = ["station", "x", "y", "speed"]
+    return csv_lines([header, *rows[:: course.direction].tolist()], "{:.4f}".format)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,10 @@ from matplotlib.figure import Figure
 
 from . import colours
 from .limits_text import TITLES
+from .picture import png_of
 
 
-def plot_limits(limits: Mapping[str, Any], picture: Path) -> None:
+def plot_limits(limits: Mapping[str, Any]) -> bytes:
     figure = Figure(figsize=(10, 5.5), layout="constrained")
     axes, curves = figure.subplots(), limits["curves"]
     radii = sorted({entry["radius"] for entry in curves})
@@ -37,4 +37,4 @@ def plot_limits(limits: Mapping[str, Any], picture: Path) -> None:
     )
     axes.grid(alpha=0.25)
     axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
-    figure.savefig(picture, dpi=110)
+    return png_of(figure, dpi=110)

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..output.folder import TRACE
+from ..output.names import TRACE
 from ..scenario.schema.root import Scenario
 from ..scenario.train import each_trailer
 from ..vehicle.layout import lay_out
 from ..vehicle.links import Link
 from ..world.guide_line import guide_line_poses
 from . import colours
+from .picture import png_of
 
 MAX_ROWS = 20_000
 MAX_LEGEND_UNITS = 8
@@ -24,9 +25,7 @@ MAX_LEGEND_UNITS = 8
 Trace = Mapping[str, Any]
 
 
-def plot_paths(
-    scenario: Scenario, summary: Mapping[str, Any], folder: Path, picture: BinaryIO
-) -> None:
+def plot_paths(scenario: Scenario, summary: Mapping[str, Any], folder: Path) -> bytes:
     links = lay_out(scenario)
     trace = _read_poses(folder / TRACE, summary["time"] / scenario.step / scenario.record_every)
     figure = Figure(figsize=(9, 6.5), layout="constrained")
@@ -49,11 +48,11 @@ def plot_paths(
     axes.set_aspect("equal", adjustable="datalim")
     axes.grid(alpha=0.25)
     axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
-    figure.savefig(picture, dpi=110)
+    return png_of(figure, dpi=110)
 
 
 def _read_poses(path: Path, rows: float) -> Trace:
-    with path.open() as file:
+    with path.open(encoding="utf-8") as file:
         names, kept, line = file.readline().strip().split(","), [], ""
         for number, line in enumerate(file):
             if number % (1 + int(rows) // MAX_ROWS) == 0:

@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import Any
 
 from ..errors import InputError
+from ..output.terminal import tolerant_streams
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 SPIN_PERIOD = 0.04  # s between the executor's turns, for services and parameters
@@ -36,6 +37,7 @@ class _ToRosLog(logging.Handler):
         self._logger.warning(record.getMessage())
 
 
+@tolerant_streams()
 def run_node(module: str, class_name: str) -> int:
     """Run a `ServedNode`. It is imported here, as that is slow."""
     # Until `prepare` is done there is nothing to save, and numba would swallow an exception.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import fields
 from typing import Any
 
 from ..control.build import build_controller, build_controller_state
@@ -58,7 +57,6 @@ from .tables import (
     Watch,
     Workspace,
 )
-from .view import UnitState
 
 
 def build_run(
@@ -117,7 +115,6 @@ def build_workspace(setup: Setup, trace_width: int) -> Workspace:
         noise=numbers(3 * NOISE_BLOCK),
         trace=build_buffer(trace_width),
         log=build_buffer(log_width(len(setup.model.bodies))),
-        units=build_buffer(len(fields(UnitState)), len(setup.model.bodies)),
     )
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import os
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -15,6 +14,7 @@ from ..control.command import Command, VelocityCommand, command_of
 from ..control.line_follower import control
 from ..control.velocity import follow_velocity
 from ..kernels import COMPILED, as_array, column, load
+from ..output.folder import Folder
 from ..output.trace import FolderOutput
 from ..physics.events import EVENT_KINDS, Event
 from ..physics.misalignment import misalign_trailers
@@ -40,8 +40,6 @@ BODY_STEPS_PER_CALL = 500_000 if COMPILED else 2_000  # about a tenth of a secon
 LOG_CELLS = 500_000
 STEPS_PER_LOOK, STILL = 25, 1e-5  # while braking to rest; m/s and rad/s
 
-Folder = str | os.PathLike[str] | None
-
 
 class Engine(RunView):
     """One run. `Simulation` is its public face."""
@@ -50,25 +48,22 @@ class Engine(RunView):
         self,
         scenario: Scenario,
         speed_limits: Array | None = None,
-        out: Folder = None,
-        force: bool = False,
+        out: Folder | None = None,
         keep_trace: bool = True,
         log_cells: float = LOG_CELLS,
     ) -> None:
         """`speed_limits` are as for `plan_mission`. Beyond `log_cells` the log is thinned."""
         self._keep_trace, self._log_cells = keep_trace, log_cells
-        self.start(scenario, speed_limits, out, force)
+        self.start(scenario, speed_limits, out)
 
-    def start(
-        self, scenario: Scenario, speed_limits: Array | None, out: Folder, force: bool
-    ) -> None:
+    def start(self, scenario: Scenario, speed_limits: Array | None, out: Folder | None) -> None:
         """Begin a run; once one has finished, another with the same train may follow."""
         self.scenario, self.links = scenario, lay_out(scenario)
         self.mission, self._setup, self._state = build_run(scenario, self.links, speed_limits)
         self._names = column_names(self.links, self._setup.settings)
         self._work = build_workspace(self._setup, len(self._names))
         load(*kernels_for(self._setup))
-        self.output = None if out is None else FolderOutput(out, self._names, force)
+        self._output = None if out is None else FolderOutput(out, self._names)
         self.outcome, self.events, self._noise_block = RUNNING, (), -1
         self._trace = History(self._work.trace.take())
         self.log = LogHistory(History(self._work.log.take()))
@@ -200,15 +195,16 @@ class Engine(RunView):
             if self.outcome == RUNNING:
                 self.outcome = INTERRUPTED
             if not state.progress.has_last_row:
+                self._make_room()
                 state.progress.has_last_row = True
                 record(setup, state, self._work.trace)
                 if state.log.has_extremes:  # of steps since its last entry
                     log_instant(setup.model, setup.world, state, self._work.log)
             start = self.first_state._tables.physics
             summary = summarise(setup, start, self.get_state(), self.mission.length)
-            if self.output:
-                self.output.close(summary)
-            read = self.output.read if self.output else self._trace.whole
+            if self._output:
+                self._output.close(summary)
+            read = self._output.read if self._output else self._trace.whole
             self._result = Result(summary, self._names, read)
         return self._result
 
@@ -217,8 +213,16 @@ class Engine(RunView):
             block, position = divmod(self._state.progress.step + 1, NOISE_BLOCK)
             self._draw_noise(block)
             steps = min(steps, NOISE_BLOCK - position)
+        self._make_room()
         loop.drive(self._setup, self._state, self._work, steps, until_distance, is_closed_loop)
         self._after_steps()
+
+    def _make_room(self) -> None:
+        """Right before a kernel writes: it checks no bounds, and Ctrl-C may have come anywhere."""
+        if is_full(self._work.trace):
+            self._take_trace()
+        if is_full(self._work.log):
+            self._take_log()
 
     def _draw_noise(self, block: int) -> None:
         """For one block of steps. It depends on the seed and the step alone."""
@@ -235,10 +239,6 @@ class Engine(RunView):
         progress = self._state.progress
         if not math.isfinite(progress.distance):
             raise ArithmeticError(f"the solver diverged before t = {self.time:g} s")
-        if is_full(self._work.trace):
-            self._take_trace()
-        if is_full(self._work.log):
-            self._take_log()
         if progress.has_news:
             self._collect_events()
         if progress.stopped_by:
@@ -258,8 +258,8 @@ class Engine(RunView):
 
     def _take_trace(self) -> None:
         rows = np.round(self._work.trace.take(), DECIMALS) + 0.0  # adding zero turns -0.0 into 0.0
-        if self.output:
-            self.output.add(rows)
+        if self._output:
+            self._output.add(rows)
         elif self._keep_trace:
             self._trace = self._trace.plus(rows)
 

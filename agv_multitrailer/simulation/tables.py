@@ -115,4 +115,3 @@ class Workspace(Tables):
     noise: Numbers  # a block each for the guide error, the left speed and the right speed
     trace: RowBuffer
     log: RowBuffer
-    units: RowBuffer

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,8 +24,8 @@ from ..world.terrain import floor_height
 from ..world.world import UNCHANGED, World
 from .log import LogHistory
 from .mission import Mission
-from .rows import RowBuffer, append
-from .tables import RunState, Setup, Workspace
+from .rows import RowBuffer, append, build_buffer
+from .tables import RunState, Setup
 
 RUNNING, COMPLETED, INTERRUPTED = "running", "completed", "interrupted"
 BRAKING_GRIP_SHARE = 0.7
@@ -67,7 +67,6 @@ class RunView:
     log: LogHistory  # complete once the run has finished
     _setup: Setup
     _state: RunState
-    _work: Workspace
 
     @property
     def time(self) -> float:
@@ -112,8 +111,9 @@ class RunView:
         )
 
     def units(self) -> list[UnitState]:
-        locate_units(self._setup.model, self._setup.world, self._state.physics, self._work.units)
-        return [UnitState(*values) for values in self._work.units.take().tolist()]
+        buffer = build_buffer(len(fields(UnitState)), len(self.links))
+        locate_units(self._setup.model, self._setup.world, self._state.physics, buffer)
+        return [UnitState(*values) for values in buffer.take().tolist()]
 
     def reckoned_tractor(self) -> UnitState:
         """Where the encoders put the tractor."""

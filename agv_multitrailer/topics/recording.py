@@ -12,7 +12,7 @@ from rosbags import interfaces
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
 
-from ..output.folder import BAG_DRAFT, BAG_FILES, writing
+from ..output.folder import Folder
 from ..simulation.engine import Engine
 from ..simulation.result import Result
 from ..simulation.view import RUNNING
@@ -27,11 +27,14 @@ FOREVER = interfaces.QosTime(0, 0)  # to DDS, the default
 
 
 def record(
-    engine: Engine, folder: Path, interrupted: Callable[[], bool], progress: Callable[[float], None]
+    engine: Engine,
+    folder: Folder,
+    interrupted: Callable[[], bool],
+    progress: Callable[[float], None],
 ) -> Result:
     """Run under the scenario's controller, with simulated time setting the display rates."""
-    with writing(folder):
-        bag = BagBus(folder)
+    with folder.bag_draft() as draft:
+        bag = BagBus(draft)
         try:
             frames = Frames("", has_map=True)
             readings = ReadingTopics(bag, engine, frames)
@@ -58,7 +61,7 @@ def record(
 
 class BagBus:
     def __init__(self, folder: Path) -> None:
-        self._folder, self._store, self.time = folder, get_typestore(Stores.ROS2_JAZZY), START
+        self._store, self.time = get_typestore(Stores.ROS2_JAZZY), START
         self._classes: dict[str, type] = {}
         self.msg = SimpleNamespace(
             **{
@@ -67,8 +70,7 @@ class BagBus:
                 for name in names
             }
         )
-        # The writer insists on a folder of its own.
-        self._writer = Writer(folder / BAG_DRAFT, version=9, storage_plugin=StoragePlugin.MCAP)
+        self._writer = Writer(folder, version=9, storage_plugin=StoragePlugin.MCAP)
         self._writer.set_compression(CompressionMode.STORAGE, CompressionFormat.ZSTD)
         self._writer.open()
 
@@ -102,9 +104,6 @@ class BagBus:
 
     def close(self) -> None:
         self._writer.close()
-        for name in BAG_FILES:
-            (self._folder / BAG_DRAFT / name).replace(self._folder / name)
-        (self._folder / BAG_DRAFT).rmdir()
 
     def _class(self, name: str) -> type:
         """rosbags' class for a message, with defaults for the fields left out."""

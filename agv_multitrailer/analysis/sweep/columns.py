@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from ...output.table import is_number, text_of
 from .estimates import Array
 from .plan import SweepPlan
 from .results import DANGERS, METRICS, CaseResult
-from .table import is_number, text_of
 from .variations import Variation
 
 VERDICTS = ("safe", "inconclusive", *DANGERS, "not run")

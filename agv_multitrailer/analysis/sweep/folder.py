@@ -2,58 +2,84 @@
 
 from __future__ import annotations
 
-import shutil
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count, permutations, takewhile
 from pathlib import Path
 
 from ...errors import InputError
-from ...output.folder import writing
+from ...output.folder import Folder
+from ...output.names import JOURNAL, SWEEP_FILES, SWEEP_PLOT, SWEEP_SUMMARY, SWEEP_TABLE, WORST_CASE
+from ...scenario.map_file import read_map_file
 from .identity import identity_of
 from .journal import Journal
 from .plan import SweepPlan
 
-TABLE, SUMMARY, PICTURE = "sweep.csv", "sweep.json", "sweep.png"
-WORST_CASE, FILES, JOURNAL = "worst_case.yaml", "sweep_files", "sweep.journal"
-RESULTS = (TABLE, SUMMARY, PICTURE, WORST_CASE)
+RESULTS = (SWEEP_TABLE, SWEEP_SUMMARY, SWEEP_PLOT, WORST_CASE)
 CURE = "choose another folder, or replace it with --force"
 
 
 @contextmanager
-def claimed(folder: Path, plan: SweepPlan, force: bool) -> Iterator[Journal]:
-    """The folder's journal, with what an earlier start of this same sweep has left in it."""
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        file = (folder / JOURNAL).open("a+b")
-    try:
-        with writing(folder):
-            journal = Journal(file, plan.size)
-            _prepare(folder, journal, plan, force)
-            plan.files.unpack(folder / FILES)
-        yield journal
-    finally:
-        with suppress(OSError):  # a full disk has been reported already
-            file.close()
+def claimed(
+    out: str, force: bool, source: str, plan: SweepPlan
+) -> Iterator[tuple[Folder, Journal]]:
+    """With what an earlier start of this same sweep has left in the journal."""
+    # Whether earlier results need --force depends on the journal.
+    with Folder(out, True, (*RESULTS, JOURNAL), inputs=[source, *plan.files.originals]) as folder:
+        with folder.writing():
+            file = (folder.path / JOURNAL).open("a+b")
+        try:
+            with folder.writing():
+                journal = Journal(file, plan.size)
+                _prepare(folder, journal, plan, force)
+            yield folder, journal
+        finally:
+            with suppress(OSError):  # a full disk has been reported already
+                file.close()
+            with suppress(OSError):
+                if not (folder.path / JOURNAL).stat().st_size:
+                    folder.clear([JOURNAL])
 
 
-def _prepare(folder: Path, journal: Journal, plan: SweepPlan, force: bool) -> None:
-    identity = identity_of(plan)
-    if journal.identity == identity and journal.resume():
-        # The command that began with --force must resume like any other.
-        if journal.count < plan.size:
-            for name in RESULTS:  # those of fewer samples
-                (folder / name).unlink(missing_ok=True)
-        if not force or journal.count < plan.size:
-            return
-    elif (earlier := journal.identity) and not force:
-        part = next((name for name in identity if earlier.get(name) != identity[name]), "--samples")
-        raise InputError(f"{folder} holds another sweep ({part} differs); {CURE}")
-    elif not force:
-        for name in (*RESULTS, FILES):
-            if (folder / name).exists():
-                raise InputError(f"{folder} holds an earlier result ({name}); {CURE}")
-    for name in RESULTS:
-        (folder / name).unlink(missing_ok=True)
-    if (folder / FILES).exists():
-        shutil.rmtree(folder / FILES)
-    journal.begin(identity)
+def _prepare(folder: Folder, journal: Journal, plan: SweepPlan, force: bool) -> None:
+    identity, results = identity_of(plan), folder.earlier(RESULTS)
+    is_same = journal.identity == identity and journal.resume()
+    if not (is_same or force):
+        if earlier := journal.identity:
+            part = next((n for n in identity if earlier.get(n) != identity[n]), "--samples")
+            raise InputError(f"{folder.shown} holds another sweep ({part} differs); {CURE}")
+        if results:
+            raise InputError(f"{folder.shown} holds an earlier result ({results[0]}); {CURE}")
+    old = [*_copies_in(folder.path)] if journal.identity or results else []
+    new = {f"{SWEEP_FILES}/{place}": content for place, content in plan.files.contents.items()}
+    changed = [name for name in new if not _holds(folder.path / name, new[name])]
+    folder.adopt(old)
+    folder.check_free(changed)
+    # The command that began with --force must resume like any other.
+    if not is_same or (force and journal.count == plan.size):
+        journal.begin(identity)
+    if journal.count < plan.size:
+        folder.clear(RESULTS)
+    folder.clear(name for name in old if name not in new)
+    for name in changed:
+        folder.write(name, new[name])
+    for name in old:
+        with suppress(OSError):  # it stops at the first folder that is not empty
+            os.removedirs((folder.path / name).parent)
+
+
+def _holds(file: Path, content: bytes) -> bool:
+    return file.is_file() and file.read_bytes() == content
+
+
+def _copies_in(folder: Path) -> Iterator[str]:
+    """Each numbered folder got one file, or a map with its image. Any more are the user's."""
+    for place in takewhile(Path.is_dir, (folder / SWEEP_FILES / str(n) for n in count(1))):
+        files = [*place.iterdir()]
+        copies = files if len(files) == 1 else []
+        for pair in permutations(files) if len(files) == 2 else ():
+            with suppress(InputError):
+                copies = [*pair] if read_map_file(pair[0]).image == pair[1] else copies
+        if not any(path.is_symlink() for path in (place.parent, place, *files)):
+            yield from (str(file.relative_to(folder)) for file in copies if file.is_file())

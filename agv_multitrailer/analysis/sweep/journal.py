@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import fcntl
 import json
 import os
@@ -10,10 +9,8 @@ import time
 import zlib
 from array import array
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, BinaryIO
 
-from ...errors import InputError
 from .results import CaseResult
 
 SYNC_EVERY = 5.0  # s; what a power cut may cost
@@ -24,16 +21,8 @@ class Journal:
 
     def __init__(self, file: BinaryIO, size: int) -> None:
         """`file` is open for appending and reading, and stays locked until it is closed."""
-        try:
-            # Unlike flock's, this lock does not pass to forked workers.
-            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            if error.errno in (errno.EACCES, errno.EAGAIN):
-                raise InputError(
-                    f"another sweep is running in {Path(file.name).parent}; wait for it, or "
-                    "choose another folder"
-                ) from None
-            raise
+        # Unlike the folder's lock, this one also holds between machines that share a disk.
+        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         self._file, self._size, self._synced = file, size, time.monotonic()
         self._offsets, self.count = array("q", [0]) * size, 0
         file.seek(0)

@@ -43,6 +43,7 @@ def with_files_renamed(data: Mapping[str, Any], rename: Callable[[str, str], str
 class NamedFiles:
     places: dict[str, str] = field(default_factory=dict)  # by the user's name; relative
     contents: dict[str, bytes] = field(default_factory=dict)  # by place
+    originals: list[Path] = field(default_factory=list)
 
     def add(self, name: str, file: Path, is_map: bool) -> None:
         folder = str(len(self.places) + 1)  # one each, since names may repeat
@@ -60,6 +61,7 @@ class NamedFiles:
             self.contents[place] = yaml_of(keys | {"image": image.name}).encode()
 
     def _read(self, place: str, file: Path) -> None:
+        self.originals.append(file)
         try:
             if file.stat().st_size + sum(map(len, self.contents.values())) > MAX_BYTES:
                 raise InputError(f"with {file}, the files pass the limit of {MAX_BYTES / 1e6:g} MB")

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from ...output.names import SWEEP_FILES, SWEEP_TABLE
 from ...scenario.schema.root import FORMAT
 from .columns import INCONCLUSIVE, VERDICTS, Columns
 from .estimates import Array, classes_of, first_order_index, wilson_interval
-from .folder import FILES, TABLE
 from .named_files import with_paths
 from .plan import SweepPlan
 from .results import KINDS
@@ -43,9 +43,9 @@ def summarise(plan: SweepPlan, columns: Columns) -> dict[str, Any]:
 
 
 def worst_case_text(plan: SweepPlan, case: int, folder: Path) -> str:
-    data = plan.data(case, plan.files.paths(folder / FILES))
-    data = {"format": FORMAT} | with_paths(data, plan.files.paths(Path(FILES)))
-    return f"# The worst case of a sweep: case {case} in {TABLE}.\n{yaml_of(data)}"
+    data = plan.data(case, plan.files.paths(folder / SWEEP_FILES))
+    data = {"format": FORMAT} | with_paths(data, plan.files.paths(Path(SWEEP_FILES)))
+    return f"# The worst case of a sweep: case {case} in {SWEEP_TABLE}.\n{yaml_of(data)}"
 
 
 def _described(variation: Variation) -> dict[str, list[Any]]:

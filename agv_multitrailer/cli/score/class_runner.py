@@ -13,6 +13,8 @@ from typing import Any
 
 from ...errors import InputError
 from ...inputs.fields import show
+from ...output.folder import OutputError
+from ...output.terminal import tolerant_streams
 from ...scenario.load import load_scenario
 from ..nodes import end_with_parent
 
@@ -32,20 +34,24 @@ def find_class(name: str) -> tuple[str, str]:
     return source, class_name
 
 
+@tolerant_streams()  # a controller that prints must not die of a closed pipe
 def run_class(name: str, scenario: str, out: Path, reached: Any, reports: Any) -> None:
-    from ...api import Simulation
     from ...simulation.engine import compile_kernels
-    from ...simulation.view import RUNNING
 
     end_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent sees to it
-    compile_kernels()
+    compile_kernels(load_without_warnings(scenario))
     reached.value = LOADING
     try:
-        controller_class = _load(name)
+        _drive(_load(name), scenario, out, reached, reports)
     except InputError as error:
         reports.put(error)
-        return
+
+
+def _drive(controller_class: Any, scenario: str, out: Path, reached: Any, reports: Any) -> None:
+    from ...api import Simulation
+    from ...simulation.view import RUNNING
+
     simulation = Simulation(load_scenario(scenario), out, force=True)
     reading = simulation.reading
     try:
@@ -53,6 +59,8 @@ def run_class(name: str, scenario: str, out: Path, reached: Any, reports: Any) -
         while simulation.outcome == RUNNING:
             reached.value = reading.time
             reading = simulation.step(controller(reading))
+    except OutputError:  # not the controller's fault
+        raise
     except Exception as error:
         reports.put(f"the controller died at t = {reading.time:.2f} s: {_described(error)}")
         simulation.finish()

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import json
 import tempfile
 from argparse import Namespace
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ...inputs.fields import Number
-from ...output.folder import check_output_folder, writing
+from ...output.folder import Folder, run_folder
+from ...output.names import SCORE
 from ...report.score_text import score_text
 from ...scenario.schema.root import FORMAT
 from .. import status
@@ -18,7 +19,6 @@ from ..progress import run_jobs
 from .controllers import BUILT_IN, Runner, ScoredRun, built_in, python_class, ros_command
 
 CASES = ("circle", "square", "s_curve", "speed_sine", "payload_step", "noise", "wet_patch")
-DATA = "score.json"
 
 
 def score(given: Namespace) -> int:
@@ -28,8 +28,6 @@ def score(given: Namespace) -> int:
         "speed_rms_error": Number("m/s", 0, 100).read(given.max_speed_error, "--max-speed-error"),
     }
     cases = list(dict.fromkeys(given.cases))
-    if given.out is not None:
-        check_output_folder(given.out, given.force, [DATA, *cases])
     if given.command is not None:
         runner = ros_command(given.command, timeout)
     elif given.controller in BUILT_IN:
@@ -37,14 +35,17 @@ def score(given: Namespace) -> int:
     else:
         runner = python_class(given.controller, timeout)
 
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(given.out or scratch).expanduser()
-        with writing(folder):
-            folder.mkdir(parents=True, exist_ok=True)
-            (folder / DATA).unlink(missing_ok=True)
+    with (
+        tempfile.TemporaryDirectory() if given.out is None else nullcontext(given.out) as out,
+        Folder(out, given.force, [SCORE]) as folder,
+    ):
+        for case in cases:  # refuse now, before the first case has run
+            run_folder(folder.shown / case, given.force, ()).close()
+        folder.clear()
         rows: list[dict[str, Any]] = []
         run_jobs(
-            [partial(_score_case, runner, case, folder, bounds, rows) for case in cases], "cases"
+            [partial(_score_case, runner, case, folder.shown, bounds, rows) for case in cases],
+            "cases",
         )
         passes = not any(row["failure"] for row in rows)
         name = given.controller or given.command
@@ -55,8 +56,7 @@ def score(given: Namespace) -> int:
             "bounds": bounds,
             "cases": rows,
         }
-        with writing(folder):
-            (folder / DATA).write_text(json.dumps(result, indent=2) + "\n")
+        folder.write_json(SCORE, result)
     print(score_text(result))
     return status.COMPLETED if passes else status.STOPPED_BY_EVENT
 

@@ -19,9 +19,11 @@ from typing import Any, NamedTuple
 from ...errors import InputError
 from ...inputs.fields import show
 from ...launch_plan import make_plan
-from ...output.folder import SUMMARY, writing
+from ...output.folder import run_folder
+from ...output.names import SUMMARY
 from ...ros.process import missing_ros
 from ...scenario.load import load_scenario
+from .. import status
 from ..nodes import end_with_parent, ros_environment, start_node, stop
 from .class_runner import NOT_BEGUN, find_class, run_class
 
@@ -108,13 +110,15 @@ def ros_command(command: str, timeout: float) -> Runner:
     def attempt(scenario: str, out: Path | None) -> ScoredRun:
         from ...simulation.engine import compile_kernels
 
-        compile_kernels()  # now, so that it does not count against the controller
+        compile_kernels(load_without_warnings(scenario))  # not to count against the controller
         settings = {"lockstep": "true", "real_time_factor": "0", "force": "true", "rviz": "false"}
         node = make_plan({"scenario": scenario, "out": str(_emptied(out)), **settings}).nodes[0]
         node.parameters["give_up_after"] = timeout
         with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as cleanup:
             logs = [
-                cleanup.enter_context(Path(scratch, name).open("w+", errors="replace"))
+                cleanup.enter_context(
+                    Path(scratch, name).open("w+", encoding="utf-8", errors="replace")
+                )
                 for name in "ab"
             ]
             quiet = {"env": environment, "stdin": subprocess.DEVNULL, "stderr": subprocess.STDOUT}
@@ -133,6 +137,8 @@ def ros_command(command: str, timeout: float) -> Runner:
             summary = _summary_in(out)
             if summary and summary["outcome"] != "interrupted":
                 return ScoredRun(summary)
+            if simulator.returncode == status.BAD_INPUT:  # as on a full disk
+                raise InputError(f"the simulator gave up{_last_words(logs[0])}")
             if died is not None:
                 return ScoredRun(
                     summary, f"the controller died with status {died}{_last_words(logs[1])}"
@@ -185,10 +191,10 @@ def _last_words(log: Any) -> str:
 def _emptied(out: Path | None) -> Path | None:
     """An earlier summary must not pass for this attempt's."""
     if out:
-        with writing(out):
-            (out / SUMMARY).unlink(missing_ok=True)
+        with run_folder(out, True, ()) as folder:
+            folder.clear()
     return out
 
 
 def _summary_in(out: Path | None) -> dict[str, Any] | None:
-    return json.loads((out / SUMMARY).read_text()) if out and (out / SUMMARY).exists() else None
+    return json.loads((out / SUMMARY).read_bytes()) if out and (out / SUMMARY).exists() else None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from matplotlib.ticker import PercentFormatter
 from ...analysis.sweep.columns import VERDICTS, Columns, Input
 from ...analysis.sweep.estimates import wilson_interval
 from .. import colours
+from ..picture import png_of
 from .axis import InputAxis, plain
 from .text import leading_sensitivity
 
@@ -36,7 +36,7 @@ MARKERS = dict(zip(VERDICTS, "ohvPsD^<>p*X", strict=True))
 MOST_POINTS, MOST_PROFILES, MOST_BARS, MOST_LABELLED = 3000, 4, 10, 10
 
 
-def plot_sweep(title: str, summary: Mapping[str, Any], columns: Columns, picture: Path) -> None:
+def plot_sweep(title: str, summary: Mapping[str, Any], columns: Columns) -> bytes:
     output, indices = leading_sensitivity(summary)
     inputs = [column for column in columns.inputs if np.ptp(column.values) > 0]
     if len(inputs) > 2:
@@ -75,7 +75,7 @@ def plot_sweep(title: str, summary: Mapping[str, Any], columns: Columns, picture
     )
     for handle in legend.findobj(lambda artist: hasattr(artist, "set_sizes")):
         handle.set_sizes([50])  # type: ignore[attr-defined]
-    figure.savefig(picture, dpi=100, format="png")
+    return png_of(figure, dpi=100)
 
 
 class _Painter:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ...analysis.sweep.results import CRASHED, INVALID
-from ...analysis.sweep.table import text_of
+from ...output.table import text_of
 from ..text import aligned
 
 if TYPE_CHECKING:

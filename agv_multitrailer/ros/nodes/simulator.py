@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 import time
-from pathlib import Path
 
 from ...analysis.safety.safe_speed import speed_limits_for, start_run
 from ...api import PAYLOAD
 from ...inputs.fields import Flag, Name, Number
 from ...launch_plan import FRAME_PREFIX, ON_END, REAL_TIME_FACTOR
-from ...output.folder import check_output_folder, set_aside
+from ...output.folder import run_folder
 from ...report.text import event_line, progress_line
 from ...scenario import train
+from ...scenario.input_files import input_files
 from ...scenario.schema.root import Scenario
 from ...simulation.engine import Engine, compile_kernels
 from ...simulation.view import RUNNING
@@ -57,7 +57,7 @@ class SimulatorNode(ServedNode):
             self, "give_up_after", Number("s", 0, 1e9), 0.0, "Of waiting; 0: never"
         )
         self._out = declare(self, "out", Name(), "", "A folder for trace.csv and summary.json")
-        self._force = declare(self, "force", Flag(), False, "Replace an earlier result in `out`")
+        force = declare(self, "force", Flag(), False, "Replace an earlier result in `out`")
         self._on_end = declare(self, "on_end", ON_END, "exit" if self._out else "hold", "Or hold")
         self._frames = Frames(
             declare(self, "frame_prefix", FRAME_PREFIX, "", "Starts every frame's name but `map`"),
@@ -74,8 +74,9 @@ class SimulatorNode(ServedNode):
         declare_fact(self, "max_force", drive.max_force, "Per wheel, in N")
         declare_fact(self, "total_mass", train.total_mass(scenario), "Of the whole train, in kg")
         declare_fact(self, "step", scenario.step, "Time step and control period, in s")
-        if self._out:
-            check_output_folder(self._out, self._force)
+        inputs = input_files(scenario, self.get_parameter("scenario").value)
+        # Held until the node ends, since a reset may come at any time.
+        self._folder = run_folder(self._out, force, inputs) if self._out else None
         compile_kernels(scenario)
 
     def work(self) -> float | None:
@@ -107,8 +108,7 @@ class SimulatorNode(ServedNode):
     def _connect(self) -> Engine:
         engine = self._engine = start_run(
             self._scenario,
-            out=self._out or None,
-            force=self._force,
+            out=self._folder,
             keep_trace=False,
             log_cells=LOG_CELLS,
         )
@@ -128,12 +128,10 @@ class SimulatorNode(ServedNode):
 
     def _restart(self, engine: Engine, scenario: Scenario) -> None:
         engine.finish()
-        if self._out and engine.time > 0:
-            self.get_logger().info(
-                f"the run so far is in {set_aside(Path(self._out).expanduser())}"
-            )
+        if self._folder and engine.time > 0:
+            self.get_logger().info(f"the run so far is in {self._folder.set_aside()}")
         self._scenario = scenario
-        engine.start(scenario, speed_limits_for(scenario), self._out or None, force=True)
+        engine.start(scenario, speed_limits_for(scenario), self._folder)
         self._displays.show_path(scenario)
         # Forward, as a clock that jumps back wipes TF; by a gap that makes controllers forget.
         self._first_stamp = (self._stamp.sec + 2) * SECOND

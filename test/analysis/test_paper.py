@@ -10,6 +10,7 @@ from support.trains import G, events, run
 
 from agv_multitrailer import load_scenario
 from agv_multitrailer.cli.main import main
+from agv_multitrailer.output.names import is_ours
 from agv_multitrailer.resources import bundled_scenarios
 
 FIGURES = [*range(19, 29), 30, 31]
@@ -30,6 +31,11 @@ def rows(folder, number, **where):
         found = [row for row in csv.DictReader(file) if where.items() <= row.items()]
     assert found
     return found
+
+
+@pytest.mark.compiled
+def test_force_knows_every_file_as_ours(folder):
+    assert [file for file in folder.iterdir() if not is_ours(file)] == []
 
 
 @pytest.mark.compiled

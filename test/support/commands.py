@@ -5,14 +5,32 @@ import os
 import sys
 
 import numpy as np
+import pytest
 
 from agv_multitrailer.cli.main import main
 
 COMMAND = [sys.executable, "-m", "agv_multitrailer"]
+# A short use of each command that takes --out.
+WRITERS = {
+    "run": ["run", "circle", "--set", "duration=0.05"],
+    "mcap": ["run", "circle", "--mcap", "--set", "duration=0.05"],
+    "check": ["check", "circle", "--set", "trailers.count=0"],
+    "limits": ["limits", "circle", "--radii", "5", "--set", "trailers.count=1"],
+    "proving-ground": ["proving-ground", "circle", "--top-speed", "0.5"],
+    "paper": ["paper"],
+    "score": ["score", "pid", "--cases", "circle"],
+    "sweep": ["sweep", "circle", "--samples", "1", "--set", "duration=0.05"],
+}
 
 
 def run(folder, *arguments, scenario="circle"):
     return main(["run", str(scenario), "--out", str(folder), *arguments])
+
+
+def skip_without_extras():
+    """Some of the WRITERS need them."""
+    for library in ("matplotlib", "rosbags"):
+        pytest.importorskip(library)
 
 
 def read(folder):

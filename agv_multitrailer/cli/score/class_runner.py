@@ -15,7 +15,7 @@ from ...errors import InputError
 from ...inputs.fields import show
 from ...output.folder import OutputError
 from ...output.terminal import tolerant_streams
-from ...scenario.load import load_scenario
+from ...scenario.load import load_scenario, load_without_warnings
 from ..nodes import end_with_parent
 
 NOT_BEGUN, LOADING = -2.0, -1.0  # in place of the simulated time reached

@@ -22,7 +22,7 @@ from ...launch_plan import make_plan
 from ...output.folder import run_folder
 from ...output.names import SUMMARY
 from ...ros.process import missing_ros
-from ...scenario.load import load_scenario
+from ...scenario.load import load_scenario, load_without_warnings
 from .. import status
 from ..nodes import end_with_parent, ros_environment, start_node, stop
 from .class_runner import NOT_BEGUN, find_class, run_class

@@ -121,7 +121,8 @@ def test_only_the_case_that_kills_its_workers_is_blamed(dask, tmp_path, monkeypa
     [
         (WITHOUT_THE_PACKAGE, "lacks agv_multitrailer"),
         (
-            "from agv_multitrailer.analysis.sweep import identity; identity.code_version = lambda: 'old'",
+            "from agv_multitrailer.analysis.sweep import identity\n"
+            "identity.code_version = lambda: 'old'",
             "has another version",
         ),
     ],

@@ -23,7 +23,7 @@ from ..physics.ground.soil import soil_slip
 from ..physics.ground.terrain import feel_relief
 from ..physics.iterative import advance_iterative, check_limits
 from ..physics.multibody.joint import springs_agree
-from ..physics.multibody.spring import add_spring, find_slide, prepare_springs
+from ..physics.multibody.spring import prepare_springs
 from ..physics.multibody.step import advance
 from ..physics.multibody.supports import swivel_supports
 from ..physics.multibody.tyre import steer_wheel
@@ -127,7 +127,7 @@ def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
         (physics == ITERATIVE, [advance_iterative, check_limits]),
         (physics == KINEMATIC, [advance_kinematic, stand_on_line]),
         (any(column(setup.model.bodies, "supports_swivel")), [swivel_supports]),
-        (constants.has_springs, [prepare_springs, springs_agree, add_spring, find_slide]),
+        (constants.has_springs, [prepare_springs, springs_agree]),
         (any(column(setup.model.wheels, "steer_arm")), [steer_wheel]),
         (constants.has_tracks, [assess_tracks]),
         (constants.has_loose_parts, [sheds_load]),

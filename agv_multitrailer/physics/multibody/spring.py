@@ -41,7 +41,7 @@ def spring_pull(work: BodyScratch, rate: float) -> tuple[float, float]:
     return pull - clamp(pull, work.slack_low, work.slack_high), 0.0 if is_slack else work.pull_gain
 
 
-@feature
+@kernel
 def add_spring(body: BodyState, work: BodyScratch, dt: float) -> None:
     """Turn the chain's inertia and bias at the joint into those felt at the pin."""
     stretch, inward, sideways = _stretching(body, dt)
@@ -67,7 +67,7 @@ def add_spring(body: BodyState, work: BodyScratch, dt: float) -> None:
     work.bias_y, work.bias_w = bias_y - xy * work.slide_bias, bias_w - xw * work.slide_bias
 
 
-@feature
+@kernel
 def find_slide(body: BodyState, work: BodyScratch, dt: float) -> None:
     """Turn the pin's trial acceleration into the stretch's and the joint's."""
     stretch, inward, sideways = _stretching(body, dt)

@@ -54,3 +54,11 @@ def test_rclpys_private_parts_stay_in_one_file():
     private = re.compile(r"rclpy\.impl|\b_rclpy|\.handle\b|(?<!self)(?<!os)\._[a-z]|attr\(\w+, \"_")
     files = (ROOT / PACKAGE / "ros").rglob("*.py")
     assert [file.name for file in files if private.search(file.read_text())] == ["rclpy_private.py"]
+
+
+def test_only_the_simulation_sees_the_state_and_the_solver():
+    """Topics, reports and analysis read `RunView`."""
+    for own, name in imports_in(PACKAGE):
+        if name[0] == PACKAGE and own[1] in LAYERS[LAYERS.index("analysis") :]:
+            assert name[1:3] not in (["simulation", "tables"], ["simulation", "loop"]), own
+            assert name[1] != "physics" or name[2] in ("events", "misalignment"), own

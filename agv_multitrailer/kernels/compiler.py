@@ -79,7 +79,12 @@ class _EntryPoint:
     def __init__(self, function: Callable[..., Any], is_optional: bool) -> None:
         self._function, self.is_optional, self.compiled = function, is_optional, cast(Any, None)
         self._stand_in = ctypes.CFUNCTYPE(None)(lambda: _missed.append(function.__name__))
-        self.address = ctypes.c_void_p(ctypes.cast(self._stand_in, ctypes.c_void_p).value)
+        self.address = ctypes.c_void_p()
+        self.unlink()
+
+    def unlink(self) -> None:
+        """Compiled callers then reach a stand-in, which makes the call an error and no crash."""
+        self.address.value = ctypes.cast(self._stand_in, ctypes.c_void_p).value
 
     def signature(self) -> Any:
         *arguments, result = map(numba_type, declared(self._function).values())

@@ -16,7 +16,7 @@ SATURATED = 1e-9
 
 
 @entry_point
-def assess(model: Model, state: PhysicsState) -> None:
+def update_alarms(model: Model, state: PhysicsState) -> None:
     """Set each body's `skid_margin` and `alarms`."""
     for index in range(len(model.bodies)):
         fixed, body = model.bodies[index], state.bodies[index]
@@ -29,7 +29,7 @@ def assess(model: Model, state: PhysicsState) -> None:
                 margin = min(margin, max(0.0, spare))
                 is_skidding |= spare < SATURATED and _slides_sideways(state, number)
         if index == 0 and model.constants.has_tracks:
-            is_skidding = assess_tracks(model, state)
+            is_skidding = check_track_skid(model, state)
         else:
             body.skid_margin = margin
         set_alarms(model, state, index, is_skidding)
@@ -41,7 +41,7 @@ def assess(model: Model, state: PhysicsState) -> None:
 
 @kernel
 def is_calm(model: Model, state: PhysicsState) -> bool:
-    """With loads and margins as they were: whether `assess` would raise no alarm."""
+    """With loads and margins as they were: whether `update_alarms` would raise no alarm."""
     calm, yaw = state.train.charge > 0.0, state.bodies[0].yaw
     for index in range(len(model.bodies)):
         body = state.bodies[index]
@@ -60,7 +60,7 @@ def _merge(part: BodyState, body: BodyState, is_drawbar: bool) -> None:
 
 
 @feature
-def assess_tracks(model: Model, state: PhysicsState) -> bool:
+def check_track_skid(model: Model, state: PhysicsState) -> bool:
     """Tracks scrub in every turn: only their net force counts, and a slide from end to end."""
     along = across = grip_x = grip_y = 0.0
     end, is_skidding = model.bodies[0].end_wheel, True

@@ -7,7 +7,7 @@ import math
 from ..kernels import entry_point, kernel
 from ..vehicle.model import Model
 from .drivetrain.drive import read_encoders
-from .motion import look_ahead, place_body
+from .motion import place_body, predict_mid_step
 from .multibody.tyre import in_wheel_axes, steer_wheel
 from .scratch import Scratch
 from .state import PhysicsState
@@ -49,7 +49,7 @@ def roll_at(
             place, wheel = model.wheels[number], state.wheels[number]
             wheel.velocity_x = forward - yaw_rate * place.y
             wheel.velocity_y = leftward + yaw_rate * place.x
-    look_ahead(state, scratch, 0.0)
+    predict_mid_step(state, scratch, 0.0)
     for number in range(len(model.wheels)):
         wheel = state.wheels[number]
         if model.wheels[number].steer_arm != 0.0:

@@ -111,7 +111,7 @@ def unit_attitude(
 
 
 @kernel
-def look_ahead(state: PhysicsState, scratch: Scratch, dt: float) -> None:
+def predict_mid_step(state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """Predict each body's axes at mid-step and at the end, from its latest yaw acceleration.
 
     Forces act in the first and slip is judged in the second, which keeps a free turn's energy.
@@ -140,7 +140,7 @@ def look_ahead(state: PhysicsState, scratch: Scratch, dt: float) -> None:
 
 @kernel
 def prediction_error(state: PhysicsState, scratch: Scratch) -> float:
-    """The most by which `look_ahead` misjudged a yaw acceleration."""
+    """The most by which `predict_mid_step` misjudged a yaw acceleration."""
     worst = 0.0
     for index in range(len(state.bodies)):
         guess = scratch.bodies[index].guessed_yaw_acceleration

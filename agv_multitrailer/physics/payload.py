@@ -9,7 +9,7 @@ from .state import PhysicsState
 
 
 @entry_point
-def weigh(model: Model, state: PhysicsState, index: int) -> None:
+def update_mass_properties(model: Model, state: PhysicsState, index: int) -> None:
     """Combine a body's parts into its mass, centre of mass and inertias (equations 16 to 18)."""
     fixed, body = model.bodies[index], state.bodies[index]
     state.train.has_notes = False

@@ -12,15 +12,15 @@ from ..control.fuzzy import infer
 from ..control.line_follower import steer_wheels
 from ..control.tables import FUZZY
 from ..kernels import column, numbers, row, table
-from ..physics.alarms import assess_tracks
+from ..physics.alarms import check_track_skid
 from ..physics.build import build_physics_state
 from ..physics.collision import measure_clearances
 from ..physics.drivetrain.energy import account_energy, wear_wheels
 from ..physics.drivetrain.motor import run_motor
 from ..physics.events import EVENT_KINDS
-from ..physics.ground.friction import feel_varied_floor
+from ..physics.ground.friction import sample_varied_floor
 from ..physics.ground.soil import soil_slip
-from ..physics.ground.terrain import feel_relief
+from ..physics.ground.terrain import sample_terrain
 from ..physics.iterative import advance_iterative, check_limits
 from ..physics.multibody.joint import springs_agree
 from ..physics.multibody.spring import prepare_springs
@@ -129,15 +129,15 @@ def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
         (any(column(setup.model.bodies, "supports_swivel")), [swivel_supports]),
         (constants.has_springs, [prepare_springs, springs_agree]),
         (any(column(setup.model.wheels, "steer_arm")), [steer_wheel]),
-        (constants.has_tracks, [assess_tracks]),
+        (constants.has_tracks, [check_track_skid]),
         (constants.has_loose_parts, [sheds_load]),
         (setup.controller.settings.steered_wheelbase, [steer_wheels]),
-        (not world.floor.is_uniform, [feel_varied_floor]),
+        (not world.floor.is_uniform, [sample_varied_floor]),
         (constants.motor_gain, [run_motor]),
         (constants.tracks_energy, [account_energy]),
         (constants.wear_rate, [wear_wheels]),
         (world.floor.has_soil, [soil_slip]),
-        (len(world.strips), [feel_relief]),
+        (len(world.strips), [sample_terrain]),
         (len(world.obstacles), [measure_clearances]),
         (setup.controller.settings.type == FUZZY, [infer]),
         (setup.settings.records_all, [record_details]),

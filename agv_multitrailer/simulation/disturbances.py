@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from ..kernels import Tables, kernel, table
 from ..physics.drivetrain.energy import LEAST_RADIUS
-from ..physics.ground.friction import feel_floor
-from ..physics.payload import weigh
+from ..physics.ground.friction import sample_floor
+from ..physics.payload import update_mass_properties
 from ..physics.state import PhysicsState
 from ..scenario.schema.floor import Floor, Zone
 from ..scenario.schema.root import Scenario
@@ -91,6 +91,6 @@ def disturb(
             state.wheels[row].viscous_friction = value
         elif state.parts[row].mass != value:
             state.parts[row].mass = value
-            weigh(model, state, model.parts[row].body)
+            update_mass_properties(model, state, model.parts[row].body)
     if floor_varies:
-        feel_floor(model, world, state)
+        sample_floor(model, world, state)

@@ -18,7 +18,7 @@ from ..output.folder import Folder
 from ..output.trace import FolderOutput
 from ..physics.events import EVENT_KINDS, Event
 from ..physics.misalignment import misalign_trailers
-from ..physics.payload import weigh
+from ..physics.payload import update_mass_properties
 from ..scenario import train
 from ..scenario.schema.root import Scenario
 from ..vehicle.layout import lay_out
@@ -107,7 +107,7 @@ class Engine(RunView):
         """Put this many kg on the middle of a unit's deck, beside the scenario's packages."""
         model, body = self._setup.model, [link.name for link in self.links].index(unit)
         self._state.physics.parts[model.bodies[body].end_part - 1].mass = mass
-        weigh(model, self._state.physics, body)
+        update_mass_properties(model, self._state.physics, body)
 
     def misalign_trailers(self, angle: float) -> None:
         misalign_trailers(self._setup.model, self._state.physics, angle)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from ..kernels import clamp, feature, kernel
-from ..physics.alarms import assess
+from ..physics.alarms import update_alarms
 from ..physics.kinematic import drag_to, roll_at
 from ..physics.scratch import Scratch
 from ..physics.state import PhysicsState
@@ -86,4 +86,4 @@ def advance_kinematic(
         )
         drag_to(model, state, x, y, yaw)
     roll_at(model, state, scratch, speed, speed * curvature, dt)
-    assess(model, state)
+    update_alarms(model, state)

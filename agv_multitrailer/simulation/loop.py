@@ -9,7 +9,7 @@ from ..kernels import Numbers, clamp, entry_point, kernel
 from ..physics.collision import check_collisions
 from ..physics.drivetrain.drive import set_inputs
 from ..physics.events import EVENT_KINDS, GUIDE_LOST
-from ..physics.ground.terrain import feel_relief
+from ..physics.ground.terrain import sample_terrain
 from ..physics.iterative import advance_iterative, check_limits
 from ..physics.kinematic import roll_at
 from ..physics.motion import unit_motion
@@ -76,7 +76,7 @@ def drive(
         progress.step += 1
         disturb(setup.disturbances, model, world, physics, progress.step * dt)
         if len(world.strips):
-            feel_relief(model, world, physics, dt, False)
+            sample_terrain(model, world, physics, dt, False)
         observe(setup, state, work)
         if not progress.skips_odometer:
             reckon(setup.odometer, state.odometer, state.reading, dt)

@@ -59,8 +59,8 @@ def test_a_simulation_fails_again_when_it_is_finished_and_frees_its_folder(tmp_p
     with room_for(10_000), pytest.raises(InputError, match="File too large"):
         while True:
             simulation.step(Command(0, 0))
-    engine = simulation._engine
-    assert engine.run.rows_used < len(engine.plant.rows)  # kernels do not check their bounds
+    trace = simulation._engine._work.trace
+    assert trace.cursor.used < len(trace.cells)  # kernels do not check their bounds
     with pytest.raises(InputError, match="File too large"):
         simulation.finish()
     assert os.listdir(tmp_path) == ["trace.csv"]

@@ -154,7 +154,9 @@ def test_doubtful_input_is_logged_under_the_package_name(monkeypatch):
     records = []
     monkeypatch.setattr(logging.Logger, "handle", lambda _, record: records.append(record))
     load_scenario({"path": {"type": "circle", "radius": 0.5}})
-    assert ("agv_multitrailer", "WARNING") in [(r.name.split(".")[0], r.levelname) for r in records]
+    assert ("agv_multitrailer", logging.WARNING) in [
+        (r.name.split(".")[0], r.levelno) for r in records
+    ]
 
 
 @pytest.mark.parametrize(

@@ -18,10 +18,10 @@ STALLED = 1e-4  # m/s
 
 
 @entry_point
-def feel_floor(model: Model, world: World, state: PhysicsState) -> None:
+def sample_floor(model: Model, world: World, state: PhysicsState) -> None:
     """Give each wheel the friction and rolling resistance of the place where it stands."""
     if not world.floor.is_uniform:
-        feel_varied_floor(model, world, state)
+        sample_varied_floor(model, world, state)
         return
     floor = state.surfaces[0]
     for index in range(len(state.wheels)):
@@ -31,7 +31,7 @@ def feel_floor(model: Model, world: World, state: PhysicsState) -> None:
 
 
 @feature
-def feel_varied_floor(model: Model, world: World, state: PhysicsState) -> None:
+def sample_varied_floor(model: Model, world: World, state: PhysicsState) -> None:
     for index in range(len(model.wheels)):
         wheel, (x, y) = state.wheels[index], wheel_place(model, state, index)
         floor = state.surfaces[0]
@@ -52,7 +52,7 @@ def feel_varied_floor(model: Model, world: World, state: PhysicsState) -> None:
         wheel.rolling_resistance = rolling
         if world.floor.has_soil:
             _stand_in_soil(model, state, index, cohesion, modulus)
-            _plough(wheel, sinkage if modulus > 0.0 else 0.0)
+            _subtract_sinkage(wheel, sinkage if modulus > 0.0 else 0.0)
 
 
 @kernel
@@ -75,7 +75,7 @@ def _stand_in_soil(
 
 
 @kernel
-def _plough(wheel: WheelState, sinkage: float) -> None:
+def _subtract_sinkage(wheel: WheelState, sinkage: float) -> None:
     """Unlike a bearing's drag, sinkage is outside the wheel: the soil's thrust must overcome it."""
     is_pulling = wheel.drive_force * wheel.velocity_x > -STALLED * abs(wheel.drive_force)
     wheel.sinkage_grip = min(sinkage, wheel.friction) if is_pulling else 0.0

@@ -24,7 +24,9 @@ STEEPEST_BODY = 0.9  # sine
 
 
 @feature
-def feel_relief(model: Model, world: World, state: PhysicsState, dt: float, is_first: bool) -> None:
+def sample_terrain(
+    model: Model, world: World, state: PhysicsState, dt: float, is_first: bool
+) -> None:
     # The springs act as at the middle of the coming step; lagging, they would make energy.
     for lead in (0.5 * dt, 0.0):
         for number in range(len(model.wheels)):

@@ -7,13 +7,13 @@ import math
 from ...kernels import entry_point, feature, kernel
 from ...vehicle.model import Model
 from ...world.world import World
-from ..alarms import assess, is_calm
+from ..alarms import is_calm, update_alarms
 from ..drivetrain.drive import power_drives, read_encoders, share_drive, turn_wheels
 from ..drivetrain.energy import account_energy, wear_wheels
-from ..ground.friction import feel_floor
-from ..ground.terrain import feel_relief
-from ..motion import integrate, look_ahead, prediction_error
-from ..payload import weigh
+from ..ground.friction import sample_floor
+from ..ground.terrain import sample_terrain
+from ..motion import integrate, predict_mid_step, prediction_error
+from ..payload import update_mass_properties
 from ..scratch import Scratch
 from ..state import PhysicsState
 from .contact import solve_contacts
@@ -33,16 +33,16 @@ MAX_SUBSTEPS = 1000
 def stand(model: Model, world: World, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """Give a train at its start its masses, its floor and its static loads."""
     for index in range(len(model.bodies)):
-        weigh(model, state, index)
-    look_ahead(state, scratch, 0.0)
+        update_mass_properties(model, state, index)
+    predict_mid_step(state, scratch, 0.0)
     for _ in range(2 if len(world.strips) else 1):  # its attitude and its loads need each other
         if len(world.strips):
-            feel_relief(model, world, state, dt, True)
+            sample_terrain(model, world, state, dt, True)
         find_standing_loads(model, world, state, scratch)
         adopt_loads(state, scratch)
-    feel_floor(model, world, state)
+    sample_floor(model, world, state)
     read_encoders(model, state, 0.0)
-    assess(model, state)
+    update_alarms(model, state)
 
 
 @feature
@@ -68,7 +68,7 @@ def advance(model: Model, world: World, state: PhysicsState, scratch: Scratch, s
         integrate(model, state, dt)
     train.is_unchanged = train.is_unchanged and substeps == 1 and is_calm(model, state)
     if not train.is_unchanged:
-        assess(model, state)
+        update_alarms(model, state)
     return settled
 
 
@@ -76,7 +76,7 @@ def advance(model: Model, world: World, state: PhysicsState, scratch: Scratch, s
 def _roll_on(model: Model, world: World, state: PhysicsState, scratch: Scratch, dt: float) -> bool:
     """Whether the step is an easy one, and so solved."""
     for _ in range(ROLLING_ROUNDS):
-        look_ahead(state, scratch, dt)
+        predict_mid_step(state, scratch, dt)
         share_drive(model, state)
         if not solve_rolling(model, world, state, scratch, dt):
             return False
@@ -104,7 +104,7 @@ def find_forces(
     """Forces depend on loads and on the mid-step pose, which depend on the forces: iterate."""
     fraction = 1.0
     for round_ in range(MAX_ROUNDS):
-        look_ahead(state, scratch, dt)
+        predict_mid_step(state, scratch, dt)
         share_drive(model, state)
         prepare_tyres(model, state, scratch, dt)
         settled = solved = solve_contacts(model, state, scratch, dt)

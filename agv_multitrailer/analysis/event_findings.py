@@ -33,6 +33,10 @@ MEANINGS = {
         "is jolted harder than the model can follow",
         f"{SLOWER}; until then its margins here are too kind.",
     ),
+    "side_lift": (
+        "lifts all the wheels of one side or end, and nearly tips over",
+        f"{SLOWER}, lower its load, or widen the curve.",
+    ),
     "load_shift": ("sheds a load", f"{SLOWER}, or secure the load."),
     "wheel_lift": ("lifts a wheel", f"{SLOWER}, or lower and centre its load."),
     "wheel_spin": ("spins a drive wheel", "Put more weight on the drive wheels, or pull less."),

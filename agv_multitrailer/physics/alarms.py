@@ -17,7 +17,7 @@ SATURATED = 1e-9
 
 @entry_point
 def update_alarms(model: Model, state: PhysicsState) -> None:
-    """Set each body's `skid_margin` and `alarms`."""
+    """Set each body's alarms, and its skid margin: 1 - Σ usage N / Σ N on its worst axle."""
     for index in range(len(model.bodies)):
         fixed, body = model.bodies[index], state.bodies[index]
         margin, is_skidding = 1.0, False
@@ -27,7 +27,7 @@ def update_alarms(model: Model, state: PhysicsState) -> None:
             if model.wheels[number].kind != CASTER and load > 0.0:
                 spare = 1.0 - (left.usage * left.load + right.usage * right.load) / load
                 margin = min(margin, max(0.0, spare))
-                is_skidding |= spare < SATURATED and _slides_sideways(state, number)
+                is_skidding |= spare < SATURATED and _slides_sideways(model, state, number)
         if index == 0 and model.constants.has_tracks:
             is_skidding = check_track_skid(model, state)
         else:
@@ -37,17 +37,6 @@ def update_alarms(model: Model, state: PhysicsState) -> None:
             _merge(state.bodies[index - 1], body, index > 1)
     if state.train.charge <= 0.0:
         state.bodies[0].alarms |= BATTERY_EMPTY
-
-
-@kernel
-def is_calm(model: Model, state: PhysicsState) -> bool:
-    """With loads and margins as they were: whether `update_alarms` would raise no alarm."""
-    calm, yaw = state.train.charge > 0.0, state.bodies[0].yaw
-    for index in range(len(model.bodies)):
-        body = state.bodies[index]
-        calm &= (body.alarms == 0) & (abs(yaw - body.yaw) <= model.bodies[index].jackknife_angle)
-        yaw = body.yaw
-    return calm
 
 
 @kernel
@@ -73,28 +62,33 @@ def check_track_skid(model: Model, state: PhysicsState) -> bool:
         is_skidding &= (
             wheel.usage > 1.0 - SATURATED and wheel.velocity_y * state.wheels[0].velocity_y > 0.0
         )
-    is_skidding &= _slides_sideways(state, 0) and _slides_sideways(state, end - 2)
+    is_skidding &= _slides_sideways(model, state, 0) and _slides_sideways(model, state, end - 2)
     used = math.hypot(along / max(grip_x, 1e-9), across / max(grip_y, 1e-9))
     state.bodies[0].skid_margin = 0.0 if is_skidding else max(0.0, 1.0 - used)
     return is_skidding
 
 
 @kernel
-def _slides_sideways(state: PhysicsState, number: int) -> bool:
-    """Of the axle whose left wheel this is."""
+def _slides_sideways(model: Model, state: PhysicsState, number: int) -> bool:
+    """Whether |v_y| > (k2 μ + half the play) |v_x|, on the axle whose left wheel this is."""
     left, right = state.wheels[number], state.wheels[number + 1]
     along, across = in_wheel_axes(state.wheels[number], left.velocity_x, left.velocity_y)
     other, _ = in_wheel_axes(state.wheels[number + 1], right.velocity_x, right.velocity_y)
     rolling = 0.5 * (abs(along) + abs(other))
-    elastic = left.lateral_slip * left.lateral_friction * rolling
+    elastic = (
+        left.lateral_slip * left.lateral_friction + 0.5 * model.wheels[number].steering_play
+    ) * rolling
     return abs(across) > elastic + SLIDING_SPEED
 
 
 @kernel
 def set_alarms(model: Model, state: PhysicsState, index: int, is_skidding: bool) -> None:
+    """A bit for each event whose condition holds for this body. It uses up the terrain's."""
     fixed, body = model.bodies[index], state.bodies[index]
     alarms = SKID if is_skidding else 0
-    if body.capsize_margin <= 0.0:
+    if model.constants.leans:
+        alarms |= body.rollover_alarms
+    elif body.capsize_margin <= 0.0:
         alarms |= CAPSIZE
     if index > 0 and abs(state.bodies[index - 1].yaw - body.yaw) > fixed.jackknife_angle:
         alarms |= JACKKNIFE
@@ -103,4 +97,5 @@ def set_alarms(model: Model, state: PhysicsState, index: int, is_skidding: bool)
     for number in range(fixed.first_wheel, fixed.end_wheel):
         wheel = state.wheels[number]
         alarms |= wheel.alarms | wheel.spin_alarm | (WHEEL_LIFT if wheel.load <= 0.0 else 0)
+        wheel.alarms = 0
     body.alarms = alarms

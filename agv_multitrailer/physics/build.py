@@ -1,4 +1,4 @@
-"""Builds the state of a train at rest, yet to be placed and weighed."""
+"""Builds the state of a train at rest, yet to be placed."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from ..scenario.schema.root import Scenario
 from ..scenario.turning import start_yaws
 from ..vehicle.build import StartValues
 from ..vehicle.model import Model
-from ..world.build import gravity, surfaces
+from ..world.build import surfaces
 from ..world.world import World
 from .state import (
     BodyState,
@@ -18,7 +18,6 @@ from .state import (
     PhysicsState,
     Proximity,
     ShapeState,
-    SteadyMemory,
     SupportEdge,
     Surface,
     Train,
@@ -30,7 +29,7 @@ def build_physics_state(
     scenario: Scenario, model: Model, world: World, start: StartValues
 ) -> PhysicsState:
     battery, yaws = scenario.battery, start_yaws(scenario)
-    body = {**vars(scenario.start), **gravity(scenario), "anchor_yaw": math.inf}
+    body = {**vars(scenario.start), "anchor_yaw": math.inf}
     train = {"charge": battery.charge if battery else 1.0, "steering": yaws[0] - yaws[1]}
     shape = {"clearance": math.inf, "least_clearance": math.inf, "measured_at": -1.0}
     return PhysicsState(
@@ -41,7 +40,6 @@ def build_physics_state(
         parts=table(PartState, start.parts),
         edges=table(SupportEdge, start.edges),
         surfaces=table(Surface, surfaces(scenario.floor)),
-        steady=table(SteadyMemory, [{}] * len(yaws)),
         shapes=table(ShapeState, [shape] * len(model.shapes)),
         proximity=row(Proximity, {"obstacles_due": 0.0 if len(world.obstacles) else math.inf}),
     )

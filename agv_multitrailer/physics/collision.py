@@ -22,7 +22,7 @@ SHORTEST_WAIT, LONGEST_WAIT = 0.001, 0.05  # m of movement between measurements 
 def check_collisions(
     model: Model, world: World, state: PhysicsState, scratch: Scratch, dt: float
 ) -> None:
-    """Keep the clearances up to date, and raise `collision`."""
+    """Conservative advancement: keep the clearances up to date, and raise `collision`."""
     near, fastest, bending, stretching = state.proximity, 0.0, 0.0, 0.0
     rate_ahead = state.bodies[0].yaw_rate
     for index in range(len(state.bodies)):
@@ -30,7 +30,11 @@ def check_collisions(
         speed = (
             abs(body.velocity_x) + abs(body.velocity_y) + abs(body.yaw_rate) * model.constants.reach
         )
-        fastest, stretching = max(fastest, speed), stretching + abs(body.stretch_rate)
+        leaning = (abs(body.lean_rate_x) + abs(body.lean_rate_y)) * model.constants.height
+        fastest, stretching = (
+            max(fastest, speed + leaning),
+            stretching + abs(body.stretch_rate) + leaning,
+        )
         bending, rate_ahead = bending + abs(body.yaw_rate - rate_ahead), body.yaw_rate
     near.moved += dt * fastest
     # Only the joints bring units together, and none has a longer lever than the train.
@@ -46,14 +50,18 @@ def check_collisions(
 
 @entry_point
 def measure_gaps(model: Model, world: World, state: PhysicsState, scratch: Scratch) -> None:
+    """Each shape's box holds it from its foot to its top, which lean moves by height * u."""
     near = state.proximity
     for index in range(len(model.shapes)):
         shape, box = model.shapes[index], scratch.boxes[index]
         body = state.bodies[shape.body]
         box.cos_yaw, box.sin_yaw = body.cos_yaw, body.sin_yaw
-        box.half_length, box.half_width = shape.half_length, shape.half_width
-        box.x = body.x + body.cos_yaw * shape.x - body.sin_yaw * shape.y
-        box.y = body.y + body.sin_yaw * shape.x + body.cos_yaw * shape.y
+        middle = 0.5 * shape.height if model.constants.leans else 0.0
+        box.half_length = shape.half_length + middle * abs(body.lean_x)
+        box.half_width = shape.half_width + middle * abs(body.lean_y)
+        x, y = shape.x + middle * body.lean_x, shape.y + middle * body.lean_y
+        box.x = body.x + body.cos_yaw * x - body.sin_yaw * y
+        box.y = body.y + body.sin_yaw * x + body.cos_yaw * y
     if near.closed >= near.units_due:
         near.units_due = near.closed + max(_gap_between_units(model, state, scratch), SHORTEST_WAIT)
     if near.moved >= near.obstacles_due:
@@ -65,6 +73,7 @@ def measure_gaps(model: Model, world: World, state: PhysicsState, scratch: Scrat
 
 @feature
 def measure_clearances(world: World, state: PhysicsState, scratch: Scratch) -> None:
+    """The distance of each box that has moved far enough from the nearest obstacle."""
     near = state.proximity
     near.obstacles_due = math.inf
     for index in range(len(state.shapes)):
@@ -80,6 +89,7 @@ def measure_clearances(world: World, state: PhysicsState, scratch: Scratch) -> N
 
 @kernel
 def _wait(shape: ShapeState) -> float:
+    """How far a shape may move before it is measured again: a tenth of its clearance."""
     if shape.clearance <= 0.0:
         return LONGEST_WAIT
     return clamp(0.1 * shape.clearance, SHORTEST_WAIT, LONGEST_WAIT)
@@ -87,15 +97,16 @@ def _wait(shape: ShapeState) -> float:
 
 @kernel
 def _gap_between_units(model: Model, state: PhysicsState, scratch: Scratch) -> float:
-    """At most the least one."""
+    """A lower bound of the least gap between two units, by separating axes."""
     least, reach = math.inf, model.constants.reach
+    extent = 4.0 * reach + 2.0 * model.constants.height
     for index in range(len(model.shapes)):
         shape, box = model.shapes[index], scratch.boxes[index]
         state.shapes[index].touches_unit = False
         number = index - 1 if shape.unit >= 0 else -1
         while number >= 0:
             other, other_box = model.shapes[number], scratch.boxes[number]
-            apart = max(abs(box.x - other_box.x), abs(box.y - other_box.y)) - 4.0 * reach
+            apart = max(abs(box.x - other_box.x), abs(box.y - other_box.y)) - extent
             spare = apart - max(least, 0.0)
             if spare <= 0.0 and _may_collide(shape, other):
                 gap = separation(box, other_box)

@@ -14,10 +14,10 @@ from ..world.world import World
 from .alarms import set_alarms
 from .drivetrain.drive import power_drives, share_drive, turn_wheels
 from .motion import place_body, unit_motion
-from .multibody.loads import adopt_loads, share_loads
 from .multibody.tyre import axle_drag
 from .scratch import Scratch
 from .state import PhysicsState
+from .statics import adopt_loads, share_loads
 
 
 @feature
@@ -135,7 +135,7 @@ def vertical_forces(
     for index in range(len(model.bodies) - 1, -1, -1):
         body, work = state.bodies[index], scratch.bodies[index]
         pitch = body.joint_force_x * model.bodies[index].joint_height
-        weight = body.mass * world.floor.gravity_z
+        work.weight = weight = body.mass * world.floor.gravity_z
         work.moment_x = weight * body.cm_x - body.mass * acceleration * body.cm_z
         work.moment_x += pitch - pitch_behind
         # The paper's drive wheels share their load equally.

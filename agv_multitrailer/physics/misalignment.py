@@ -13,7 +13,6 @@ MISALIGNMENT = 0.00873  # rad: half a degree
 @entry_point
 def misalign_trailers(model: Model, state: PhysicsState, angle: float) -> None:
     """Turn the trailers by this angle, left and right in turn. Their tyres slip as they did."""
-    state.train.has_notes = state.train.is_unchanged = False
     state.proximity.moved += abs(angle) * model.constants.span
     state.proximity.units_due = 0.0
     for index in range(2, len(model.bodies)):
@@ -29,6 +28,7 @@ def misalign_trailers(model: Model, state: PhysicsState, angle: float) -> None:
 
 @kernel
 def _side_slip(model: Model, state: PhysicsState, index: int) -> float:
+    """The sideways speed of the point that a body's wheels steer it about: v_y - trail ψ̇."""
     body = state.bodies[index]
     leftward = body.cos_yaw * body.velocity_y - body.sin_yaw * body.velocity_x
     return leftward - model.bodies[index].trail * body.yaw_rate

@@ -8,7 +8,8 @@ from ..kernels import kernel
 from ..vehicle.model import Model
 from ..world.terrain import plane_height
 from ..world.world import World
-from .scratch import Scratch
+from .lean import follow_lean, in_deck_axes
+from .scratch import BodyScratch, Scratch
 from .state import BodyState, PhysicsState
 
 SERIES_REACH = 0.03  # rad
@@ -17,26 +18,49 @@ STILL = 1e-5  # m/s² and rad/s²; times the step, the speed below which the tra
 
 @kernel
 def place_bodies(model: Model, state: PhysicsState) -> None:
+    """`place_body` for all, with the lean that the joints fix."""
     for index in range(len(model.bodies)):
-        place_body(model, state, index)
+        _face(state.bodies[index])
+    for index in range(len(model.bodies)):
+        follow_lean(model, state, index)
+        _follow_joint(model, state, index)
 
 
 @kernel
 def place_body(model: Model, state: PhysicsState, index: int) -> None:
     """Derive a joint's place and velocity from the body ahead, so that no hitch can drift."""
+    _face(state.bodies[index])
+    _follow_joint(model, state, index)
+
+
+@kernel
+def _follow_joint(model: Model, state: PhysicsState, index: int) -> None:
+    """Its foot is at the last one's, less the way to the pin and the stretch, plus h (u' - u)."""
     body = state.bodies[index]
-    _face(body)
     if index > 0:
         ahead, hitch = state.bodies[index - 1], model.bodies[index - 1].hitch
         body.x = ahead.x - hitch * ahead.cos_yaw
         body.y = ahead.y - hitch * ahead.sin_yaw
         body.velocity_x = ahead.velocity_x + hitch * ahead.sin_yaw * ahead.yaw_rate
         body.velocity_y = ahead.velocity_y - hitch * ahead.cos_yaw * ahead.yaw_rate
+        if model.constants.leans:
+            _shift_by_lean(body, ahead, model.bodies[index].joint_height)
+            _shift_by_lean(body, body, -model.bodies[index].joint_height)
         if model.bodies[index].hitch_stiffness > 0.0:
             cos, sin, swing = body.cos_yaw, body.sin_yaw, body.stretch * body.yaw_rate
             body.x, body.y = body.x - body.stretch * cos, body.y - body.stretch * sin
             body.velocity_x -= body.stretch_rate * cos - swing * sin
             body.velocity_y -= body.stretch_rate * sin + swing * cos
+
+
+@kernel
+def _shift_by_lean(body: BodyState, leaning: BodyState, height: float) -> None:
+    """Add height * u to a body's place, and height * u̇ to its velocity."""
+    cos, sin = height * leaning.cos_yaw, height * leaning.sin_yaw
+    body.x += cos * leaning.lean_x - sin * leaning.lean_y
+    body.y += sin * leaning.lean_x + cos * leaning.lean_y
+    body.velocity_x += cos * leaning.lean_rate_x - sin * leaning.lean_rate_y
+    body.velocity_y += sin * leaning.lean_rate_x + cos * leaning.lean_rate_y
 
 
 @kernel
@@ -56,25 +80,54 @@ def _face(body: BodyState) -> None:
 
 
 @kernel
-def felt_gravity(state: PhysicsState, index: int, x: float, y: float) -> tuple[float, float]:
-    """Gravity along the floor less the acceleration, at a point of a body and in its axes."""
-    body = state.bodies[index]
-    turn, whirl = body.yaw_acceleration, body.mid_rate * body.mid_rate
-    gravity_x = body.mid_cos * body.gravity_x + body.mid_sin * body.gravity_y
-    gravity_y = body.mid_cos * body.gravity_y - body.mid_sin * body.gravity_x
+def floor_gravity(model: Model, cos: float, sin: float) -> tuple[float, float]:
+    """Gravity along the sloping floor, in axes with this yaw: Rᵀ g."""
+    x, y = model.constants.gravity_x, model.constants.gravity_y
+    return cos * x + sin * y, cos * y - sin * x
+
+
+@kernel
+def velocity_terms(body: BodyState, x: float, y: float, z: float) -> tuple[float, float, float]:
+    """The centripetal and Coriolis acceleration of a point of a body, at mid-step."""
+    rate, rate_x, rate_y = body.mid_rate, body.lean_rate_x, body.lean_rate_y
+    swirl = rate_x * (y + z * body.tilt_y) - rate_y * (x + z * body.tilt_x)
     return (
-        gravity_x - body.acceleration_x + turn * y + whirl * x,
-        gravity_y - body.acceleration_y - turn * x + whirl * y,
+        body.lift_rate * rate_x - rate * rate * x,
+        body.lift_rate * rate_y - rate * rate * y,
+        rate * swirl - z * body.lean_whirl,
     )
 
 
 @kernel
-def wheel_place(model: Model, state: PhysicsState, number: int) -> tuple[float, float]:
-    fixed = model.wheels[number]
-    body = state.bodies[fixed.body]
+def acceleration_at(body: BodyState, x: float, y: float, z: float) -> tuple[float, float, float]:
+    """Of a point r of a body: a + ω̇ x r + the velocity terms."""
+    known_x, known_y, known_z = velocity_terms(body, x, y, z)
+    lean_x, lean_y, turn = body.lean_acceleration_x, body.lean_acceleration_y, body.yaw_acceleration
+    rising = body.z_acceleration - lean_x * (x + z * body.tilt_x) - lean_y * (y + z * body.tilt_y)
     return (
-        body.x + body.cos_yaw * fixed.x - body.sin_yaw * fixed.y,
-        body.y + body.sin_yaw * fixed.x + body.cos_yaw * fixed.y,
+        known_x + body.acceleration_x - turn * y + (z + body.lift) * lean_x,
+        known_y + body.acceleration_y + turn * x + (z + body.lift) * lean_y,
+        known_z + rising,
+    )
+
+
+@kernel
+def felt_gravity(
+    model: Model, body: BodyState, x: float, y: float, z: float
+) -> tuple[float, float, float]:
+    """g - a at a point of a body: forward, leftward and downward in its deck's axes."""
+    gravity_x, gravity_y = floor_gravity(model, body.mid_cos, body.mid_sin)
+    x, y, z = acceleration_at(body, x, y, z)
+    return in_deck_axes(body, gravity_x - x, gravity_y - y, model.constants.gravity_z + z)
+
+
+@kernel
+def wheel_place(model: Model, state: PhysicsState, number: int) -> tuple[float, float]:
+    """On the floor: the joint's place + R p."""
+    wheel, body = state.wheels[number], state.bodies[model.wheels[number].body]
+    return (
+        body.x + body.cos_yaw * wheel.x - body.sin_yaw * wheel.y,
+        body.y + body.sin_yaw * wheel.x + body.cos_yaw * wheel.y,
     )
 
 
@@ -94,20 +147,19 @@ def unit_height(
 ) -> float:
     """Of a unit's frame, which is at (x, y)."""
     body = state.bodies[index]
-    return plane_height(world, x, y) + body.z - model.bodies[index].length * body.rise_x
+    return plane_height(world, x, y) + body.z + model.bodies[index].length * body.lean_x
 
 
 @kernel
 def unit_attitude(
     model: Model, world: World, state: PhysicsState, index: int
 ) -> tuple[float, float, float]:
-    """Height, roll and pitch of a unit's frame, from the floor's slope and its relief."""
+    """Height, roll and pitch of a unit's frame. The angles are those of gravity in its axes."""
     body, (x, y, _, _) = state.bodies[index], unit_motion(model, state, index)
-    gravity = math.sqrt(body.gravity_x**2 + body.gravity_y**2 + body.gravity_z**2)
-    forward = body.cos_yaw * body.gravity_x + body.sin_yaw * body.gravity_y
-    leftward = body.cos_yaw * body.gravity_y - body.sin_yaw * body.gravity_x
+    forward, leftward = floor_gravity(model, body.cos_yaw, body.sin_yaw)
+    forward, leftward, down = in_deck_axes(body, forward, leftward, model.constants.gravity_z)
     z = unit_height(model, world, state, index, x, y)
-    return z, math.atan2(-leftward, body.gravity_z), math.asin(forward / gravity)
+    return z, math.atan2(-leftward, down), math.atan2(forward, math.hypot(leftward, down))
 
 
 @kernel
@@ -149,7 +201,7 @@ def prediction_error(state: PhysicsState, scratch: Scratch) -> float:
 
 
 @kernel
-def integrate(model: Model, state: PhysicsState, dt: float) -> None:
+def integrate(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """Advance velocities by the accelerations, and positions by the trapezoid rule."""
     first = state.bodies[0]
     along, across = dt * first.acceleration_x, dt * first.acceleration_y
@@ -160,6 +212,8 @@ def integrate(model: Model, state: PhysicsState, dt: float) -> None:
         body = state.bodies[index]
         fastest = max(fastest, abs(body.yaw_rate + dt * body.yaw_acceleration))
         fastest = max(fastest, abs(body.stretch_rate + dt * body.stretch_acceleration))
+        heave, lean_x, lean_y = _next_lean_rates(body, scratch.bodies[index], dt)
+        fastest = max(fastest, abs(heave) + abs(lean_x) + abs(lean_y))
     moving = 0.0 if fastest < STILL * dt else 1.0
 
     first.x += 0.5 * dt * (first.velocity_x + moving * velocity_x)
@@ -170,8 +224,33 @@ def integrate(model: Model, state: PhysicsState, dt: float) -> None:
         rate = moving * (body.yaw_rate + dt * body.yaw_acceleration)
         body.yaw += 0.5 * dt * (body.yaw_rate + rate)
         body.yaw_rate = rate
+        heave, lean_x, lean_y = _next_lean_rates(body, scratch.bodies[index], dt)
+        body.z += 0.5 * dt * (body.z_rate + moving * heave)
+        body.lean_x = flushed(body.lean_x + 0.5 * dt * (body.lean_rate_x + moving * lean_x))
+        body.lean_y = flushed(body.lean_y + 0.5 * dt * (body.lean_rate_y + moving * lean_y))
+        body.z_rate, body.lean_rate_x, body.lean_rate_y = (
+            moving * heave,
+            moving * lean_x,
+            moving * lean_y,
+        )
         if model.bodies[index].hitch_stiffness > 0.0:
             rate = moving * (body.stretch_rate + dt * body.stretch_acceleration)
             body.stretch += 0.5 * dt * (body.stretch_rate + rate)
             body.stretch_rate = rate
     place_bodies(model, state)
+
+
+@kernel
+def _next_lean_rates(body: BodyState, work: BodyScratch, dt: float) -> tuple[float, float, float]:
+    """ż and u̇ at the end of the step."""
+    return (
+        flushed(body.z_rate + dt * body.z_acceleration),
+        flushed(work.coast_lean_x + dt * body.lean_acceleration_x),
+        flushed(work.coast_lean_y + dt * body.lean_acceleration_y),
+    )
+
+
+@kernel
+def flushed(value: float) -> float:
+    """At rest, rounding errors shrink step by step into numbers that processors are slow with."""
+    return value if abs(value) > 1e-40 else 0.0

@@ -8,15 +8,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..kernels import Tables, table
+from ..kernels import Numbers, Tables, numbers, table
 from ..vehicle.model import Model
 from ..world.obstacles import Box
+from .multibody.quadratic import CELLS, SIZE
 
 
 class BodyScratch:
     guessed_yaw_acceleration: float
     coast_x: float  # the joint's velocity now, in the axes at the end of the step
     coast_y: float
+    coast_lean_x: float  # the same for the lean's rate
+    coast_lean_y: float
+    lean_hold: float  # a further inertia against leaning, and its known torques
+    hold_x: float
+    hold_y: float
 
     # The steering joint: the tractor's yaw rate less the drive unit's, and the torque on it.
     least_joint_rate: float
@@ -39,31 +45,29 @@ class BodyScratch:
     pull: float
     pull_slope: float
     linear_pull: float
-    slide_xx: float  # the row of the inertia and bias below that gives the slide
-    slide_xy: float
-    slide_xw: float
-    slide_bias: float
 
-    # force from the body ahead = inertia * acceleration - bias, for the chain from here back.
-    inertia_xx: float
-    inertia_xy: float
-    inertia_yy: float
-    inertia_xw: float
-    inertia_yw: float
-    inertia_ww: float
-    per_ww: float
-    bias_x: float
-    bias_y: float
-    bias_w: float
+    # The tyres' force is push - tyres · acceleration.
+    tyres_xx: float
+    tyres_xy: float
+    tyres_yy: float
+    tyres_xw: float
+    tyres_yw: float
+    tyres_ww: float
+    push_x: float
+    push_y: float
+    push_w: float
+    # Accelerations.
+    trial_z: float
+    trial_lean_x: float
+    trial_lean_y: float
     trial_x: float
     trial_y: float
     trial_w: float
 
-    # What the supports must give: sum of load * x, and of load * y.
+    # For the statics, what the supports must give: sums of load, load * x and load * y.
+    weight: float
     moment_x: float
     moment_y: float
-
-    is_reused: bool  # its sums in `SteadyMemory`, in this step
 
     # For the iterative model.
     centrifugal_force: float
@@ -75,6 +79,10 @@ class WheelScratch:
     grip_x: float  # limits of force over load
     grip_y: float
     compliance: float
+    side_offset: float  # the sideways speed at which it gives no force
+    free_slip: float  # and the further speed, each way, that steering play takes up
+    side_damping: float  # while it rolls and grips
+    is_swivelling: bool
     least_pull: float  # what the wheel's axle lets through, over grip_x * load
     most_pull: float
     slope_xx: float  # minus the derivative of force by velocity
@@ -84,6 +92,15 @@ class WheelScratch:
     trial_y: float
     linear_force_x: float
     linear_force_y: float
+    # Its spring: press = coast_press + gain * (the sink's rate - coast_sink_rate).
+    coast_press: float
+    gain: float
+    sink_rate: float  # at the start of the step
+    coast_sink_rate: float
+    mean_sink_rate: float
+    start_x: float  # velocity
+    start_y: float
+    trial_press: float
     new_load: float
     load_gap: float
     is_down: bool
@@ -94,6 +111,10 @@ class Scratch(Tables):
     bodies: Sequence[BodyScratch]
     wheels: Sequence[WheelScratch]
     boxes: Sequence[Box]  # the model's shapes, on the floor
+    # See `quadratic`.
+    form: Numbers
+    rules: Numbers  # a matrix for each body
+    motion: Numbers
 
 
 def build_scratch(model: Model) -> Scratch:
@@ -101,4 +122,7 @@ def build_scratch(model: Model) -> Scratch:
         table(BodyScratch, [{}] * len(model.bodies)),
         table(WheelScratch, [{}] * len(model.wheels)),
         table(Box, [{}] * len(model.shapes)),
+        numbers(CELLS),
+        numbers(CELLS * len(model.bodies)),
+        numbers(SIZE),
     )

@@ -14,11 +14,14 @@ class BodyState:
     cm_x: float
     cm_y: float
     cm_z: float
-    inertia: float
+    inertia: float  # in yaw
+    roll_inertia: float
+    pitch_inertia: float
+    product_xy: float
     product_xz: float
     product_yz: float
 
-    # The coordinates are each body's yaw and the first joint's place; the rest follows from them.
+    # The coordinates are the first joint's place, and what each joint leaves free.
     yaw: float
     yaw_rate: float
     cos_yaw: float
@@ -26,20 +29,26 @@ class BodyState:
     anchor_yaw: float  # a recent yaw, with its cosine and sine
     anchor_cos: float
     anchor_sin: float
-    x: float  # of the joint, in the floor's axes
+    x: float  # of the foot of the joint, in the floor's axes
     y: float
     velocity_x: float
     velocity_y: float
     stretch: float  # of its hitch
     stretch_rate: float
 
-    # How it lies on the floor's relief, and gravity as it then feels it.
-    z: float  # at the joint
+    # Heave, roll and pitch: see `lean`.
+    z: float  # of the foot of the joint
+    z_rate: float
+    lean_x: float
+    lean_y: float
+    lean_rate_x: float
+    lean_rate_y: float
+    lift: float  # what tilting adds to the height of its mass over the floor
+    lift_rate: float
+    # The plane that best fits the terrain under its wheels.
+    floor_z: float
     rise_x: float  # sines
     rise_y: float
-    gravity_x: float  # along it, in the floor's axes
-    gravity_y: float
-    gravity_z: float  # into it
 
     # In the middle of the last step: its yaw rate and axes, and the turn from them to those ahead.
     mid_rate: float
@@ -47,6 +56,9 @@ class BodyState:
     mid_sin: float
     turn_cos: float
     turn_sin: float
+    tilt_x: float  # tangents of its lean
+    tilt_y: float
+    lean_whirl: float  # minus the second derivative of the tilt's cosine, at a constant lean rate
     # Where Newton's method ended, and so where it begins the next step.
     joint_rate: float  # the tractor's yaw rate less the drive unit's
     slide_rate: float  # of an elastic hitch
@@ -55,16 +67,23 @@ class BodyState:
     acceleration_y: float
     yaw_acceleration: float
     stretch_acceleration: float
+    z_acceleration: float
+    lean_acceleration_x: float
+    lean_acceleration_y: float
     joint_force_x: float  # on this body, from the one ahead
     joint_force_y: float
     joint_load: float  # the weight it puts on the one ahead
 
     skid_margin: float
     capsize_margin: float
+    is_over: bool  # it has capsized, and stays so
+    rollover_alarms: int
     alarms: int  # a bit for each kind of event whose condition holds
 
 
 class WheelState:
+    x: float  # where it touches the floor; a caster's trail moves it
+    y: float
     radius: float
     friction: float
     lateral_friction: float
@@ -76,37 +95,43 @@ class WheelState:
     lateral_slip: float  # k2, or what soft ground makes of it
     worn: float  # off its radius
     height: float  # of the floor under it
+    gradient_x: float  # of the floor, along which its spring is pushed
+    gradient_y: float
+    hub_lever: float  # radius times its gradient against its body's: an edge pushes at the hub
+    slope_cos: float  # of the floor under its body
     rise_rate: float  # of late
     stuck_for: float  # s, against an edge
     alarms: int  # from the relief
     spin_alarm: int  # when it spins, or is locked and sliding
     drive_force: float
 
+    press: float  # its spring's upward force; negative in the air
     load: float
     force_x: float  # from the floor
     force_y: float
     usage: float  # used over available friction
+    has_grip: bool  # in the last step
+    side_ratio: float  # side force over load, then
     velocity_x: float  # of the hub over the floor
     velocity_y: float
 
-    is_special: bool  # it is steered, has a motor or meets relief
+    is_special: bool  # it swivels, has play or a motor, or meets terrain
     motor_damping: float
     motor_speed: float  # at which the motor gives `drive_force`
-    least_climb: float  # force of the relief, forward, when the wheel moves forward and backward
+    least_climb: float  # an edge's further push, when the wheel moves forward and backward
     most_climb: float
     climb_stiffness: float
     climb_y: float
     steer_cos: float  # from the body's axes to the wheel's
     steer_sin: float
-    fall_ahead: float  # of the relief against its body, which gives those forces
+    fall_ahead: float  # those forces over the load
     fall_behind: float
     fall_across: float
     path_ratio: float  # its way over the relief, per way of its body
     is_at_wall: bool
-    preload: float  # from an uneven floor
+    preload: float  # from an uneven floor, for the statics
     support_x: float  # in the joint frame of the body that it carries
     support_y: float
-    side_damping: float  # while it rolls and grips
     drag: float  # of the axle: rolling resistance, brake and friction
     # Kept for driven wheels only.
     overspeed: float  # of a spinning wheel's rim
@@ -126,7 +151,6 @@ class Drive:
     current: float
     voltage: float
     force: float
-    noted_force: float
     damping: float  # force lost per m/s, while the voltage limits the motor
 
 
@@ -135,10 +159,8 @@ class Train:
 
     brake: float  # 0 to 1
     steering: float  # asked of the servo
-    hits_wall: bool
-    has_notes: bool  # see `steadiness`; whatever changes a mass or a friction clears it
-    noted_brake: float
-    is_unchanged: bool  # loads and margins, by the last step
+    is_settling: bool  # onto its springs, before the run
+    has_new_loads: bool  # they agree with the forces of this step
     charge: float  # 0 to 1
     voltage: float  # of the battery
     current: float
@@ -148,6 +170,7 @@ class Train:
     rolling_and_brakes: float
     tyre_slip: float
     joints: float
+    wheel_springs: float
     impacts: float
 
 
@@ -169,28 +192,6 @@ class Surface:
 
 class PartState:
     mass: float
-
-
-class SteadyMemory:
-    """What a body keeps while its motion is steady."""
-
-    # Of its rolling wheels: their fixed forces and their sideways damping.
-    sum_x: float
-    sum_y: float
-    sum_w: float
-    sum_yy: float
-    sum_yw: float
-    sum_ww: float
-    summed_speed: float
-    # As they were when the loads were last found.
-    noted_x: float  # accelerations
-    noted_y: float
-    noted_turn: float
-    noted_whirl: float
-    noted_yaw: float
-    noted_cos: float
-    noted_sin: float
-    noted_pull: float  # m/s²: how much a bend of its joint matters
 
 
 class ShapeState:
@@ -219,6 +220,5 @@ class PhysicsState(Tables):
     parts: Sequence[PartState]
     edges: Sequence[SupportEdge]  # they move with a turntable
     surfaces: Sequence[Surface]  # the floor, then its zones
-    steady: Sequence[SteadyMemory]
     shapes: Sequence[ShapeState]
     proximity: Proximity

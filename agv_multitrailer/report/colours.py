@@ -24,6 +24,7 @@ ALARMS: dict[str, Colour] = {
     "guide_lost": (0.65, 0.3, 1.0),
     "blocked": (0.65, 0.3, 1.0),
     "battery_empty": (0.65, 0.3, 1.0),
+    "side_lift": (1.0, 0.3, 0.3),
     "jolt": (0.95, 0.8, 0.0),
     "load_shift": (0.95, 0.8, 0.0),
     "wheel_lift": (0.95, 0.8, 0.0),

@@ -20,15 +20,19 @@ from ..physics.drivetrain.motor import run_motor
 from ..physics.events import EVENT_KINDS
 from ..physics.ground.friction import sample_varied_floor
 from ..physics.ground.soil import soil_slip
-from ..physics.ground.terrain import sample_terrain
+from ..physics.ground.terrain import lie_on_terrain, sample_terrain
 from ..physics.iterative import advance_iterative, check_limits
-from ..physics.multibody.joint import springs_agree
-from ..physics.multibody.spring import prepare_springs
+from ..physics.multibody.caster import swivel_casters
+from ..physics.multibody.chain import eliminate_stretch, recover_stretch
+from ..physics.multibody.hitch import prepare_hitches
+from ..physics.multibody.joint import hitches_agree
+from ..physics.multibody.settling import settle
 from ..physics.multibody.step import advance
-from ..physics.multibody.supports import swivel_supports
+from ..physics.multibody.suspension import add_springs_on_terrain
 from ..physics.multibody.tyre import steer_wheel
 from ..physics.payload import sheds_load
 from ..physics.scratch import build_scratch
+from ..physics.supports import swivel_supports
 from ..scenario import train
 from ..scenario.schema.root import MODEL, Scenario
 from ..sensors.odometer import build_odometer
@@ -95,12 +99,14 @@ def build_run(
 
 def _settings(scenario: Scenario) -> RunSettings:
     stopping = [bit for bit, kind in enumerate(EVENT_KINDS) if kind in scenario.stop_on]
+    is_uneven = any(scenario.floor.slope) or bool(scenario.floor.relief)
     settings = {
         "dt": scenario.step,
         "physics": MODEL.choices.index(scenario.model),
         "record_every": scenario.record_every,
         "records_all": scenario.record == "full",
-        "records_heights": any(scenario.floor.slope) or bool(scenario.floor.relief),
+        "records_heights": is_uneven,
+        "records_lean": scenario.model == "multibody" and not is_uneven,
         "records_power": any((scenario.battery, scenario.tractor.drive_unit.motor)),
         "start_speed": scenario.start.speed,
         "start_yaw_rate": scenario.start.speed / (scenario.start.turn_radius or math.inf),
@@ -123,11 +129,15 @@ def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
     constants, world, physics = setup.model.constants, setup.world, setup.settings.physics
     features: list[tuple[Any, list[Callable[..., Any]]]] = [
         (True, [loop.begin, loop.drive]),
-        (physics == MULTIBODY, [advance]),
+        (physics == MULTIBODY, [advance, settle]),
         (physics == ITERATIVE, [advance_iterative, check_limits]),
         (physics == KINEMATIC, [advance_kinematic, stand_on_line]),
         (any(column(setup.model.bodies, "supports_swivel")), [swivel_supports]),
-        (constants.has_springs, [prepare_springs, springs_agree]),
+        (
+            constants.has_elastic_hitches,
+            [prepare_hitches, hitches_agree, eliminate_stretch, recover_stretch],
+        ),
+        (constants.has_caster_trail, [swivel_casters]),
         (any(column(setup.model.wheels, "steer_arm")), [steer_wheel]),
         (constants.has_tracks, [check_track_skid]),
         (constants.has_loose_parts, [sheds_load]),
@@ -137,7 +147,7 @@ def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
         (constants.tracks_energy, [account_energy]),
         (constants.wear_rate, [wear_wheels]),
         (world.floor.has_soil, [soil_slip]),
-        (len(world.strips), [sample_terrain]),
+        (constants.has_terrain, [lie_on_terrain, sample_terrain, add_springs_on_terrain]),
         (len(world.obstacles), [measure_clearances]),
         (setup.controller.settings.type == FUZZY, [infer]),
         (setup.settings.records_all, [record_details]),

@@ -41,8 +41,9 @@ def column_names(links: list[Link], settings: RunSettings) -> list[str]:
     for link in links:
         names += [f"{link.name}.{column}" for column in UNIT_COLUMNS]
         names += [f"{link.unit}.load_{wheel}" for wheel, _, _ in link.wheels()]
+    attitudes = [f"{link.name}.{column}" for link in links for column in ("z", "roll", "pitch")]
     if settings.records_heights:
-        names += [f"{link.name}.{column}" for link in links for column in ("z", "roll", "pitch")]
+        names += attitudes
     if settings.records_power:
         names += [
             f"motor.{c}_{side}"
@@ -50,9 +51,13 @@ def column_names(links: list[Link], settings: RunSettings) -> list[str]:
             for c in ("force", "current", "voltage")
         ]
         names += [f"battery.{column}" for column in ("charge", "current", "voltage")]
-    if not settings.records_all:
-        return names
-    names += [
+    if settings.records_all:
+        names += _detail_names(links)
+    return names + attitudes if settings.records_lean else names
+
+
+def _detail_names(links: list[Link]) -> list[str]:
+    names = [
         "brake",
         "speed_reference",
         "steering_torque",
@@ -80,14 +85,23 @@ def record(setup: Setup, state: RunState, trace: RowBuffer) -> None:
         append(trace, (x, y, body.yaw, speed, body.skid_margin, body.capsize_margin))
         for number in range(model.bodies[index].first_wheel, model.bodies[index].end_wheel, 2):
             append(trace, (physics.wheels[number].load, physics.wheels[number + 1].load))
-    for index in range(len(model.bodies) if settings.records_heights else 0):
-        append(trace, unit_attitude(model, setup.world, physics, index))
+    if settings.records_heights:
+        record_attitudes(setup, state, trace)
     if settings.records_power:
         append(trace, (left.force, left.current, left.voltage))
         append(trace, (right.force, right.current, right.voltage))
         append(trace, (train.charge, train.current, train.voltage))
     if settings.records_all:
         record_details(setup, state, trace)
+    if settings.records_lean:
+        record_attitudes(setup, state, trace)
+
+
+@entry_point
+def record_attitudes(setup: Setup, state: RunState, trace: RowBuffer) -> None:
+    """Each unit's z, roll and pitch."""
+    for index in range(len(setup.model.bodies)):
+        append(trace, unit_attitude(setup.model, setup.world, state.physics, index))
 
 
 @feature

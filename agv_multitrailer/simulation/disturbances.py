@@ -75,7 +75,6 @@ def disturb(
     for index in range(len(disturbances.targets)):
         quantity, row = disturbances.targets[index].quantity, disturbances.targets[index].row
         value = value_at(disturbances.signals, index, time)
-        state.train.has_notes &= quantity == MASS
         floor_varies |= FRICTION <= quantity <= ROLLING_RESISTANCE
         if quantity == FRICTION:
             state.surfaces[row].friction = value

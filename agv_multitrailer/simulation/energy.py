@@ -10,7 +10,7 @@ from ..physics.drivetrain.energy import stored_energy
 from ..physics.state import PhysicsState
 from .tables import Setup
 
-LOSSES = ("electrical", "rolling_and_brakes", "tyre_slip", "joints", "impacts")
+LOSSES = ("electrical", "rolling_and_brakes", "tyre_slip", "joints", "impacts", "wheel_springs")
 
 
 def energy_balance(setup: Setup, start: PhysicsState, end: PhysicsState) -> dict[str, float]:

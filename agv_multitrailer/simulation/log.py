@@ -23,7 +23,7 @@ SLOWEST = 0.2  # m/s; a slower train gets entries as if it went this fast
 # Each column, and how two entries merge; None takes the later one.
 RUN_COLUMNS = {"t": None, "station": None, "speed_reference": None, "guide_error": np.maximum}
 BODY_COLUMNS = {
-    **dict.fromkeys(("x", "y", "z", "yaw", "speed")),
+    **dict.fromkeys(("x", "y", "z", "yaw", "lean_x", "lean_y", "speed")),
     **dict.fromkeys(("skid_margin", "capsize_margin", "clearance"), np.minimum),
     "joint_force": np.maximum,
 }
@@ -37,8 +37,6 @@ def log_width(bodies: int) -> int:
 def note_extremes(state: RunState) -> None:
     log, physics = state.log, state.physics
     log.guide_error = max(log.guide_error, abs(state.progress.guide_error))
-    if physics.train.is_unchanged and log.has_extremes:
-        return
     for index in range(len(physics.bodies)):
         body, seen = physics.bodies[index], state.extremes[index]
         seen.skid_margin = min(seen.skid_margin, body.skid_margin)
@@ -58,7 +56,7 @@ def log_instant(model: Model, world: World, state: RunState, buffer: RowBuffer) 
     log.time_due = reading.time + log.spacing / SLOWEST
     log.has_extremes, log.guide_error, number = False, 0.0, 0
     for index in range(len(physics.bodies)):
-        clearance = math.inf
+        body, clearance = physics.bodies[index], math.inf
         while number < len(model.shapes) and model.shapes[number].body == index:
             shape = physics.shapes[number]
             clearance = min(clearance, shape.least_clearance)
@@ -67,8 +65,9 @@ def log_instant(model: Model, world: World, state: RunState, buffer: RowBuffer) 
         (x, y, speed, _), seen = unit_motion(model, physics, index), state.extremes[index]
         append(
             buffer,
-            (x, y, unit_height(model, world, physics, index, x, y), physics.bodies[index].yaw),
+            (x, y, unit_height(model, world, physics, index, x, y), body.yaw),
         )
+        append(buffer, (body.lean_x, body.lean_y) if model.constants.leans else (0.0, 0.0))
         append(
             buffer,
             (

@@ -6,14 +6,17 @@ import math
 
 from ..control.line_follower import control
 from ..kernels import Numbers, clamp, entry_point, kernel
+from ..physics.alarms import update_alarms
 from ..physics.collision import check_collisions
 from ..physics.drivetrain.drive import set_inputs
 from ..physics.events import EVENT_KINDS, GUIDE_LOST
-from ..physics.ground.terrain import sample_terrain
+from ..physics.ground.terrain import lie_on_terrain
 from ..physics.iterative import advance_iterative, check_limits
 from ..physics.kinematic import roll_at
 from ..physics.motion import unit_motion
-from ..physics.multibody.step import advance, stand
+from ..physics.multibody.settling import settle
+from ..physics.multibody.step import advance
+from ..physics.statics import stand
 from ..sensors.guide import find_line, speed_to_stop_in_time, way_left
 from ..sensors.odometer import reckon
 from ..vehicle.model import LEFT, RIGHT
@@ -41,6 +44,9 @@ def begin(setup: Setup, state: RunState, work: Workspace) -> None:
         check_limits(model, world, physics)
     elif settings.physics == KINEMATIC:
         stand_on_line(setup.sensor, state.guide, physics.bodies[0].x, physics.bodies[0].y)
+    else:
+        settle(model, world, physics, work.scratch)
+        update_alarms(model, physics)
     observe(setup, state, work)
 
 
@@ -75,8 +81,8 @@ def drive(
             progress.unsettled_steps += 1
         progress.step += 1
         disturb(setup.disturbances, model, world, physics, progress.step * dt)
-        if len(world.strips):
-            sample_terrain(model, world, physics, dt, False)
+        if settings.physics == KINEMATIC and model.constants.has_terrain:
+            lie_on_terrain(model, world, physics, dt, False)
         observe(setup, state, work)
         if not progress.skips_odometer:
             reckon(setup.odometer, state.odometer, state.reading, dt)

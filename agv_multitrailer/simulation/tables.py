@@ -30,6 +30,7 @@ class RunSettings:
     record_every: int
     records_all: bool
     records_heights: bool
+    records_lean: bool  # the same columns on a level floor, where they come last
     records_power: bool
     stopping_alarms: int
     start_speed: float

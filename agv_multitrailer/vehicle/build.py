@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from ..kernels import row, table
 from ..scenario.schema.root import Scenario
 from ..scenario.schema.schedule import initial
-from .links import Link
+from ..world.build import gravity
+from .links import MOST_LEAN, Link
 from .model import Body, BodyShape, Constants, Model, Part, Wheel
-from .supports import safest_point, share_on_springs, support_edges
+from .supports import safest_point, set_rest_sinks, share_on_springs, spring_totals, support_edges
 
 Fields = dict[str, Any]
 
@@ -34,7 +35,7 @@ def build_model(scenario: Scenario, links: list[Link]) -> tuple[Model, StartValu
         body["first_support"] = bodies[-1]["first_wheel"] if ahead.is_part_of_next else len(wheels)
         body["supports_swivel"] = ahead.is_drawbar and bool(ahead.axles)
         body["trail"] = link.trail
-        wheels += _wheels(link, index)
+        wheels += _wheels(link, index, scenario.start.caster_angle)
         parts += _parts(link, index)
         if link.is_part_of_next:
             body["first_support"] = len(wheels)
@@ -43,11 +44,12 @@ def build_model(scenario: Scenario, links: list[Link]) -> tuple[Model, StartValu
             share_on_springs(link, supports)
             polygon = support_edges(link, supports)
             edges += polygon[:-1] if link.is_held_down else polygon
-            body |= safest_point(polygon)
+            body |= safest_point(polygon) | spring_totals(supports)
         bodies.append(
             body | {"end_wheel": len(wheels), "end_edge": len(edges), "end_part": len(parts)}
         )
-    shapes, extent = _shapes(links)
+    set_rest_sinks(links, bodies, wheels)
+    shapes, extent = _shapes(links, MOST_LEAN if scenario.model == "multibody" else 0.0)
     model = Model(
         bodies=table(Body, bodies),
         wheels=table(Wheel, wheels),
@@ -55,22 +57,26 @@ def build_model(scenario: Scenario, links: list[Link]) -> tuple[Model, StartValu
         shapes=table(BodyShape, shapes),
         constants=row(Constants, vars(scenario.tyre) | _options(scenario, wheels) | extent),
     )
+    for wheel in wheels:  # in the state, x and y are where it touches the floor
+        wheel["x"] -= wheel["trail"] * wheel["steer_cos"]
+        wheel["y"] -= wheel["trail"] * wheel["steer_sin"]
     return model, StartValues(wheels, parts, edges)
 
 
-def _shapes(links: list[Link]) -> tuple[list[Fields], Fields]:
+def _shapes(links: list[Link], lean: float) -> tuple[list[Fields], Fields]:
     """Their rows, and their part of the constants."""
     shapes, joint_x, reach = [], 0.0, 0.0
     for index, link in enumerate(links):
         owner = index + link.is_drawbar
-        for x, y, length, width, kind in link.footprint():
+        for x, y, length, width, kind, height in link.footprint(lean):
             x -= link.length
             shape = {"body": index, "owner": owner, "unit": -1 if kind == "bar" else max(owner, 1)}
-            sizes = {"half_length": length / 2, "half_width": width / 2}
+            sizes = {"half_length": length / 2, "half_width": width / 2, "height": height}
             shapes.append({**shape, **sizes, "x": x, "y": y, "straight_x": joint_x + x})
             reach = max(reach, math.hypot(abs(x) + length / 2, abs(y) + width / 2))
         joint_x -= link.length + link.hitch_offset
-    return shapes, {"reach": reach, "span": 2 * reach - joint_x}
+    tallest = max(shape["height"] for shape in shapes)
+    return shapes, {"reach": reach, "height": tallest, "span": 2 * reach - joint_x}
 
 
 def _options(scenario: Scenario, wheels: list[Fields]) -> Fields:
@@ -83,12 +89,15 @@ def _options(scenario: Scenario, wheels: list[Fields]) -> Fields:
         "end_driven": driven[-1] + 1,
         "has_tracks": tractor.type == "tracked",
         "max_force": tractor.drive_unit.max_force,
-        "is_plain": not (motor or any(wheel["steer_arm"] for wheel in wheels)),
-        "may_keep_loads": not (any(w["viscous_friction"] for w in wheels)),
+        **gravity(scenario),
+        "leans": scenario.model == "multibody",
+        "has_terrain": bool(scenario.floor.relief),
+        "has_caster_trail": any(wheel["trail"] for wheel in wheels),
+        "is_plain": not (motor or scenario.floor.relief or any(w["is_special"] for w in wheels)),
         "has_loose_parts": any(
             p.deck_friction is not None for u in (tractor, *scenario.trailers) for p in u.packages
         ),
-        "has_springs": any(trailer.hitch_stiffness for trailer in scenario.trailers),
+        "has_elastic_hitches": any(trailer.hitch_stiffness for trailer in scenario.trailers),
         "tracks_energy": scenario.model == "multibody"
         and any((motor, battery, scenario.record == "full")),
         "motor_gain": motor.torque_constant * motor.gear if motor else 0.0,
@@ -106,23 +115,31 @@ def _parts(link: Link, index: int) -> list[Fields]:
         (x, y, z), (length, width, height) = part.position, part.size
         fields = {"body": index, "mass": initial(part.mass), "x": x - link.length, "y": y, "z": z}
         fields["inertia_per_mass"] = (length**2 + width**2) / 12
+        fields["roll_inertia_per_mass"] = (width**2 + height**2) / 12
+        fields["pitch_inertia_per_mass"] = (length**2 + height**2) / 12
         if part.deck_friction is not None:
             fields |= {"is_loose": True, "deck_friction": part.deck_friction}
             fields |= {"steadiness_x": length / height, "steadiness_y": width / height}
         rows.append(fields)
-    rows[0]["inertia_per_mass"] = link.inertia / link.mass
+    for name in ("inertia", "roll_inertia", "pitch_inertia"):
+        rows[0][f"{name}_per_mass"] = getattr(link, name) / link.mass
     return rows
 
 
-def _wheels(link: Link, index: int) -> list[Fields]:
+def _wheels(link: Link, index: int, caster_angle: float) -> list[Fields]:
     rows = []
     for name, axle, y in link.wheels():
-        fields = {**vars(axle), "body": index, "x": axle.x - link.length, "y": y, "steer_cos": 1.0}
+        fields = {**vars(axle), "body": index, "x": axle.x - link.length, "y": y}
+        swivel = caster_angle if axle.trail else 0.0
+        fields |= {"steer_cos": math.cos(swivel), "steer_sin": math.sin(swivel)}
+        fields["spring"] = axle.stiffness * link.wheel_stiffness
+        fields["damper"] = axle.stiffness * link.wheel_damping
         fields["patch_length"], fields["patch_area"] = axle.belt or (
             axle.wheel_radius,
             0.6 * axle.wheel_radius**2,
         )
-        fields |= {"is_special": axle.steer_arm != 0, "path_ratio": 1.0}
+        fields |= {"path_ratio": 1.0, "slope_cos": 1.0}
+        fields["is_special"] = any((axle.steer_arm, axle.steering_play, axle.trail))
         # A body that is part of the next has that one's joint at its own frame.
         fields |= {"support_x": axle.x if link.is_part_of_next else fields["x"], "support_y": y}
         condition = vars(link.condition(name)).items()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 from ..scenario import train
@@ -11,6 +12,7 @@ from .links import BAR_WIDTH, Axle, Link
 from .model import CASTER, DRIVEN, FIXED
 
 CASTER_SIZE = 0.75  # of the other wheels'
+TREAD_SCRUB = 0.03  # of a caster's radius: the torque per load that twists its tread on the floor
 LINKAGE = 0.01  # of a steered drive unit's inertia; the rest turns with the tractor
 WELD = 1e8  # 1/s: the damping, per inertia, of a joint that must not turn
 # A trailer's `mass` and `cm` include its drawbar, which has only the inertia of its own swing.
@@ -34,6 +36,8 @@ def _tractor(tractor: Tractor, lead: float) -> list[Link]:
         joint_name="",
         mass=drive.mass,
         inertia=drive.inertia,
+        roll_inertia=drive.mass * (drive.track**2 + (2 * radius) ** 2) / 12,
+        pitch_inertia=drive.mass * ((4 * radius) ** 2 + (2 * radius) ** 2) / 12,
         cm=(0.0, 0.0, radius),
         outline=Outline(radius, radius, 0.8 * drive.track, 2 * radius),
         packages=(),
@@ -42,6 +46,8 @@ def _tractor(tractor: Tractor, lead: float) -> list[Link]:
         length=0.0,
         hitch_offset=0.0,
         joint_height=0.0,
+        wheel_stiffness=tractor.wheel_stiffness,
+        wheel_damping=tractor.wheel_damping,
         is_part_of_next=True,
     )
     body = _link(tractor, "tractor", "steering", lead, tractor.pivot_height)
@@ -60,7 +66,14 @@ def _tractor(tractor: Tractor, lead: float) -> list[Link]:
         ]
     body = replace(body, joint_damping=WELD * drive.inertia)
     if tractor.type == "steered":  # the drive unit is the linkage, and the servo holds its joint
-        front = replace(rear, name="front_", x=lead, track=drive.track, steer_arm=lead)
+        front = replace(
+            rear,
+            name="front_",
+            x=lead,
+            track=drive.track,
+            steer_arm=lead,
+            steering_play=tractor.steering_play or 0.0,
+        )
         share = 0.5 if tractor.drive == "all" else 1.0
         axles = tuple(
             _driven(axle, share, drive) if tractor.drive in ("all", axle.name[:-1]) else axle
@@ -124,7 +137,10 @@ def _trailer(trailer: Trailer, number: int, radius: float) -> list[Link]:
         casters = _casters(trailer, radius, trailer.wheelbase, trailer.axle_load_share)
         return [replace(body, axles=(*casters, replace(rear, name="centre_")))]
 
-    drawbar, front = _drawbar(trailer, body), replace(rear, name="front_")
+    drawbar, front = (
+        _drawbar(trailer, body),
+        replace(rear, name="front_", steering_play=trailer.steering_play or 0.0),
+    )
     body = replace(
         body, joint_name=f"drawbar_{number}", length=trailer.wheelbase, hitch_stiffness=0.0
     )
@@ -132,7 +148,10 @@ def _trailer(trailer: Trailer, number: int, radius: float) -> list[Link]:
         outline = replace(drawbar.outline, front=radius, rear=radius, width=0.8 * trailer.track)
         return [replace(drawbar, axles=(front,), outline=outline), replace(body, axles=(rear,))]
     half = trailer.wheelbase / 2
-    axles = replace(front, x=trailer.wheelbase, steer_arm=half), replace(rear, steer_arm=-half)
+    axles = (
+        replace(front, x=trailer.wheelbase, steer_arm=half),
+        replace(front, name=rear.name, steer_arm=-half),
+    )
     return [drawbar, replace(body, axles=axles, steer_base=half)]
 
 
@@ -144,6 +163,8 @@ def _drawbar(trailer: Trailer, body: Link) -> Link:
         name=f"{body.name}_drawbar",
         mass=DRAWBAR_MASS * trailer.mass,
         inertia=SWINGING_MASS * trailer.mass * swing,
+        roll_inertia=0.0,
+        pitch_inertia=0.0,
         cm=(0.0, 0.0, 0.0),
         outline=Outline(BAR_WIDTH, BAR_WIDTH, 2 * BAR_WIDTH, max(trailer.hitch_height, BAR_WIDTH)),
         packages=(),
@@ -159,6 +180,9 @@ def _casters(
     """With a pair `behind` the axle too, their springs leave it its share wherever the load is."""
     ahead = chassis.wheelbase
     front = Axle("front_", CASTER, ahead, chassis.track, CASTER_SIZE * radius)
+    if chassis.caster_trail:
+        arm = math.hypot(chassis.caster_friction or 0.0, TREAD_SCRUB * front.wheel_radius)
+        front = replace(front, trail=chassis.caster_trail, swivel_drag=arm / chassis.caster_trail)
     if behind is None:
         return (front,)
     per_lever = (1 - axle_share) / axle_share / (ahead + behind)
@@ -175,6 +199,8 @@ def _link(
         joint_name=joint_name,
         mass=unit.mass,
         inertia=unit.inertia,
+        roll_inertia=unit.roll_inertia,
+        pitch_inertia=unit.pitch_inertia,
         cm=unit.cm,
         outline=unit.body,
         packages=unit.packages,
@@ -184,4 +210,5 @@ def _link(
         hitch_offset=unit.hitch_offset,
         joint_height=height,
         wheel_stiffness=unit.wheel_stiffness,
+        wheel_damping=unit.wheel_damping,
     )

@@ -10,6 +10,7 @@ from ..scenario.schema.schedule import highest
 from ..scenario.schema.vehicle import Outline, Package, Triple, WheelCondition, Wheels
 
 BAR_WIDTH = 0.05  # m, of drawbars
+MOST_LEAN = 0.3  # rad that a body is taken to lean, at most, with all wheels down
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,9 @@ class Axle:
     brake_force: float = 0.0
     stiffness: float = 1.0  # of its springs, against the unit's other supports
     steer_arm: float = 0.0  # see `model.Wheel`
+    steering_play: float = 0.0
+    trail: float = 0.0
+    swivel_drag: float = 0.0
     belt: tuple[float, float] | None = None  # length of its track, and the area under each wheel
 
 
@@ -36,6 +40,7 @@ class Rectangle(NamedTuple):
     length: float
     width: float
     kind: str  # body, load or bar
+    height: float  # of its top
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,8 @@ class Link:
     joint_name: str
     mass: float
     inertia: float
+    roll_inertia: float
+    pitch_inertia: float
     cm: Triple
     outline: Outline
     packages: tuple[Package, ...]
@@ -62,6 +69,7 @@ class Link:
     hitch_damping: float = 0.0
     hitch_slack: float = 0.0
     wheel_stiffness: float = 0.0
+    wheel_damping: float = 0.0
     steer_base: float = 0.0
     is_welded: bool = False  # to the body ahead
     rests_on_joint: bool = False
@@ -93,21 +101,27 @@ class Link:
         size = (outline.front + outline.rear, outline.width, outline.height - underside)
         return size, ((outline.front - outline.rear) / 2, 0.0, (outline.height + underside) / 2)
 
-    def footprint(self) -> list[Rectangle]:
-        """The body with its wheels, then the loads and the bar that stick out from it."""
+    def footprint(self, lean: float = 0.0) -> list[Rectangle]:
+        """The body with its wheels, then the loads and the bar that stick out from it.
+
+        With `lean`, in rad, also the tall loads that would then stick out.
+        """
         front, rear = self.outline.front, -self.outline.rear
         width = max([self.outline.width, *(axle.track for axle in self.axles)])
-        shapes = [Rectangle((front + rear) / 2, 0.0, front - rear, width, "body")]
+        shapes = [
+            Rectangle((front + rear) / 2, 0.0, front - rear, width, "body", self.outline.height)
+        ]
         for package in self.packages:
-            (x, y, _), (length, across, _) = package.position, package.size
+            (x, y, z), (length, across, height) = package.position, package.size
             overhang = max(
                 x + length / 2 - front, rear - x + length / 2, abs(y) + (across - width) / 2
             )
+            overhang += lean * max(0.0, z + height / 2 - self.outline.height)
             if overhang > 0 and highest(package.mass) > 0:
-                shapes.append(Rectangle(x, y, length, across, "load"))
+                shapes.append(Rectangle(x, y, length, across, "load", z + height / 2))
         if self.length > front or -self.hitch_offset < rear:
             reach = self.length + self.hitch_offset
-            shapes.append(Rectangle(self.length - reach / 2, 0.0, reach, BAR_WIDTH, "bar"))
+            shapes.append(Rectangle(self.length - reach / 2, 0.0, reach, BAR_WIDTH, "bar", 0.0))
         return shapes
 
     def condition(self, wheel: str) -> WheelCondition:

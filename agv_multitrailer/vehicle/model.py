@@ -26,7 +26,10 @@ class Body:
     hitch_stiffness: float
     hitch_damping: float
     hitch_slack: float
-    wheel_stiffness: float  # N/m, of a support whose `stiffness` is 1
+    # Of all its supports' springs: Σ k, Σ c and Σ k y².
+    heave_stiffness: float
+    heave_damping: float
+    roll_stiffness: float
     trail: float  # joint back to the point that rolling wheels keep from moving sideways
     steer_base: float  # with a linkage from its joint to its wheels: see `Wheel.steer_arm`
     rests_on_joint: bool  # the body ahead carries part of its weight
@@ -58,6 +61,12 @@ class Wheel:
     # A steered wheel is this far ahead of its body's turning centre; `Body.steer_base` ahead of it,
     # a wheel on the middle would point as the body ahead does.
     steer_arm: float
+    steering_play: float  # rad, from end to end
+    trail: float  # of a caster; 0 swivels at once
+    swivel_drag: float  # the side force that swivels it, over its load
+    spring: float  # N/m
+    damper: float  # N·s/m
+    rest_sink: float  # of its spring, with its body level at height 0
     stiffness: float  # against the other supports of its unit
     # With all wheels down: load = share * weight + share_x * moment_x + share_y * moment_y.
     share: float
@@ -66,13 +75,18 @@ class Wheel:
 
 
 class Constants:
+    gravity_x: float  # along the floor
+    gravity_y: float
+    gravity_z: float  # into it
+    leans: bool  # the model is `multibody`
+    has_terrain: bool
+    has_caster_trail: bool
     longitudinal_slip: float
     lateral_slip: float
     wear_rate: float
-    is_plain: bool  # no wheel is steered or has a motor
-    may_keep_loads: bool  # no wheel drags by its speed
+    is_plain: bool  # no wheel is special: see `WheelState`
     has_loose_parts: bool
-    has_springs: bool
+    has_elastic_hitches: bool
     tracks_energy: bool
     # The drive: its wheels, and on each side a motor.
     first_driven: int
@@ -92,6 +106,7 @@ class Constants:
     servo_lag: float
     servo_max_rate: float  # 0 for no servo
     reach: float  # the farthest that a shape extends from its joint
+    height: float  # of the tallest shape
     span: float  # more than from any joint to any shape
 
 
@@ -103,6 +118,8 @@ class Part:
     y: float
     z: float
     inertia_per_mass: float
+    roll_inertia_per_mass: float
+    pitch_inertia_per_mass: float
     is_loose: bool
     deck_friction: float
     steadiness_x: float  # the acceleration that topples it, in g
@@ -119,6 +136,7 @@ class BodyShape:
     y: float
     half_length: float
     half_width: float
+    height: float
     straight_x: float  # from the pivot, with the train straight
 
 

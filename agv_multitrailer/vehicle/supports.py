@@ -6,6 +6,8 @@ import math
 from itertools import combinations, pairwise
 from typing import Any
 
+from ..scenario.schema.schedule import initial
+from ..scenario.train import GRAVITY
 from .links import Link
 
 Fields = dict[str, Any]
@@ -24,6 +26,35 @@ def share_on_springs(link: Link, wheels: list[Fields]) -> None:
         wheel["share_x"] = 0.0 if link.leans_on_next else stiffness * x / spread_x
         wheel["share_y"] = stiffness * wheel["y"] / spread_y
         wheel["share"] = stiffness / total - wheel["share_x"] * mean_x
+
+
+def spring_totals(wheels: list[Fields]) -> Fields:
+    return {
+        "heave_stiffness": sum(wheel["spring"] for wheel in wheels),
+        "heave_damping": sum(wheel["damper"] for wheel in wheels),
+        "roll_stiffness": sum(wheel["spring"] * wheel["y"] ** 2 for wheel in wheels),
+    }
+
+
+def set_rest_sinks(links: list[Link], bodies: list[Fields], wheels: list[Fields]) -> None:
+    """Each body stands level at height 0 with its first mass at its bare `cm`'s x.
+
+    So only what its packages and its `cm`'s y put off that place makes it lean at rest.
+    """
+    weights = [GRAVITY * sum(initial(part.mass) for part in link.parts) for link in links]
+    carried = 0.0
+    for index, (link, body) in reversed([*enumerate(zip(links, bodies, strict=True))]):
+        if link.is_part_of_next:
+            carried = 0.0
+            continue
+        weight = weights[index] + carried
+        moment = weights[index] * (link.cm[0] - link.length) - carried * body["hitch"]
+        weight += weights[index - 1] if index and links[index - 1].is_part_of_next else 0.0
+        carried = weight if link.rests_on_joint else 0.0
+        for wheel in wheels[body["first_support"] : body["end_wheel"]]:
+            wheel["press"] = wheel["share"] * weight + wheel["share_x"] * moment
+            wheel["rest_sink"] = wheel["press"] / wheel["spring"]
+            carried -= wheel["press"] if link.rests_on_joint else 0.0
 
 
 def support_edges(link: Link, wheels: list[Fields]) -> list[Fields]:

@@ -25,7 +25,16 @@ from ...scenario.turning import train_length
 from ...simulation.engine import Engine
 from ...simulation.log import Log
 
-TROUBLES = ("skid", "capsize", "jackknife", "guide_lost", "load_shift", "wheel_lift", "jolt")
+TROUBLES = (
+    "skid",
+    "capsize",
+    "jackknife",
+    "guide_lost",
+    "load_shift",
+    "side_lift",
+    "wheel_lift",
+    "jolt",
+)
 GENTLEST_CURVE = 500.0  # m of radius
 ZONE_STEP = 1.2  # the ratio of curvatures that sets two zones apart
 FIRST_GUESS = 0.45  # of a point mass's limit

@@ -8,6 +8,8 @@ from ...kernels import feature
 from ...vehicle.model import CASTER, DRIVEN, Model
 from ...world.terrain import plane_height
 from ...world.world import World
+from ..lean import uprightness
+from ..multibody.inertia import twice_kinetic_energy
 from ..multibody.tyre import LEAST_GRIP, climbing_force, in_wheel_axes, traction, unused_force
 from ..scratch import Scratch
 from ..state import PhysicsState
@@ -18,7 +20,7 @@ LEAST_RADIUS = 0.005  # m
 
 @feature
 def account_energy(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
-    """Add the work of this step's forces, at the mid-step velocities."""
+    """Add the work of this step's forces, F · v dt, at the mid-step velocities."""
     train, given = state.train, 0.0
     for number in range(len(model.wheels)):
         fixed, wheel = model.wheels[number], state.wheels[number]
@@ -38,6 +40,7 @@ def account_energy(model: Model, state: PhysicsState, scratch: Scratch, dt: floa
         given += dt * wheel.drive_force * rim
         train.rolling_and_brakes += in_axle
         train.tyre_slip += lost - in_axle
+        train.wheel_springs += dt * max(wheel.press, 0.0) * scratch.wheels[number].mean_sink_rate
         if wheel.is_at_wall:
             train.impacts -= dt * climbing_force(wheel, wheel.velocity_x)[0] * x
     for index in range(1, len(model.bodies)):
@@ -55,13 +58,16 @@ def stored_energy(model: Model, world: World, state: PhysicsState) -> tuple[floa
     gravity = math.sqrt(floor.gravity_x**2 + floor.gravity_y**2 + floor.gravity_z**2)
     for index in range(len(model.bodies)):
         body = state.bodies[index]
-        east = body.cos_yaw * body.cm_x - body.sin_yaw * body.cm_y
-        north = body.sin_yaw * body.cm_x + body.cos_yaw * body.cm_y
-        x, y = body.velocity_x - body.yaw_rate * north, body.velocity_y + body.yaw_rate * east
-        kinetic += 0.5 * (body.mass * (x * x + y * y) + body.inertia * body.yaw_rate**2)
-        relief = body.z + body.rise_x * body.cm_x + body.rise_y * body.cm_y
-        plane = plane_height(world, body.x + east, body.y + north)
-        potential += body.mass * (gravity * plane + floor.gravity_z * relief)
+        cos, sin, height = body.cos_yaw, body.sin_yaw, body.cm_z
+        forward = cos * body.velocity_x + sin * body.velocity_y
+        leftward = cos * body.velocity_y - sin * body.velocity_x
+        turn = body.lean_rate_x, body.lean_rate_y, body.yaw_rate
+        kinetic += 0.5 * twice_kinetic_energy(body, (forward, leftward, body.z_rate), turn)
+        x, y = body.cm_x + height * body.lean_x, body.cm_y + height * body.lean_y
+        plane = plane_height(world, body.x + cos * x - sin * y, body.y + sin * x + cos * y)
+        above = body.z - body.lean_x * body.cm_x - body.lean_y * body.cm_y
+        above += height * uprightness(body.lean_x, body.lean_y)
+        potential += body.mass * (gravity * plane + floor.gravity_z * (above - height))
     return kinetic, potential
 
 

@@ -1,4 +1,4 @@
-"""How an uneven floor tilts each body and pushes each wheel. See docs/terrain.md."""
+"""What an uneven floor is like under each wheel and each body. See docs/terrain.md."""
 
 from __future__ import annotations
 
@@ -18,42 +18,61 @@ WALL_GRADIENT = 1e9
 WALL_LOOK = 1.6  # steps: it rolls on for this one, and for half of the one in which it stops
 NEAREST_LOOK = 0.002  # m
 HOLD = 1e7  # s/m²; over the step, the stiffness with which an edge holds a load of 1 N
-JOLT_TIME, JOLT_ACCELERATION = 0.1, 0.3 * 9.81  # s, m/s²
+JOLT_TIME, JOLT_ACCELERATION = 0.1, 9.81  # s, m/s²
+CLIFF = 0.002  # m
 EDGE, STANDING, PATIENCE = 0.1, 1e-4, 2.0  # a gradient, m/s and s that make a wheel stuck
 STEEPEST_BODY = 0.9  # sine
+
+
+@feature
+def lie_on_terrain(
+    model: Model, world: World, state: PhysicsState, dt: float, is_first: bool
+) -> None:
+    """Give each body the height and the lean of its plane, as if it had no springs."""
+    sample_terrain(model, world, state, dt, is_first)
+    for index in range(len(model.bodies)):
+        body = state.bodies[index]
+        body.z, body.lean_x, body.lean_y = body.floor_z, -body.rise_x, -body.rise_y
 
 
 @feature
 def sample_terrain(
     model: Model, world: World, state: PhysicsState, dt: float, is_first: bool
 ) -> None:
-    # The springs act as at the middle of the coming step; lagging, they would make energy.
-    for lead in (0.5 * dt, 0.0):
-        for number in range(len(model.wheels)):
-            wheel, body = state.wheels[number], state.bodies[model.wheels[number].body]
-            x, y = wheel_place(model, state, number)
-            way = 0.0 if state.wheels[number].is_at_wall else lead * wheel.velocity_x
-            wheel.height = rest_height(
-                world, x + way * body.cos_yaw, y + way * body.sin_yaw, wheel.radius
-            )[0]
-        for index in range(len(model.bodies)):
-            if not model.bodies[index].is_part_of_next:
-                _lay_on_wheels(model, state, index, lead > 0.0)
+    """Set the floor's height and gradient under each wheel, and its plane under each body."""
     for index in range(len(model.bodies)):
-        _tilt_gravity(model, world, state, index)
-    state.train.hits_wall = False
+        for number in range(model.bodies[index].first_wheel, model.bodies[index].end_wheel):
+            _measure_height(model, world, state, number, dt, is_first)
+        if not model.bodies[index].is_part_of_next:
+            _fit_plane(model, state, index)
+    for index in range(len(model.bodies)):
+        _share_plane(model, state, index)
     for number in range(len(model.wheels)):
         _push_wheel(model, world, state, number, dt, is_first)
 
 
 @kernel
-def _lay_on_wheels(model: Model, state: PhysicsState, index: int, presses: bool) -> None:
-    """Fit a plane to its supports. What is left over presses the wheels' springs."""
+def _measure_height(
+    model: Model, world: World, state: PhysicsState, number: int, dt: float, is_first: bool
+) -> None:
+    """It raises `jolt` at a cliff, where the height changes by more than any gradient gives."""
+    wheel, (x, y) = state.wheels[number], wheel_place(model, state, number)
+    height = rest_height(world, x, y, wheel.radius)[0]
+    way = dt * (abs(wheel.velocity_x) + abs(wheel.velocity_y))
+    unforeseen = height - wheel.height - dt * wheel.gradient_x * wheel.velocity_x
+    if not is_first and abs(unforeseen) > CLIFF + STEEPEST * way:
+        wheel.alarms |= JOLT
+    wheel.height = height
+
+
+@kernel
+def _fit_plane(model: Model, state: PhysicsState, index: int) -> None:
+    """Least squares through its supports, each weighted by its stiffness."""
     fixed, body = model.bodies[index], state.bodies[index]
     total = sum_x = sum_y = sum_z = xx = xy = yy = xz = yz = 0.0
     if fixed.rests_on_joint:
         ahead = state.bodies[index - 1]
-        total, sum_z = 1.0, ahead.z - model.bodies[index - 1].hitch * ahead.rise_x
+        total, sum_z = 1.0, ahead.floor_z - model.bodies[index - 1].hitch * ahead.rise_x
     for number in range(fixed.first_support, fixed.end_wheel):
         wheel, weight = state.wheels[number], model.wheels[number].stiffness
         x, y, z = wheel.support_x, wheel.support_y, wheel.height
@@ -70,18 +89,19 @@ def _lay_on_wheels(model: Model, state: PhysicsState, index: int, presses: bool)
     else:
         rise_x = (yy * xz - xy * yz) / (xx * yy - xy * xy)
         rise_y = (xx * yz - xy * xz) / (xx * yy - xy * xy)
-    body.z = (sum_z - rise_x * sum_x - rise_y * sum_y) / total
-    for number in range(fixed.first_support, fixed.end_wheel if presses else 0):
+    body.floor_z = (sum_z - rise_x * sum_x - rise_y * sum_y) / total
+    for number in range(fixed.first_support, fixed.end_wheel):
         wheel = state.wheels[number]
-        proud = wheel.height - body.z - rise_x * wheel.support_x - rise_y * wheel.support_y
-        wheel.preload = fixed.wheel_stiffness * model.wheels[number].stiffness * proud
+        proud = wheel.height - body.floor_z - rise_x * wheel.support_x - rise_y * wheel.support_y
+        wheel.preload = model.wheels[number].spring * proud
     shrink = STEEPEST_BODY / max(math.sqrt(rise_x * rise_x + rise_y * rise_y), STEEPEST_BODY)
     body.rise_x, body.rise_y = shrink * rise_x, shrink * rise_y
 
 
 @kernel
-def _tilt_gravity(model: Model, world: World, state: PhysicsState, index: int) -> None:
-    fixed, body, floor = model.bodies[index], state.bodies[index], world.floor
+def _share_plane(model: Model, state: PhysicsState, index: int) -> None:
+    """A body that the next one holds upright takes that one's plane, turned into its own axes."""
+    fixed, body = model.bodies[index], state.bodies[index]
     if fixed.leans_on_next or fixed.is_part_of_next:
         next_ = state.bodies[index + 1]
         cos = body.cos_yaw * next_.cos_yaw + body.sin_yaw * next_.sin_yaw
@@ -89,23 +109,14 @@ def _tilt_gravity(model: Model, world: World, state: PhysicsState, index: int) -
         body.rise_x = cos * next_.rise_x + sin * next_.rise_y
         if fixed.is_part_of_next:
             body.rise_y = cos * next_.rise_y - sin * next_.rise_x
-            body.z = next_.z + fixed.hitch * body.rise_x
-    east = body.cos_yaw * body.rise_x - body.sin_yaw * body.rise_y
-    north = body.sin_yaw * body.rise_x + body.cos_yaw * body.rise_y
-    level = math.sqrt(max(1.0 - east * east - north * north, 0.01))
-    # The floor's own gravity, turned by the tilt.
-    pull = floor.gravity_x * east + floor.gravity_y * north
-    downhill = floor.gravity_z + pull / (1.0 + level)
-    body.gravity_x = floor.gravity_x - downhill * east
-    body.gravity_y = floor.gravity_y - downhill * north
-    body.gravity_z = max(floor.gravity_z * level + pull, 0.1)
+            body.floor_z = next_.floor_z + fixed.hitch * body.rise_x
 
 
 @kernel
 def _push_wheel(
     model: Model, world: World, state: PhysicsState, number: int, dt: float, is_first: bool
 ) -> None:
-    """By its load times its gradient against the body's, over the way it is about to go.
+    """The floor pushes it by -N times its secant gradient, over the way it is about to go.
 
     A slow wheel looks both ways, so that the foot of an edge holds it as dry friction would.
     """
@@ -128,34 +139,51 @@ def _push_wheel(
     across = clamp(body.cos_yaw * rise_north - body.sin_yaw * rise_east, -STEEPEST, STEEPEST)
 
     wheel.is_special, wheel.is_at_wall = True, wall_ahead or wall_behind
-    wheel.fall_ahead = -WALL_GRADIENT if wall_ahead else body.rise_x - ahead
-    wheel.fall_behind = WALL_GRADIENT if wall_behind else body.rise_x - behind
-    wheel.fall_across = body.rise_y - across
-    wheel.climb_stiffness = HOLD * max(wheel.load, 1.0) / dt
+    wheel.slope_cos = math.sqrt(1.0 - body.rise_x * body.rise_x - body.rise_y * body.rise_y)
     gradient = 0.0 if wheel.is_at_wall else ahead if wheel.velocity_x >= 0.0 else behind
     wheel.path_ratio = math.sqrt(1.0 + (gradient - body.rise_x) ** 2)
+    if abs(wheel.velocity_x) <= STANDING and not wheel.is_at_wall:
+        gradient = 0.5 * (ahead + behind)
+    wheel.hub_lever = 0.0 if wheel.is_at_wall else wheel.radius * (gradient - body.rise_x)
+    share = (
+        0.0 if state.train.is_settling else 1.0
+    )  # that its spring takes; `climbing_force` does the rest
+    wheel.gradient_x, wheel.gradient_y = share * gradient, share * across
+    per_cos = 1.0 / wheel.slope_cos
+    wheel.fall_ahead = -WALL_GRADIENT if wall_ahead else (wheel.gradient_x - ahead) * per_cos
+    wheel.fall_behind = WALL_GRADIENT if wall_behind else (wheel.gradient_x - behind) * per_cos
+    wheel.fall_across = (wheel.gradient_y - across) * per_cos
+    wheel.climb_stiffness = HOLD * max(wheel.load, 1.0) / dt
 
-    _watch_wheel(state, number, gradient, dt, is_first)
+    _watch_edge(
+        state,
+        wheel,
+        WALL_GRADIENT if wall_ahead else ahead - body.rise_x,
+        WALL_GRADIENT if wall_behind else body.rise_x - behind,
+        dt,
+    )
+    _watch_rise(wheel, gradient * wheel.velocity_x, dt, is_first)
 
 
 @kernel
-def _watch_wheel(
-    state: PhysicsState, number: int, gradient: float, dt: float, is_first: bool
+def _watch_edge(
+    state: PhysicsState, wheel: WheelState, ahead: float, behind: float, dt: float
 ) -> None:
-    """Raise `blocked` and `jolt`."""
-    wheel, train = state.wheels[number], state.train
+    """Raise `blocked`. `ahead` and `behind` are the climbs that it faces each way."""
     is_moving = abs(wheel.velocity_x) > STANDING
     way = (
         wheel.velocity_x if is_moving else state.drives[LEFT].command + state.drives[RIGHT].command
     )
-    resistance = -wheel.fall_ahead if way > 0.0 else wheel.fall_behind if way < 0.0 else 0.0
-    hits_wall = is_moving and resistance == WALL_GRADIENT
-    train.hits_wall |= hits_wall
-    is_stuck = not is_moving and resistance > EDGE and train.brake == 0.0
+    resistance = ahead if way > 0.0 else behind if way < 0.0 else 0.0
+    is_stuck = not is_moving and resistance > EDGE and state.train.brake == 0.0
     wheel.stuck_for = wheel.stuck_for + dt if is_stuck else 0.0
-    wheel.alarms = BLOCKED if hits_wall or wheel.stuck_for > PATIENCE else 0
+    if (is_moving and resistance == WALL_GRADIENT) or wheel.stuck_for > PATIENCE:
+        wheel.alarms |= BLOCKED
 
-    rise_rate = gradient * wheel.velocity_x
+
+@kernel
+def _watch_rise(wheel: WheelState, rise_rate: float, dt: float, is_first: bool) -> None:
+    """Raise `jolt` if the floor's vertical acceleration, through a first-order lag, exceeds 1 g."""
     acceleration = 0.0 if is_first else (rise_rate - wheel.rise_rate) / (JOLT_TIME + dt)
     wheel.rise_rate = rise_rate if is_first else wheel.rise_rate + dt * acceleration
     wheel.alarms |= JOLT if abs(acceleration) > JOLT_ACCELERATION else 0

@@ -1,154 +1,199 @@
-"""The articulated-body sweep: accelerations of the chain under linearised tyres and joints.
+"""Featherstone's articulated-body algorithm, for linearised tyres, springs and joints.
 
-Each tyre and joint enters as implicit damping, folded into the inertia. One pass from the rear
-gathers the chain into the first body, and one pass from the front hands out the accelerations.
+The accelerations minimise a sum of quadratic forms, one a body (Gauss's principle). A pass from
+the rear eliminates what each joint leaves free, and a pass from the front recovers it. Each body's
+variables are taken at its joint, at the joint's height. See docs/model.md.
 """
 
 from __future__ import annotations
 
-from ...kernels import entry_point, kernel
+from ...kernels import Numbers, entry_point, feature, kernel
 from ...vehicle.model import Model
-from ..scratch import BodyScratch, Scratch
+from ..scratch import Scratch
 from ..state import BodyState, PhysicsState
-from .spring import add_spring, find_slide
-
-Spatial = tuple[float, float, float, float, float, float]  # xx, xy, yy, xw, yw, ww
-
-
-@kernel
-def set_inertia(
-    body: BodyState, work: BodyScratch, tyres: Spatial, push: tuple[float, float, float]
-) -> None:
-    """One body about its joint, with gravity, its tyres' damping and their force if it coasted."""
-    mass, cm_x, cm_y, (xx, xy, yy, xw, yw, ww) = body.mass, body.cm_x, body.cm_y, tyres
-    gravity_x = body.mid_cos * body.gravity_x + body.mid_sin * body.gravity_y
-    gravity_y = body.mid_cos * body.gravity_y - body.mid_sin * body.gravity_x
-    whirl = body.mid_rate * body.mid_rate
-    ww += body.inertia + mass * (cm_x * cm_x + cm_y * cm_y)
-    work.inertia_xx, work.inertia_xy, work.inertia_yy = xx + mass, xy, yy + mass
-    work.inertia_xw, work.inertia_yw, work.inertia_ww = xw - mass * cm_y, yw + mass * cm_x, ww
-    work.bias_x = push[0] + mass * (gravity_x + whirl * cm_x)
-    work.bias_y = push[1] + mass * (gravity_y + whirl * cm_y)
-    work.bias_w = push[2] + mass * (cm_x * gravity_y - cm_y * gravity_x)
-
-
-@kernel
-def gather(model: Model, state: PhysicsState, scratch: Scratch, index: int, dt: float) -> None:
-    """Add the chain behind a body to its own inertia. Call it for each body, from the rear."""
-    if 0 < index < len(model.bodies) - 1:
-        follower = scratch.bodies[index + 1]
-        _add_behind(
-            model,
-            state,
-            scratch,
-            index,
-            _without_yaw(follower, follower.inertia_ww, follower.bias_w),
-        )
-    if model.bodies[index].hitch_stiffness > 0.0:
-        add_spring(state.bodies[index], scratch.bodies[index], dt)
+from .hitch import stretch_terms
+from .inertia import add_body
+from .quadratic import (
+    CELLS,
+    LEAN_X,
+    LEAN_Y,
+    ONE,
+    SIZE,
+    YAW,
+    X,
+    Y,
+    Z,
+    clear,
+    eliminate,
+    eliminate_joined,
+    recover,
+    rotate,
+    substitute,
+)
+from .suspension import add_wheel_springs
 
 
 @entry_point
 def solve_chain(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
-    """From the gathered inertias to the accelerations in `trial_x`, `trial_y` and `trial_w`."""
-    count, first, tractor = len(model.bodies), scratch.bodies[0], scratch.bodies[1]
-    coupling = dt * tractor.torque_slope
-    _add_tractor(model, state, scratch, coupling)
-
-    xx, xy, yy, bias_x, bias_y = _without_yaw(first, first.inertia_ww, first.bias_w)
-    per_determinant = 1.0 / (xx * yy - xy * xy)
-    x = (yy * bias_x - xy * bias_y) * per_determinant
-    y = (xx * bias_y - xy * bias_x) * per_determinant
-    x, y, turn = _accelerate(first, x, y, 0.0)
-    for index in range(1, count):
-        rate = state.bodies[index - 1].mid_rate
-        body, work = state.bodies[index], scratch.bodies[index]
-        hitch = model.bodies[index - 1].hitch
-        x, y = x + hitch * rate * rate, y - hitch * turn
-        x, y = body.turn_cos * x + body.turn_sin * y, body.turn_cos * y - body.turn_sin * x
-        x, y, turn = _accelerate(work, x, y, work.torque + coupling * turn if index == 1 else 0.0)
-        if model.bodies[index].hitch_stiffness > 0.0:
-            find_slide(body, work, dt)
-            x, y = work.trial_x, work.trial_y
-
-
-@kernel
-def _accelerate(work: BodyScratch, x: float, y: float, torque: float) -> tuple[float, float, float]:
-    turn = (work.bias_w + torque - work.inertia_xw * x - work.inertia_yw * y) * work.per_ww
-    work.trial_x, work.trial_y, work.trial_w = x, y, turn
-    return x, y, turn
+    """Set each body's trial accelerations: ξ = argmin Σ E, subject to the joints."""
+    clear(scratch.form)
+    for index in range(len(model.bodies) - 1, -1, -1):
+        add_body(model, state, scratch, index)
+        add_wheel_springs(model, state, scratch, index, dt)
+        if index == 1:
+            _eliminate_at_pivot(model, state, scratch, dt)
+        else:
+            _eliminate_at_joint(model, state, scratch, index, dt)
+        if index > 0:
+            _move_form_ahead(model, state, scratch.form, index)
+    scratch.motion[ONE] = 1.0
+    for index in range(len(model.bodies)):
+        if index > 0:
+            _move_motion_back(model, state, scratch.motion, index)
+        if index == 1:
+            _recover_at_pivot(model, state, scratch)
+        else:
+            _recover_at_joint(model, state, scratch, index, dt)
+        _take_motion(model, state, scratch, index)
 
 
 @kernel
-def _without_yaw(
-    work: BodyScratch, ww: float, torque: float
-) -> tuple[float, float, float, float, float]:
-    """Inertia xx, xy, yy and bias x, y felt at the joint of a body that is free to turn."""
-    work.per_ww = per_ww = 1.0 / ww
-    xw, yw = work.inertia_xw, work.inertia_yw
-    return (
-        work.inertia_xx - xw * xw * per_ww,
-        work.inertia_xy - xw * yw * per_ww,
-        work.inertia_yy - yw * yw * per_ww,
-        work.bias_x - xw * torque * per_ww,
-        work.bias_y - yw * torque * per_ww,
-    )
+def _eliminate_at_pivot(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
+    """Yaw is damped against the drive unit's. A hybrid's drive unit may also rock sideways."""
+    form, body, work = scratch.form, state.bodies[1], scratch.bodies[1]
+    rotate(form, X, SIZE, body.turn_cos, body.turn_sin)
+    rotate(form, LEAN_X, SIZE, body.turn_cos, body.turn_sin)
+    eliminate_joined(form, YAW, dt * work.torque_slope, work.torque, scratch.rules, CELLS)
+    if model.bodies[0].leans_on_next:
+        eliminate_joined(form, LEAN_Y, 0.0, 0.0, scratch.rules, CELLS)
 
 
 @kernel
-def turned_matrix(
-    xx: float, xy: float, yy: float, cos: float, sin: float
-) -> tuple[float, float, float]:
-    return (
-        cos * cos * xx - 2.0 * cos * sin * xy + sin * sin * yy,
-        cos * sin * (xx - yy) + (cos * cos - sin * sin) * xy,
-        sin * sin * xx + 2.0 * cos * sin * xy + cos * cos * yy,
-    )
+def _recover_at_pivot(model: Model, state: PhysicsState, scratch: Scratch) -> None:
+    """`_eliminate_at_pivot`, backward."""
+    if model.bodies[0].leans_on_next:
+        recover(scratch.motion, LEAN_Y, SIZE, scratch.rules, CELLS)
+    recover(scratch.motion, YAW, SIZE, scratch.rules, CELLS)
+    _into_axes_of(state.bodies[1], scratch.motion, X)
+    _into_axes_of(state.bodies[1], scratch.motion, LEAN_X)
 
 
 @kernel
-def _add_tractor(model: Model, state: PhysicsState, scratch: Scratch, coupling: float) -> None:
-    """Add the chain at the pivot, whose torque drags a part of the tractor's turning along."""
-    drive_unit, tractor = scratch.bodies[0], scratch.bodies[1]
-    felt = _without_yaw(tractor, tractor.inertia_ww + coupling, tractor.bias_w + tractor.torque)
-    _add_behind(model, state, scratch, 0, felt)
-    dragged, cos, sin = (
-        coupling * tractor.per_ww,
-        state.bodies[1].turn_cos,
-        state.bodies[1].turn_sin,
-    )
-    drive_unit.inertia_xw += dragged * (cos * tractor.inertia_xw - sin * tractor.inertia_yw)
-    drive_unit.inertia_yw += dragged * (sin * tractor.inertia_xw + cos * tractor.inertia_yw)
-    drive_unit.inertia_ww += dragged * tractor.inertia_ww
-    drive_unit.bias_w += (
-        dragged * tractor.bias_w - tractor.torque * tractor.inertia_ww * tractor.per_ww
-    )
-
-
-@kernel
-def _add_behind(
-    model: Model,
-    state: PhysicsState,
-    scratch: Scratch,
-    index: int,
-    felt: tuple[float, float, float, float, float],
+def _eliminate_at_joint(
+    model: Model, state: PhysicsState, scratch: Scratch, index: int, dt: float
 ) -> None:
-    """Add the chain behind a body, as felt through its hitch."""
-    body, follower = state.bodies[index], state.bodies[index + 1]
-    work, hitch = scratch.bodies[index], model.bodies[index].hitch
-    (xx, xy, yy, bias_x, bias_y), cos, sin = felt, follower.turn_cos, follower.turn_sin
-    xx, xy, yy = turned_matrix(xx, xy, yy, cos, sin)
-    inward = hitch * body.mid_rate * body.mid_rate  # the hitch's centripetal acceleration
-    bias_x, bias_y = (
-        cos * bias_x - sin * bias_y - xx * inward,
-        sin * bias_x + cos * bias_y - xy * inward,
-    )
-    work.inertia_xx += xx
-    work.inertia_xy += xy
-    work.inertia_yy += yy
-    work.inertia_xw -= hitch * xy
-    work.inertia_yw -= hitch * yy
-    work.inertia_ww += hitch * hitch * yy
-    work.bias_x += bias_x
-    work.bias_y += bias_y
-    work.bias_w -= hitch * bias_y
+    """A drawbar's hinge frees yaw, a ball also the lean, and a pin also z. Nothing holds body 0."""
+    fixed, body, form = model.bodies[index], state.bodies[index], scratch.form
+    rules, first = scratch.rules, CELLS * index
+    if fixed.hitch_stiffness > 0.0:
+        eliminate_stretch(state, scratch, index, dt)
+    eliminate(form, YAW, rules, first)
+    if index > 0 and model.bodies[index - 1].is_part_of_next:
+        rotate(form, X, YAW, body.turn_cos, body.turn_sin)
+        rotate(form, LEAN_X, YAW, body.turn_cos, body.turn_sin)
+        return
+    eliminate(form, LEAN_Y, rules, first)
+    eliminate(form, LEAN_X, rules, first)
+    if not fixed.rests_on_joint:
+        eliminate(form, Z, rules, first)
+    if index > 0:
+        rotate(form, X, LEAN_X, body.turn_cos, body.turn_sin)
+    else:
+        eliminate(form, Y, rules, first)
+        eliminate(form, X, rules, first)
+
+
+@kernel
+def _recover_at_joint(
+    model: Model, state: PhysicsState, scratch: Scratch, index: int, dt: float
+) -> None:
+    """`_eliminate_at_joint`, backward."""
+    fixed, body, motion = model.bodies[index], state.bodies[index], scratch.motion
+    rules, first = scratch.rules, CELLS * index
+    if index > 0:
+        _into_axes_of(body, motion, X)
+    else:
+        recover(motion, X, X, rules, first)
+        recover(motion, Y, Y, rules, first)
+    if index > 0 and model.bodies[index - 1].is_part_of_next:
+        _into_axes_of(body, motion, LEAN_X)
+    else:
+        if not fixed.rests_on_joint:
+            recover(motion, Z, Z, rules, first)
+        recover(motion, LEAN_X, LEAN_X, rules, first)
+        recover(motion, LEAN_Y, LEAN_Y, rules, first)
+    recover(motion, YAW, YAW, rules, first)
+    if fixed.hitch_stiffness > 0.0:
+        recover_stretch(state, scratch, index, dt)
+
+
+@feature
+def eliminate_stretch(state: PhysicsState, scratch: Scratch, index: int, dt: float) -> None:
+    """From the joint to the pin, which an elastic hitch of stretch e puts e ahead of it.
+
+    a = a_pin - (ë, e ψ̈) + (e ψ̇², -2 ė ψ̇)
+    """
+    form, work = scratch.form, scratch.bodies[index]
+    stretch, inward, sideways = stretch_terms(state.bodies[index], dt)
+    substitute(form, X, ONE, inward)
+    substitute(form, Y, ONE, sideways)
+    substitute(form, Y, YAW, -stretch)
+    eliminate_joined(form, X, dt * work.pull_slope, work.pull, scratch.rules, CELLS * index)
+
+
+@feature
+def recover_stretch(state: PhysicsState, scratch: Scratch, index: int, dt: float) -> None:
+    """`eliminate_stretch`, backward; it also gives ë."""
+    motion, at_pin = scratch.motion, scratch.motion[X]
+    stretch, inward, sideways = stretch_terms(state.bodies[index], dt)
+    recover(motion, X, SIZE, scratch.rules, CELLS * index)
+    scratch.bodies[index].trial_slide = at_pin - motion[X]
+    motion[X] += inward
+    motion[Y] += sideways - stretch * motion[YAW]
+
+
+@kernel
+def _move_form_ahead(model: Model, state: PhysicsState, form: Numbers, index: int) -> None:
+    """Write a joint's acceleration, in the form, by the variables of the body ahead."""
+    ahead, hitch = state.bodies[index - 1], model.bodies[index - 1].hitch
+    higher = model.bodies[index].joint_height - model.bodies[index - 1].joint_height
+    if hitch != 0.0:
+        substitute(form, X, ONE, hitch * ahead.mid_rate * ahead.mid_rate)
+        substitute(form, Y, YAW, -hitch)
+    if higher != 0.0:
+        substitute(form, X, LEAN_X, higher)
+        substitute(form, Y, LEAN_Y, higher)
+    if model.bodies[index].rests_on_joint or model.bodies[index - 1].is_part_of_next:
+        substitute(form, Z, LEAN_X, hitch - higher * ahead.tilt_x)
+        substitute(form, Z, LEAN_Y, -higher * ahead.tilt_y)
+
+
+@kernel
+def _move_motion_back(model: Model, state: PhysicsState, motion: Numbers, index: int) -> None:
+    """The acceleration of a joint that is l behind the last and d above it, with lean u:
+
+    a += (l ψ̇² + d ü_x, -l ψ̈ + d ü_y, l ü_x - d ü · tan u)
+    """
+    ahead, hitch = state.bodies[index - 1], model.bodies[index - 1].hitch
+    higher = model.bodies[index].joint_height - model.bodies[index - 1].joint_height
+    lean_x, lean_y = motion[LEAN_X], motion[LEAN_Y]
+    motion[X] += hitch * ahead.mid_rate * ahead.mid_rate + higher * lean_x
+    motion[Y] += higher * lean_y - hitch * motion[YAW]
+    motion[Z] += hitch * lean_x - higher * (ahead.tilt_x * lean_x + ahead.tilt_y * lean_y)
+
+
+@kernel
+def _into_axes_of(body: BodyState, motion: Numbers, i: int) -> None:
+    """Turn the vector (ξ[i], ξ[i + 1]) from the axes of the body ahead into this one's."""
+    x, y, cos, sin = motion[i], motion[i + 1], body.turn_cos, body.turn_sin
+    motion[i], motion[i + 1] = cos * x + sin * y, cos * y - sin * x
+
+
+@kernel
+def _take_motion(model: Model, state: PhysicsState, scratch: Scratch, index: int) -> None:
+    """From the joint's height h down to the floor: a -= h (ü_x, ü_y, -ü · tan u)."""
+    body, work, motion = state.bodies[index], scratch.bodies[index], scratch.motion
+    height, lean_x, lean_y = model.bodies[index].joint_height, motion[LEAN_X], motion[LEAN_Y]
+    work.trial_x, work.trial_y = motion[X] - height * lean_x, motion[Y] - height * lean_y
+    work.trial_z = motion[Z] + height * (body.tilt_x * lean_x + body.tilt_y * lean_y)
+    work.trial_lean_x, work.trial_lean_y, work.trial_w = lean_x, lean_y, motion[YAW]

@@ -1,4 +1,4 @@
-"""Finds the accelerations at which every tyre and joint obeys its law at the end of the step.
+"""Finds the accelerations at which every tyre, spring and joint obeys its law.
 
 They minimise a convex function, so Newton's method with a line search finds them. It starts from
 the last step's sticking and sliding; while that holds, one sweep of the chain is exact.
@@ -8,10 +8,13 @@ from __future__ import annotations
 
 from ...kernels import entry_point, kernel
 from ...vehicle.model import Model
+from ..motion import flushed
 from ..scratch import Scratch
 from ..state import PhysicsState
-from .chain import gather, set_inertia, solve_chain
-from .joint import flushed, joints_agree, joints_gradient, linearise_joints, move_bodies
+from .chain import solve_chain
+from .inertia import set_tyres, twice_kinetic_energy
+from .joint import joints_agree, joints_gradient, linearise_joints, move_bodies
+from .suspension import spring_gradient, springs_agree
 from .tyre import tyre_force
 
 MAX_SWEEPS = 100
@@ -21,16 +24,16 @@ FORCE_TOLERANCE = 1e-6  # of a wheel's load
 
 @entry_point
 def solve_contacts(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> bool:
-    """Set accelerations and wheel forces at the present loads. False if they did not settle."""
+    """Newton's method at the present loads: set accelerations and forces. False if it failed."""
     for sweep in range(MAX_SWEEPS + 1):
         linearise_joints(model, state, scratch)
-        for index in range(len(model.bodies) - 1, -1, -1):
+        for index in range(len(model.bodies)):
             _linearise_wheels(model, state, scratch, index, dt)
-            gather(model, state, scratch, index, dt)
         if sweep == MAX_SWEEPS:  # having only brought the forces up to date
             break
         solve_chain(model, state, scratch, dt)
         settled = _wheels_agree(model, state, scratch, dt) & joints_agree(model, state, scratch, dt)
+        settled &= springs_agree(model, state, scratch, dt)
         _move(
             model,
             state,
@@ -46,7 +49,7 @@ def solve_contacts(model: Model, state: PhysicsState, scratch: Scratch, dt: floa
 def _linearise_wheels(
     model: Model, state: PhysicsState, scratch: Scratch, index: int, dt: float
 ) -> None:
-    """About their present velocities, and into their body's inertia."""
+    """F ≈ F₀ - K (v - v₀) about each wheel's present velocity, summed for the body."""
     body, work = state.bodies[index], scratch.bodies[index]
     xx = xy = yy = xw = yw = ww = push_x = push_y = push_w = 0.0
     for number in range(model.bodies[index].first_wheel, model.bodies[index].end_wheel):
@@ -68,8 +71,8 @@ def _linearise_wheels(
         slope_xw, slope_yw = x * slope_xy - y * slope_xx, x * slope_yy - y * slope_xy
         xx, xy, yy = xx + slope_xx, xy + slope_xy, yy + slope_yy
         xw, yw, ww = xw + slope_xw, yw + slope_yw, ww + x * slope_yw - y * slope_xw
-    set_inertia(
-        body, work, (dt * xx, dt * xy, dt * yy, dt * xw, dt * yw, dt * ww), (push_x, push_y, push_w)
+    set_tyres(
+        work, (dt * xx, dt * xy, dt * yy, dt * xw, dt * yw, dt * ww), (push_x, push_y, push_w)
     )
 
 
@@ -102,19 +105,23 @@ def _move(model: Model, state: PhysicsState, scratch: Scratch, fraction: float) 
         wheel, tyre = state.wheels[index], scratch.wheels[index]
         wheel.velocity_x = kept * wheel.velocity_x + fraction * tyre.trial_x
         wheel.velocity_y = kept * wheel.velocity_y + fraction * tyre.trial_y
+        wheel.press = kept * wheel.press + fraction * tyre.trial_press
     move_bodies(model, state, scratch, fraction)
 
 
 @kernel
 def _best_fraction(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> float:
-    """Where the function is least on the way to the trial. Its kinks are sharp, so bisect."""
+    """Exact line search towards the trial. The function's kinks are sharp, so by bisection."""
     curvature = 0.0
     for index in range(len(model.bodies)):
         body, work = state.bodies[index], scratch.bodies[index]
-        turn = work.trial_w - body.yaw_acceleration
-        x = work.trial_x - body.acceleration_x - turn * body.cm_y
-        y = work.trial_y - body.acceleration_y + turn * body.cm_x
-        curvature += dt * (body.mass * (x * x + y * y) + body.inertia * turn * turn)
+        x, y = work.trial_x - body.acceleration_x, work.trial_y - body.acceleration_y
+        lean_x = work.trial_lean_x - body.lean_acceleration_x
+        lean_y = work.trial_lean_y - body.lean_acceleration_y
+        shift = x, y, work.trial_z - body.z_acceleration
+        turn = lean_x, lean_y, work.trial_w - body.yaw_acceleration
+        held = work.lean_hold * (lean_x * lean_x + lean_y * lean_y)
+        curvature += dt * (twice_kinetic_energy(body, shift, turn) + held)
     if line_gradient(model, state, scratch, curvature, 1.0) <= 0.0:
         return 1.0
     flat_enough = 1e-4 * abs(line_gradient(model, state, scratch, curvature, 0.0))
@@ -144,4 +151,5 @@ def line_gradient(
         )
         gradient += (work.linear_force_x - force_x) * (work.trial_x - wheel.velocity_x)
         gradient += (work.linear_force_y - force_y) * (work.trial_y - wheel.velocity_y)
+        gradient += spring_gradient(wheel, work, fraction)
     return gradient + joints_gradient(model, state, scratch, fraction)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from ...kernels import clamp, feature, kernel
 from ...vehicle.model import Model
+from ..motion import flushed
 from ..scratch import BodyScratch, Scratch
 from ..state import PhysicsState
-from .spring import prepare_springs, spring_pull
+from .hitch import hitch_pull, prepare_hitches
 
 STOP_HARDNESS = 1e8  # the stop's damping, in inertias per step
 TOLERANCE = 1e-6
@@ -35,13 +36,13 @@ def prepare_joints(model: Model, state: PhysicsState, scratch: Scratch, dt: floa
     ):  # its great damping then acts against the servo
         most = servo.servo_max_rate
         work.known_torque -= damping * clamp(gap / (servo.servo_lag + 2.0 * dt), -most, most)
-    if servo.has_springs:
-        prepare_springs(model, state, scratch, dt)
+    if servo.has_elastic_hitches:
+        prepare_hitches(model, state, scratch, dt)
 
 
 @kernel
 def steering_torque(work: BodyScratch, rate: float) -> tuple[float, float]:
-    """The torque on the tractor, and minus its derivative by the joint's rate."""
+    """τ = known - b rate, with a penalty beyond the stop; and minus its derivative by the rate."""
     torque = work.known_torque - work.damping * rate
     if work.least_joint_rate <= rate <= work.most_joint_rate:
         return torque, work.damping
@@ -56,9 +57,9 @@ def linearise_joints(model: Model, state: PhysicsState, scratch: Scratch) -> Non
     torque, joint.torque_slope = steering_torque(joint, rate)
     coasting_rate = state.bodies[1].yaw_rate - state.bodies[0].yaw_rate
     joint.torque = torque - joint.torque_slope * (coasting_rate - rate)
-    for index in range(2, len(model.bodies) if model.constants.has_springs else 0):
+    for index in range(2, len(model.bodies) if model.constants.has_elastic_hitches else 0):
         body, hitch = state.bodies[index], scratch.bodies[index]
-        pull, hitch.pull_slope = spring_pull(hitch, body.slide_rate)
+        pull, hitch.pull_slope = hitch_pull(hitch, body.slide_rate)
         hitch.pull = pull + hitch.pull_slope * (body.stretch_rate - body.slide_rate)
 
 
@@ -73,17 +74,22 @@ def joints_agree(model: Model, state: PhysicsState, scratch: Scratch, dt: float)
     agree = (
         abs(torque - joint.linear_torque) <= TOLERANCE * abs(torque) + 1e-14 * joint.stop_stiffness
     )
-    return springs_agree(state, scratch, dt) and agree if model.constants.has_springs else agree
+    return (
+        hitches_agree(state, scratch, dt) and agree
+        if model.constants.has_elastic_hitches
+        else agree
+    )
 
 
 @feature
-def springs_agree(state: PhysicsState, scratch: Scratch, dt: float) -> bool:
+def hitches_agree(state: PhysicsState, scratch: Scratch, dt: float) -> bool:
+    """`joints_agree`, for the elastic hitches."""
     agree = True
     for index in range(2, len(state.bodies)):
         body, hitch = state.bodies[index], scratch.bodies[index]
         hitch.trial_slide_rate = flushed(body.stretch_rate + dt * hitch.trial_slide)
         hitch.linear_pull = hitch.pull + hitch.pull_slope * dt * hitch.trial_slide
-        pull, _ = spring_pull(hitch, hitch.trial_slide_rate)
+        pull, _ = hitch_pull(hitch, hitch.trial_slide_rate)
         rounding = 1e-6 + 1e-14 * (abs(hitch.pull_base) + hitch.pull_gain)
         agree &= abs(pull - hitch.linear_pull) <= TOLERANCE * abs(pull) + rounding
     return agree
@@ -97,11 +103,11 @@ def joints_gradient(model: Model, state: PhysicsState, scratch: Scratch, fractio
     gradient = (
         joint.linear_torque - steering_torque(joint, state.bodies[1].joint_rate + fraction * way)[0]
     ) * way
-    for index in range(2, len(model.bodies) if model.constants.has_springs else 0):
+    for index in range(2, len(model.bodies) if model.constants.has_elastic_hitches else 0):
         body, hitch = state.bodies[index], scratch.bodies[index]
         way = hitch.trial_slide_rate - body.slide_rate
         gradient += (
-            spring_pull(hitch, body.slide_rate + fraction * way)[0] - hitch.linear_pull
+            hitch_pull(hitch, body.slide_rate + fraction * way)[0] - hitch.linear_pull
         ) * way
     return gradient
 
@@ -116,6 +122,9 @@ def move_bodies(model: Model, state: PhysicsState, scratch: Scratch, fraction: f
         body.acceleration_x = _between(body.acceleration_x, work.trial_x, fraction)
         body.acceleration_y = _between(body.acceleration_y, work.trial_y, fraction)
         body.yaw_acceleration = _between(body.yaw_acceleration, work.trial_w, fraction)
+        body.z_acceleration = _between(body.z_acceleration, work.trial_z, fraction)
+        body.lean_acceleration_x = _between(body.lean_acceleration_x, work.trial_lean_x, fraction)
+        body.lean_acceleration_y = _between(body.lean_acceleration_y, work.trial_lean_y, fraction)
         if model.bodies[index].hitch_stiffness > 0.0:
             body.stretch_acceleration = _between(
                 body.stretch_acceleration, work.trial_slide, fraction
@@ -125,10 +134,5 @@ def move_bodies(model: Model, state: PhysicsState, scratch: Scratch, fraction: f
 
 @kernel
 def _between(old: float, new: float, fraction: float) -> float:
+    """Linear interpolation, exact at its end."""
     return new if fraction == 1.0 else (1.0 - fraction) * old + fraction * new
-
-
-@kernel
-def flushed(velocity: float) -> float:
-    """At rest, rounding errors shrink step by step into numbers that processors are slow with."""
-    return velocity if abs(velocity) > 1e-40 else 0.0

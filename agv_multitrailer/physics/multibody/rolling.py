@@ -10,61 +10,44 @@ import math
 
 from ...kernels import entry_point, kernel
 from ...vehicle.model import CASTER, Model
-from ...world.world import World
+from ..motion import flushed
 from ..scratch import Scratch
 from ..state import PhysicsState
-from .chain import gather, set_inertia, solve_chain
-from .joint import flushed, joints_agree, linearise_joints, move_bodies
-from .steadiness import is_steady
-from .tyre import LEAST_GRIP, RIGID_SLIP, axle_drag, compliance_of
+from .chain import solve_chain
+from .inertia import set_tyres
+from .joint import joints_agree, linearise_joints, move_bodies
+from .suspension import springs_agree
+from .tyre import LEAST_GRIP, RIGID_SLIP, axle_drag, slip_law
 
 SLOWEST = 0.01  # m/s
 KEPT_SPEED = 0.95  # of each wheel's, through the step
-SAME_SPEED = 1e-5
 LIGHT_DRAG = 0.1  # of its load; up to it, a caster's drag can point as it did a step ago
 MOST_USAGE = 0.9  # of its grip in the last step, for this to be tried
 LOAD_TOLERANCE = 0.02  # of a wheel's load; short of the grip's limit, it only sets slip and drag
 
 
 @entry_point
-def solve_rolling(
-    model: Model, world: World, state: PhysicsState, scratch: Scratch, dt: float
-) -> bool:
-    """Set accelerations and wheel forces. False if a wheel slows sharply, or a joint is hit."""
-    train = state.train
-    may_reuse = train.is_unchanged and train.has_notes and train.brake == train.noted_brake
+def solve_rolling(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> bool:
+    """One Newton step. False if a wheel slows sharply, lifts or lands, or a joint is hit."""
     linearise_joints(model, state, scratch)
-    for index in range(len(model.bodies) - 1, -1, -1):
-        body, work, memory = state.bodies[index], scratch.bodies[index], state.steady[index]
-        keeps_speed = abs(work.coast_x - memory.summed_speed) < SAME_SPEED * abs(work.coast_x)
-        work.is_reused = may_reuse and keeps_speed and index > 1  # a trailer, cruising
-        if not (work.is_reused or _sum_wheels(model, state, scratch, index, dt)):
-            return False
-        yy, yw, ww = memory.sum_yy, memory.sum_yw, memory.sum_ww
-        push_y = memory.sum_y - yy * work.coast_y - yw * body.yaw_rate
-        push_w = memory.sum_w - yw * work.coast_y - ww * body.yaw_rate
-        set_inertia(
-            body, work, (0.0, 0.0, dt * yy, 0.0, dt * yw, dt * ww), (memory.sum_x, push_y, push_w)
-        )
-        gather(model, state, scratch, index, dt)
-    solve_chain(model, state, scratch, dt)
-    rolls_on = joints_agree(model, state, scratch, dt)
-    move_bodies(model, state, scratch, 1.0)
-    train.is_unchanged = is_steady(model, world, state)
     for index in range(len(model.bodies)):
-        if not (train.is_unchanged and scratch.bodies[index].is_reused):
-            rolls_on &= _move_wheels(model, state, scratch, index, dt)
+        if not _sum_wheels(model, state, scratch, index, dt):
+            return False
+    solve_chain(model, state, scratch, dt)
+    rolls_on = joints_agree(model, state, scratch, dt) & springs_agree(model, state, scratch, dt)
+    move_bodies(model, state, scratch, 1.0)
+    for index in range(len(model.bodies)):
+        rolls_on &= _move_wheels(model, state, scratch, index, dt)
     return rolls_on
 
 
 @kernel
 def _sum_wheels(model: Model, state: PhysicsState, scratch: Scratch, index: int, dt: float) -> bool:
-    """A body's wheel forces that do not depend on its motion, and their sideways damping."""
+    """Sum F_x = drive - drag and F_y = -N (v_y - offset) / (k2 |v_x|) over a body's wheels."""
     fixed, work, brake = model.bodies[index], scratch.bodies[index], state.train.brake
-    memory = state.steady[index]
     yy = yw = ww = push_x = push_y = push_w = 0.0
     for number in range(fixed.first_wheel, fixed.end_wheel):
-        place, wheel = model.wheels[number], state.wheels[number]
+        place, wheel, tyre = model.wheels[number], state.wheels[number], scratch.wheels[number]
         x, load, velocity_x = place.x, wheel.load, wheel.velocity_x
         speed = abs(velocity_x)
         drag = axle_drag(wheel, brake * place.brake_force, speed)
@@ -79,21 +62,19 @@ def _sum_wheels(model: Model, state: PhysicsState, scratch: Scratch, index: int,
                 return False
             grip_x = max(wheel.friction, LEAST_GRIP)
             grip_y = max(wheel.lateral_friction, LEAST_GRIP)
-            compliance = compliance_of(
-                grip_x, grip_y, max(wheel.lateral_slip, RIGID_SLIP), speed, dt
+            compliance, tyre.side_offset = slip_law(
+                wheel, grip_x, grip_y, max(wheel.lateral_slip, RIGID_SLIP), speed, dt
             )
             force_x = wheel.drive_force - math.copysign(drag, velocity_x)
-            wheel.side_damping = slope = load * grip_y * grip_y / compliance
+            tyre.side_damping = slope = load * grip_y * grip_y / compliance
             yy, yw, ww = yy + slope, yw + x * slope, ww + x * x * slope
+            force_y = slope * tyre.side_offset
+            push_y, push_w = push_y + force_y, push_w + x * force_y
         wheel.force_x, wheel.drag = force_x, drag
         push_x, push_w = push_x + force_x, push_w - place.y * force_x
-    memory.sum_yy, memory.sum_yw, memory.sum_ww = yy, yw, ww
-    memory.sum_x, memory.sum_y, memory.sum_w, memory.summed_speed = (
-        push_x,
-        push_y,
-        push_w,
-        work.coast_x,
-    )
+    rate = state.bodies[index].yaw_rate
+    push_y, push_w = push_y - yy * work.coast_y - yw * rate, push_w - yw * work.coast_y - ww * rate
+    set_tyres(work, (0.0, 0.0, dt * yy, 0.0, dt * yw, dt * ww), (push_x, push_y, push_w))
     return True
 
 
@@ -106,12 +87,12 @@ def _move_wheels(
     rate = state.bodies[index].yaw_rate + dt * work.trial_w
     forward, leftward = work.coast_x + dt * work.trial_x, work.coast_y + dt * work.trial_y
     for number in range(fixed.first_wheel, fixed.end_wheel):
-        place, wheel = model.wheels[number], state.wheels[number]
+        place, wheel, tyre = model.wheels[number], state.wheels[number], scratch.wheels[number]
         old, x, y = wheel.velocity_x, forward - rate * place.y, flushed(leftward + rate * place.x)
         rolls_on &= x * old > KEPT_SPEED * old * old
-        wheel.velocity_x, wheel.velocity_y = x, y
+        wheel.velocity_x, wheel.velocity_y, wheel.press = x, y, tyre.trial_press
         if place.kind != CASTER:
-            wheel.force_y = -wheel.side_damping * y
+            wheel.force_y = tyre.side_damping * (tyre.side_offset - y)
     return rolls_on
 
 

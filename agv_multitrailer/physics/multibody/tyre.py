@@ -13,17 +13,19 @@ from ...kernels import clamp, feature, kernel
 from ...vehicle.model import CASTER, Model
 from ..scratch import Scratch, WheelScratch
 from ..state import PhysicsState, WheelState
-from .chain import turned_matrix
+from .quadratic import turned_matrix
 
 RIGID_SLIP = 1e-6  # stands in for a slip coefficient of 0
 CASTER_SLIP = 0.3  # only rounds off a caster's stop
+SWIVEL_SLIP = 0.02  # rad; a caster with trail meets all its friction beyond this angle
+SECOND_ORDER = 1.5  # the weight of the newest force in BDF2
 LEAST_GRIP = 1e-9
 CREEP = 1e-7  # m/s²; times the step, the speed at which a standing wheel feels a force of its load
 
 
 @kernel
 def axle_drag(wheel: WheelState, brake_force: float, speed: float) -> float:
-    """All that resists a wheel's rolling, as a force at the floor."""
+    """All that resists a wheel's rolling, at the floor: f N + brake + (dry + viscous v / r) / r."""
     drag = wheel.rolling_resistance * wheel.load + brake_force
     if wheel.dry_friction > 0.0 or wheel.viscous_friction > 0.0:
         drag += (wheel.dry_friction + wheel.viscous_friction * speed / wheel.radius) / wheel.radius
@@ -45,8 +47,10 @@ def prepare_tyres(model: Model, state: PhysicsState, scratch: Scratch, dt: float
             wheel.climb_y = wheel.load * wheel.fall_across
         if fixed.steer_arm != 0.0:
             steer_wheel(model, state, index, dt)
+        across = 0.0
+        if wheel.is_special:
             leftward = body.cos_yaw * body.velocity_y - body.sin_yaw * body.velocity_x
-            speed, _ = in_wheel_axes(wheel, speed, leftward + body.yaw_rate * fixed.x)
+            speed, across = in_wheel_axes(wheel, speed, leftward + body.yaw_rate * fixed.x)
         speed = abs(speed)
         wheel.drag = axle_drag(wheel, brake * fixed.brake_force, speed)
         if fixed.kind == CASTER:
@@ -57,24 +61,49 @@ def prepare_tyres(model: Model, state: PhysicsState, scratch: Scratch, dt: float
         else:
             grip_x = max(wheel.friction, LEAST_GRIP)
             grip_y = max(wheel.lateral_friction, LEAST_GRIP)
-            slip = max(wheel.lateral_slip, RIGID_SLIP)
+            slip = RIGID_SLIP if state.train.is_settling else max(wheel.lateral_slip, RIGID_SLIP)
             grip = grip_x * max(wheel.load, LEAST_GRIP)
             work.least_pull = clamp((wheel.drive_force - wheel.drag) / grip, -1.0, 1.0)
             work.most_pull = clamp((wheel.drive_force + wheel.drag) / grip, -1.0, 1.0)
         work.grip_x, work.grip_y = grip_x, grip_y
-        work.compliance = compliance_of(grip_x, grip_y, slip, speed, dt)
+        work.compliance, work.side_offset = slip_law(wheel, grip_x, grip_y, slip, speed, dt)
+        work.free_slip = 0.0 if state.train.is_settling else 0.5 * fixed.steering_play * speed
+        work.is_swivelling = fixed.trail > 0.0
+        if work.is_swivelling:
+            spare = math.sqrt(max(wheel.friction * wheel.friction - grip_x * grip_x, 0.0))
+            work.grip_y = min(fixed.swivel_drag, spare)
+            work.compliance = SWIVEL_SLIP * (speed + abs(across)) + CREEP * dt
 
 
 @kernel
-def compliance_of(grip_x: float, grip_y: float, slip: float, speed: float, dt: float) -> float:
+def slip_law(
+    wheel: WheelState, grip_x: float, grip_y: float, slip: float, speed: float, dt: float
+) -> tuple[float, float]:
+    """The compliance and the offset in F_y / N = -grip_y² (v_y - offset) / compliance.
+
+    The slip at the end of the step answers to the force then, which the second-order backward
+    difference formula (BDF2) takes as 1.5 F - 0.5 F_last. With F alone, sway would be damped away.
+    """
     # The cap makes sure that a rolling wheel always feels all of its drag.
-    softness, widest = min(grip_y * grip_y * slip, 0.9 * grip_x), max(grip_x, grip_y)
-    return softness * speed + CREEP * dt * widest * widest
+    steady, widest = min(grip_y * grip_y * slip, 0.9 * grip_x), max(grip_x, grip_y)
+    softness = min(SECOND_ORDER * steady, 0.9 * grip_x) if wheel.has_grip else steady
+    offset = wheel.side_ratio * (softness - steady) * speed / (grip_y * grip_y)
+    return softness * speed + CREEP * dt * widest * widest, offset
+
+
+@kernel
+def note_side_forces(model: Model, state: PhysicsState) -> None:
+    """Keep F_y / N of each wheel that grips, for `slip_law` in the next step."""
+    for number in range(len(model.wheels)):
+        wheel = state.wheels[number]
+        if model.wheels[number].kind != CASTER:
+            wheel.has_grip = wheel.usage < 1.0 and wheel.load > 0.0
+            wheel.side_ratio = traction(wheel)[1] / wheel.load if wheel.has_grip else 0.0
 
 
 @feature
 def steer_wheel(model: Model, state: PhysicsState, index: int, dt: float) -> None:
-    """Point a wheel as an ideal linkage would at the end of the step."""
+    """Ackermann steering at the end of the step: tan δ = arm sin θ / (base cos θ - y sin θ)."""
     fixed, wheel = model.wheels[index], state.wheels[index]
     joint = state.bodies[fixed.body]
     turn = 0.5 * dt * (state.bodies[fixed.body - 1].mid_rate - joint.mid_rate)
@@ -86,6 +115,7 @@ def steer_wheel(model: Model, state: PhysicsState, index: int, dt: float) -> Non
 
 @kernel
 def in_wheel_axes(wheel: WheelState, x: float, y: float) -> tuple[float, float]:
+    """A vector in the body's axes, turned by minus the wheel's steering angle."""
     return wheel.steer_cos * x + wheel.steer_sin * y, wheel.steer_cos * y - wheel.steer_sin * x
 
 
@@ -97,8 +127,17 @@ def tyre_force(
     along, across = velocity_x, velocity_y
     if wheel.is_special:
         along, across = in_wheel_axes(wheel, velocity_x, velocity_y)
-    x, y, usage, xx, xy, yy = _force_in_wheel_axes(work, wheel.load, along, across)
+    beyond = across - clamp(across, -work.free_slip, work.free_slip) if wheel.is_special else across
+    x, y, usage, xx, xy, yy = _force_in_wheel_axes(
+        work, wheel.load, along, beyond - work.side_offset
+    )
     if wheel.is_special:
+        if work.is_swivelling:
+            x, xx = _dry_friction(work.grip_x * wheel.load, along, work.compliance)
+            y, yy = _dry_friction(work.grip_y * wheel.load, across, work.compliance)
+            xy = 0.0
+        elif abs(across) < work.free_slip:
+            xy = yy = 0.0
         cos, sin = wheel.steer_cos, wheel.steer_sin
         x -= wheel.motor_damping * (along - wheel.motor_speed)
         xx, xy, yy = turned_matrix(xx + wheel.motor_damping, xy, yy, cos, sin)
@@ -108,8 +147,19 @@ def tyre_force(
 
 
 @kernel
+def _dry_friction(most: float, velocity: float, width: float) -> tuple[float, float]:
+    """Coulomb's -most sign(v), made linear within ±width; and minus its derivative."""
+    if abs(velocity) < width:
+        return -most * velocity / width, most / width
+    return -math.copysign(most, velocity), 0.0
+
+
+@kernel
 def climbing_force(wheel: WheelState, velocity_x: float) -> tuple[float, float]:
-    """The relief's forward push, which takes no friction, and minus its derivative."""
+    """The forward push of a wall or of an edge's foot, which holds as dry friction does.
+
+    It takes no grip. Also gives minus its derivative.
+    """
     wanted = clamp(0.0, wheel.least_climb, wheel.most_climb) - wheel.climb_stiffness * velocity_x
     is_held = wheel.least_climb < wanted < wheel.most_climb
     return clamp(
@@ -130,6 +180,7 @@ def traction(wheel: WheelState) -> tuple[float, float]:
 def _force_in_wheel_axes(
     work: WheelScratch, load: float, velocity_x: float, velocity_y: float
 ) -> tuple[float, float, float, float, float, float]:
+    """The slip law's force, projected onto the friction ellipse and the axle's bounds."""
     grip_x, grip_y, stiffness = work.grip_x, work.grip_y, 1.0 / work.compliance
     # In units of the friction ellipse, the force is the allowed point nearest to this one.
     wanted_x, wanted_y = -grip_x * velocity_x * stiffness, -grip_y * velocity_y * stiffness

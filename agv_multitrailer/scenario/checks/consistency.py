@@ -61,6 +61,7 @@ def _check_iterative(scenario: Scenario) -> None:
         "battery": scenario.battery,
         "tyre.wear_rate": scenario.tyre.wear_rate,
         "hitch_stiffness": any(trailer.hitch_stiffness for trailer in scenario.trailers),
+        "caster_trail": any(trailer.caster_trail for trailer in scenario.trailers),
     }
     lacking += [name for name, is_used in used.items() if is_used]
     if lacking:

@@ -42,6 +42,9 @@ def check_tractor(tractor: Tractor) -> None:
         refuse(
             "tractor.drive_unit.max_steering_angle", stop, "a steered tractor allows 1.4 at most"
         )
+    if tractor.type != "steered":
+        _refuse_unused(tractor, "tractor", "steering_play", "`type: steered`")
+    _check_casters(tractor, "tractor", tractor.type == "differential", "`type: differential`")
     _check_standing(tractor, "tractor", rear, (tractor.wheelbase, front_track))
     _check_wheel_names(tractor, "tractor", tractor.type, axles)
 
@@ -56,7 +59,8 @@ def check_trailer(trailer: Trailer, where: str) -> None:
     else:
         _refuse_unused(trailer, where, "axle_load_share", "`steering: centre_axle`")
     if kind not in WITH_DRAWBAR:
-        _refuse_unused(trailer, where, "drawbar_length", "`steering: turntable` or `quad_steer`")
+        for name in ("drawbar_length", "steering_play"):
+            _refuse_unused(trailer, where, name, "`steering: turntable` or `quad_steer`")
     elif abs(trailer.wheelbase + trailer.drawbar_length - trailer.length) > 1e-6:
         raise InputError(
             f"{where}.length is {trailer.length:g} m, but must be its wheelbase "
@@ -66,6 +70,8 @@ def check_trailer(trailer: Trailer, where: str) -> None:
     if trailer.hitch_stiffness is None:
         for name in ("hitch_damping", "hitch_slack"):
             _refuse_unused(trailer, where, name, "a `hitch_stiffness`")
+    has_casters = kind in ("fixed_axle", "centre_axle")
+    _check_casters(trailer, where, has_casters, "`steering: fixed_axle` or `centre_axle`")
     _check_standing(trailer, where, rear, front)
     _check_wheel_names(trailer, where, kind, axles)
 
@@ -73,6 +79,16 @@ def check_trailer(trailer: Trailer, where: str) -> None:
 def _refuse_unused(chassis: Chassis, where: str, name: str, needs: str) -> None:
     if getattr(chassis, name) is not None:
         raise InputError(f"{where}.{name} needs {needs}; set that, or remove the key")
+
+
+def _check_casters(chassis: Chassis, where: str, has_casters: bool, needs: str) -> None:
+    if not has_casters:
+        _refuse_unused(chassis, where, "caster_trail", needs)
+    if not chassis.caster_trail and chassis.caster_friction:
+        _refuse_unused(chassis, where, "caster_friction", "a `caster_trail` above 0")
+    if (chassis.caster_trail or 0.0) >= chassis.track / 2:
+        cure = f"must be less than half the track, {chassis.track / 2:g} m"
+        refuse(f"{where}.caster_trail", chassis.caster_trail, cure)
 
 
 def _check_wheel_names(unit: Tractor | Trailer, where: str, kind: str, axles: list[str]) -> None:

@@ -15,6 +15,7 @@ ChassisT = TypeVar("ChassisT", bound=Chassis)
 
 AXLE_LOAD_SHARE = 0.6
 SPRING_TRAVEL = 0.03  # m
+DAMPING_RATIO = 0.2
 
 
 def filled_tractor(tractor: Tractor) -> Tractor:
@@ -29,6 +30,8 @@ def filled_tractor(tractor: Tractor) -> Tractor:
     if tractor.type == "steered":
         tractor = fill(tractor, drive="rear", servo=Servo())
     tractor = _chassis(tractor, middle, 0.3, 1.125 * tractor.wheelbase, tractor.rear_casters)
+    wheels = 2 * (tractor.road_wheels or 1 / (tractor.axle_load_share or 0.5))
+    tractor = _damped(tractor, weight / GRAVITY / wheels)
     return replace(tractor, drive_unit=_drive_unit(tractor, weight))
 
 
@@ -55,14 +58,23 @@ def filled_trailer(trailer: Trailer) -> Trailer:
         critical = 2 * math.sqrt(trailer.hitch_stiffness * laden_mass(trailer))
         trailer = fill(trailer, hitch_damping=0.1 * critical, hitch_slack=0.0)
     if trailer.steering != "centre_axle":
-        return _chassis(trailer, trailer.wheelbase / 2, 0.5, trailer.wheelbase, None)
+        trailer = _chassis(trailer, trailer.wheelbase / 2, 0.5, trailer.wheelbase, None)
+        return _damped(trailer, laden_mass(trailer) / (3 if trailer.steering == "two_wheel" else 4))
     trailer = fill(trailer, axle_load_share=AXLE_LOAD_SHARE)
-    trailer = _sprung(trailer, GRAVITY * laden_mass(trailer) * trailer.axle_load_share / 2)
+    on_wheel = laden_mass(trailer) * trailer.axle_load_share / 2
+    trailer = _damped(
+        _sprung(trailer, GRAVITY * laden_mass(trailer) * trailer.axle_load_share / 2), on_wheel
+    )
     return _chassis(trailer, 0.0, 0.5, trailer.wheelbase, trailer.wheelbase)
 
 
 def _sprung(chassis: ChassisT, wheel_load: float) -> ChassisT:
     return fill(chassis, wheel_stiffness=min(max(wheel_load / SPRING_TRAVEL, 1.0), 1e10))
+
+
+def _damped(chassis: ChassisT, mass_on_wheel: float) -> ChassisT:
+    critical = 2 * math.sqrt(chassis.wheel_stiffness * mass_on_wheel)
+    return fill(chassis, wheel_damping=DAMPING_RATIO * critical)
 
 
 def _lengths(trailer: Trailer) -> Trailer:
@@ -99,7 +111,12 @@ def _chassis(
         fill(package, position=(middle, 0.0, body.height + package.size[2] / 2))
         for package in chassis.packages
     )
-    inertia = chassis.mass * ((body.front + body.rear) ** 2 + body.width**2) / 12
-    return replace(
-        fill(chassis, inertia=inertia, wheel_stiffness=2e5), body=body, packages=packages
+    length, width, height = (body.front + body.rear) ** 2, body.width**2, body.height**2
+    chassis = fill(
+        chassis,
+        inertia=chassis.mass * (length + width) / 12,
+        roll_inertia=chassis.mass * (width + height) / 12,
+        pitch_inertia=chassis.mass * (length + height) / 12,
+        wheel_stiffness=2e5,
     )
+    return replace(chassis, body=body, packages=packages)

@@ -34,6 +34,9 @@ class Start:
         None,
     )
     speed: float = key(SPEED, "Of the pivot, for a rolling start", 0.0)
+    caster_angle: float = key(
+        HEADING, "Of casters with `caster_trail`; 0 is as after driving forward", 0.0
+    )
 
 
 @dataclass(frozen=True)
@@ -93,7 +96,7 @@ class Scenario:
     record: str = key(Choice("standard", "full"), "Which columns the trace has", "standard")
     record_every: int = key(Number("", 1, MAX_STEPS, whole=True), "Steps between its rows", 1)
     stop_on: tuple[str, ...] = key(
-        ListOf(Choice(*STOPPING_EVENTS, "blocked", "battery_empty", "load_shift"), 20),
+        ListOf(Choice(*STOPPING_EVENTS, "blocked", "battery_empty", "load_shift", "side_lift"), 20),
         "Events that end the run",
         STOPPING_EVENTS,
     )

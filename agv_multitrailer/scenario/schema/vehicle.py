@@ -85,6 +85,8 @@ class Chassis:
     inertia: float = key(
         INERTIA, "Yaw inertia about `cm`, without packages", derived="uniform over `body`"
     )
+    roll_inertia: float = key(INERTIA, "The same in roll", derived="uniform over `body`")
+    pitch_inertia: float = key(INERTIA, "The same in pitch", derived="uniform over `body`")
     cm: Triple = key(
         POSITION,
         "Centre of mass in the unit's frame, without packages",
@@ -99,8 +101,26 @@ class Chassis:
     packages: tuple[Package, ...] = key(ListOf(Group(Package), 100), "Its loads", ())
     wheel_stiffness: float = key(
         Number("N/m", 1, 1e10),
-        "Of a wheel with the frame's give; it shares the load on an uneven floor",
+        "Of a wheel with the frame's give; a unit on soft ones leans, and tips sooner",
         derived="200000; with over two axles, springs that sink 3 cm",
+    )
+    wheel_damping: float = key(
+        Number("N·s/m", 0, 1e12), "Beside that spring", derived="a fifth of critical in heave"
+    )
+    caster_trail: float | None = key(
+        Number("m", 0, 0.5),
+        "Swivel axis back to the wheel of each [caster](trains.md#casters); none swivels at once",
+        None,
+    )
+    caster_friction: float | None = key(
+        Number("m", 0, 0.1),
+        "With `caster_trail`: the bearing's torque over the caster's load",
+        None,
+    )
+    steering_play: float | None = key(
+        Number("rad", 0, 0.2),
+        "`steered`, `turntable` and `quad_steer`: [free play](trains.md#steering-play), end to end",
+        None,
     )
 
 

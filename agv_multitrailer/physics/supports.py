@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import entry_point, feature, kernel
-from ...vehicle.model import Model
-from ..scratch import Scratch
-from ..state import PhysicsState, SupportEdge
+from ..kernels import entry_point, feature, kernel
+from ..vehicle.model import Model
+from .scratch import Scratch
+from .state import PhysicsState, SupportEdge
 
 INSIDE = 1e-9  # how far inside its polygon a capsizing body's resultant is held
 
@@ -51,6 +51,7 @@ def swivel_supports(model: Model, state: PhysicsState, index: int) -> None:
 
 @kernel
 def _join(edge: SupportEdge, x: float, y: float, next_x: float, next_y: float, side: float) -> None:
+    """The edge through two points, in Hesse normal form; `side` -1 mirrors it."""
     length = math.sqrt((next_x - x) ** 2 + (next_y - y) ** 2)
     normal_x, normal_y = (y - next_y) / length, (next_x - x) / length
     edge.normal_x, edge.normal_y = normal_x, side * normal_y
@@ -58,15 +59,22 @@ def _join(edge: SupportEdge, x: float, y: float, next_x: float, next_y: float, s
 
 
 @kernel
-def _hold_within_polygon(
-    model: Model, state: PhysicsState, index: int, x: float, y: float
-) -> tuple[float, float]:
-    """Set the capsize margin, and draw a resultant outside the polygon back onto its edge."""
+def distance_inside(model: Model, state: PhysicsState, index: int, x: float, y: float) -> float:
+    """Of a point in a body's support polygon: the least offset - normal · point of its edges."""
     fixed = model.bodies[index]
     nearest = fixed.safest_distance
     for number in range(fixed.first_edge, fixed.end_edge):
         edge = state.edges[number]
         nearest = min(nearest, edge.offset - edge.normal_x * x - edge.normal_y * y)
+    return nearest
+
+
+@kernel
+def _hold_within_polygon(
+    model: Model, state: PhysicsState, index: int, x: float, y: float
+) -> tuple[float, float]:
+    """Set the capsize margin, and draw a resultant outside the polygon back onto its edge."""
+    fixed, nearest = model.bodies[index], distance_inside(model, state, index, x, y)
     state.bodies[index].capsize_margin = max(0.0, nearest / fixed.safest_distance)
     if nearest >= 0.0:
         return x, y
@@ -90,7 +98,7 @@ def _share_weight(
     x: float,
     y: float,
 ) -> None:
-    """As springs would."""
+    """As springs would: N = share W + share_x W x + share_y W y."""
     fixed, least, carried = model.bodies[index], 0.0, 0.0
     moment_x, moment_y = weight * x, weight * y
     for number in range(fixed.first_support, fixed.end_wheel):
@@ -117,7 +125,7 @@ def share_with_lifting(
     x: float,
     y: float,
 ) -> float:
-    """Leaves out the wheels that would have to pull, and returns what all carry."""
+    """An active-set method: leave out the wheels that would have to pull. Gives what all carry."""
     fixed, carried = model.bodies[index], 0.0
     for number in range(fixed.first_support, fixed.end_wheel):
         scratch.wheels[number].is_down = True

@@ -1,0 +1,97 @@
+"""Lets a train at its start sink onto its springs, so that no run begins with a bounce."""
+
+from __future__ import annotations
+
+from ...kernels import feature, kernel
+from ...vehicle.model import Model
+from ...world.world import World
+from ..ground.friction import sample_floor
+from ..ground.terrain import sample_terrain
+from ..motion import place_bodies
+from ..scratch import Scratch
+from ..state import PhysicsState
+from ..statics import adopt_loads
+from .joint import prepare_joints
+from .loads import find_joint_forces
+from .rollover import update_rollover
+from .step import find_forces
+from .suspension import prepare_wheel_springs, rise_of
+
+SLOW_MOTION = 1e14  # s over which a round moves the springs, so that no inertia or friction counts
+RELUCTANCE = 1.0  # m: N·m/rad per N of weight; it bounds a round's turn of a body that is falling
+MAX_ROUNDS = 400
+SETTLED = 1e-11  # m and rad
+STEP = 0.01  # s; the start does not depend on the run's own
+
+
+@feature
+def settle(model: Model, world: World, state: PhysicsState, scratch: Scratch) -> None:
+    """Dynamic relaxation of height and lean, under the level forces of the step's own solver.
+
+    A standing train is held by its brakes, and a rolling one turns as its tyres steer it.
+    """
+    train, first = state.train, state.bodies[0]
+    train.is_settling = True
+    train.brake = 1.0 if first.velocity_x == 0.0 and first.velocity_y == 0.0 else 0.0
+    for _ in range(MAX_ROUNDS):
+        place_bodies(model, state)
+        if model.constants.has_terrain:
+            sample_terrain(model, world, state, STEP, True)
+        prepare_joints(model, state, scratch, STEP)
+        prepare_wheel_springs(model, state, scratch, STEP)
+        _slow_down_springs(model, state, scratch)
+        find_forces(model, state, scratch, STEP)
+        adopt_loads(state, scratch)
+        find_joint_forces(model, state)
+        sample_floor(model, world, state)
+        moved = _sink(model, state, scratch)
+        update_rollover(model, state)
+        if moved < SETTLED:
+            break
+    train.is_settling, train.brake = False, 0.0
+    _follow_floor(model, state)
+    place_bodies(model, state)
+
+
+@kernel
+def _slow_down_springs(model: Model, state: PhysicsState, scratch: Scratch) -> None:
+    """press = k (s + SLOW_MOTION ṡ), with no damper."""
+    for index in range(len(model.bodies)):
+        body, work = state.bodies[index], scratch.bodies[index]
+        turning = RELUCTANCE * body.mass * model.constants.gravity_z
+        work.lean_hold = SLOW_MOTION * STEP * turning * (1e12 if body.is_over else 1.0)
+        body.lift_rate = 0.0
+    for number in range(len(model.wheels)):
+        fixed, spring = model.wheels[number], scratch.wheels[number]
+        spring.coast_press = fixed.spring * (fixed.rest_sink - rise_of(model, state, number))
+        spring.gain = fixed.spring * SLOW_MOTION
+
+
+@kernel
+def _sink(model: Model, state: PhysicsState, scratch: Scratch) -> float:
+    """Move height and lean by their rates over SLOW_MOTION, and give the largest move."""
+    largest, way = 0.0, SLOW_MOTION * STEP
+    for index in range(len(model.bodies)):
+        body = state.bodies[index]
+        z, x, y = body.z_acceleration, body.lean_acceleration_x, body.lean_acceleration_y
+        body.z, body.lean_x, body.lean_y = (
+            body.z + way * z,
+            body.lean_x + way * x,
+            body.lean_y + way * y,
+        )
+        largest = max(largest, way * max(abs(z), abs(x), abs(y)))
+    return largest
+
+
+@kernel
+def _follow_floor(model: Model, state: PhysicsState) -> None:
+    """On a ramp, ż = its gradient · v, and a body that turns keeps its tilt: u̇ = -ψ̇ x u."""
+    for index in range(len(model.bodies)):
+        body = state.bodies[index]
+        forward = body.cos_yaw * body.velocity_x + body.sin_yaw * body.velocity_y
+        leftward = body.cos_yaw * body.velocity_y - body.sin_yaw * body.velocity_x
+        body.z_rate = body.rise_x * forward + body.rise_y * leftward
+        body.lean_rate_x, body.lean_rate_y = (
+            -body.yaw_rate * body.rise_y,
+            body.yaw_rate * body.rise_x,
+        )

@@ -111,7 +111,12 @@ def _gap_between_units(model: Model, state: PhysicsState, scratch: Scratch) -> f
             if spare <= 0.0 and _may_collide(shape, other):
                 gap = separation(box, other_box)
                 least = min(least, gap)
-                if gap <= 0.0:
+                # A unit that falls onto the next has capsized, and that is the event to name.
+                rolls = (
+                    state.bodies[shape.body].rollover_alarms
+                    | state.bodies[other.body].rollover_alarms
+                )
+                if gap <= 0.0 and rolls == 0:
                     state.shapes[index].touches_unit = state.shapes[number].touches_unit = True
             # Joints are at most `reach` apart, so the next few cannot be near either.
             number -= 1 + int(max(spare, 0.0) / reach)

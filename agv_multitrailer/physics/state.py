@@ -98,7 +98,6 @@ class WheelState:
     gradient_x: float  # of the floor, along which its spring is pushed
     gradient_y: float
     hub_lever: float  # radius times its gradient against its body's: an edge pushes at the hub
-    slope_cos: float  # of the floor under its body
     rise_rate: float  # of late
     stuck_for: float  # s, against an edge
     alarms: int  # from the relief

@@ -138,7 +138,7 @@ def _wheels(link: Link, index: int, caster_angle: float) -> list[Fields]:
             axle.wheel_radius,
             0.6 * axle.wheel_radius**2,
         )
-        fields |= {"path_ratio": 1.0, "slope_cos": 1.0}
+        fields |= {"path_ratio": 1.0}
         fields["is_special"] = any((axle.steer_arm, axle.steering_play, axle.trail))
         # A body that is part of the next has that one's joint at its own frame.
         fields |= {"support_x": axle.x if link.is_part_of_next else fields["x"], "support_y": y}

@@ -9,6 +9,7 @@ from ...vehicle.model import LEFT, RIGHT, Model
 from ...world.terrain import rest_height
 from ...world.world import World
 from ..events import BLOCKED, JOLT
+from ..lean import uprightness
 from ..motion import wheel_place
 from ..state import PhysicsState, WheelState
 
@@ -139,17 +140,15 @@ def _push_wheel(
     across = clamp(body.cos_yaw * rise_north - body.sin_yaw * rise_east, -STEEPEST, STEEPEST)
 
     wheel.is_special, wheel.is_at_wall = True, wall_ahead or wall_behind
-    wheel.slope_cos = math.sqrt(1.0 - body.rise_x * body.rise_x - body.rise_y * body.rise_y)
     gradient = 0.0 if wheel.is_at_wall else ahead if wheel.velocity_x >= 0.0 else behind
     wheel.path_ratio = math.sqrt(1.0 + (gradient - body.rise_x) ** 2)
     if abs(wheel.velocity_x) <= STANDING and not wheel.is_at_wall:
         gradient = 0.5 * (ahead + behind)
     wheel.hub_lever = 0.0 if wheel.is_at_wall else wheel.radius * (gradient - body.rise_x)
-    share = (
-        0.0 if state.train.is_settling else 1.0
-    )  # that its spring takes; `climbing_force` does the rest
+    # While the train settles, `climbing_force` gives the whole push and the spring none.
+    share = 0.0 if state.train.is_settling else 1.0
     wheel.gradient_x, wheel.gradient_y = share * gradient, share * across
-    per_cos = 1.0 / wheel.slope_cos
+    per_cos = 1.0 / uprightness(body.rise_x, body.rise_y)
     wheel.fall_ahead = -WALL_GRADIENT if wall_ahead else (wheel.gradient_x - ahead) * per_cos
     wheel.fall_behind = WALL_GRADIENT if wall_behind else (wheel.gradient_x - behind) * per_cos
     wheel.fall_across = (wheel.gradient_y - across) * per_cos

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ...kernels import entry_point, kernel
+from ...kernels import clamp, entry_point, kernel
 from ...vehicle.model import CASTER, Model
+from ..lean import uprightness
 from ..motion import acceleration_at, floor_gravity
 from ..scratch import Scratch
 from ..state import PhysicsState
@@ -11,14 +12,23 @@ from .inertia import forward_mass
 
 LOAD_TOLERANCE = 1e-5  # of a body's weight
 FRICTION_TOLERANCE = 1e-6
+MOST_CLIMBING = 0.2  # g; more is a blow, not a drive along a slope
 
 
 @kernel
-def find_loads(state: PhysicsState, scratch: Scratch) -> None:
-    """N = max(press, 0) cos θ, where θ is the slope of the floor under the body."""
-    for number in range(len(state.wheels)):
-        wheel = state.wheels[number]
-        scratch.wheels[number].new_load = max(wheel.press, 0.0) * wheel.slope_cos
+def find_loads(model: Model, state: PhysicsState, scratch: Scratch) -> None:
+    """N = max(press, 0) cos θ g / (g + a sin θ), where the floor under the body slopes by θ.
+
+    The last factor takes out the upward part of an acceleration a along that slope.
+    """
+    for index in range(len(model.bodies)):
+        fixed, body, normal = model.bodies[index], state.bodies[index], 1.0
+        if model.constants.has_terrain:
+            climbing = body.rise_x * body.acceleration_x + body.rise_y * body.acceleration_y
+            climbing = clamp(climbing / model.constants.gravity_z, -MOST_CLIMBING, MOST_CLIMBING)
+            normal = uprightness(body.rise_x, body.rise_y) / (1.0 + climbing)
+        for number in range(fixed.first_wheel, fixed.end_wheel):
+            scratch.wheels[number].new_load = max(state.wheels[number].press, 0.0) * normal
 
 
 @entry_point

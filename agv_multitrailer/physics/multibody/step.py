@@ -69,7 +69,7 @@ def _roll_on(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> 
         share_drive(model, state)
         if not solve_rolling(model, state, scratch, dt):
             return False
-        find_loads(state, scratch)
+        find_loads(model, state, scratch)
         grips, loads_are_near = still_grips(model, state, scratch)
         if not grips:
             return False
@@ -89,7 +89,7 @@ def find_forces(model: Model, state: PhysicsState, scratch: Scratch, dt: float) 
         share_drive(model, state)
         prepare_tyres(model, state, scratch, dt)
         solved = solve_contacts(model, state, scratch, dt)
-        find_loads(state, scratch)
+        find_loads(model, state, scratch)
         settled = (
             loads_have_settled(model, state, scratch)
             and prediction_error(state, scratch) < PREDICTION_TOLERANCE

@@ -1,0 +1,90 @@
+"""The speed from which a train's sway grows by itself, found by disturbing straight drives."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...scenario.load import load_without_warnings
+from ...scenario.schema.root import MAX_STEPS, Scenario
+from ...scenario.schema.schedule import lowest
+from ...scenario.turning import train_length
+from ...simulation.engine import Engine
+from ...simulation.view import COMPLETED
+from ..limits.trials import Data, boundary
+from .load_cases import load_cases
+
+SLOWEST, FIRST_TRIED, FASTEST = 0.1, 0.6, 20.0  # m/s
+SCAN_RATIO = 1.25
+DISTURBANCE = 1e-4  # rad; small, since a long train amplifies it even while it is stable
+NOISE, WIDE_SWAY = 1e-7, 0.02  # rad from side to side
+SHORTEST_TRIAL, TRAIN_LENGTHS = 20.0, 5.0  # s, and how far it drives beyond that
+
+
+class Snaking(NamedTuple):
+    speed: float  # the highest found at which sway still dies away
+    unit: str  # that swings widest just above it
+
+
+def snaking_onset(scenario: Scenario, fastest: float = FASTEST) -> Snaking | None:
+    """The lowest of all its load cases, searched from below; None if there is none that slow."""
+    trains, good = _trains(scenario), SLOWEST
+    while good < fastest:
+        speed = min(max(FIRST_TRIED, SCAN_RATIO * good), fastest)
+        if unit := _swaying_unit(trains, speed):
+            onset = boundary(lambda tried: not _swaying_unit(trains, tried), good, speed)
+            return Snaking(onset, unit)
+        good = speed
+    return None
+
+
+def snaking_below(scenario: Scenario, speed: float) -> Snaking | None:
+    """`snaking_onset` for a train that snakes at this speed. For most, one trial says no."""
+    if speed <= SLOWEST or not _swaying_unit(_trains(scenario), speed):
+        return None
+    return snaking_onset(scenario, speed)
+
+
+def _trains(scenario: Scenario) -> list[Data]:
+    """With ample grip, since small sway does not depend on it; on a slope, up it and down it."""
+    rise_x, rise_y = scenario.floor.slope
+    floor = {
+        "friction": 1.0,
+        "rolling_resistance": lowest(scenario.floor.rolling_resistance),
+        "slope": [rise_x, rise_y],
+    }
+    yaws = [math.atan2(rise_y, rise_x), math.atan2(-rise_y, -rise_x)] if rise_x or rise_y else [0]
+    return [
+        {**case, "battery": None, "floor": floor, "start": {"yaw": yaw}}
+        for case in load_cases(scenario)
+        if case["trailers"]
+        for yaw in yaws
+    ]
+
+
+def _swaying_unit(trains: list[Data], speed: float) -> str | None:
+    return next(filter(None, (_sways(data, speed) for data in trains)), None)
+
+
+def _sways(data: Data, speed: float) -> str | None:
+    """The unit whose hitch swings widest, if the swing is no smaller in the last quarter."""
+    drive = {**data, "start": data["start"] | {"speed": speed}, "speed": speed}
+    drive |= {"path": {"type": "line"}, "record_every": MAX_STEPS}
+    duration = SHORTEST_TRIAL + TRAIN_LENGTHS * train_length(load_without_warnings(drive)) / speed
+    engine = Engine(load_without_warnings(drive | {"duration": duration}), keep_trace=False)
+    play = max(unit.get("steering_play") or 0.0 for unit in (data["tractor"], *data["trailers"]))
+    engine.misalign_trailers(DISTURBANCE + 2 * play)
+    engine.drive_to_end()
+    log = engine.log.whole()
+    angles, share = np.diff(log["yaw"][:, 1:]), log["t"] / max(engine.time, 1e-9)
+    if engine.outcome != COMPLETED:  # by sway, unless it cannot drive straight at all
+        swings = np.ptp(angles, axis=0)
+        grows = swings.max() > WIDE_SWAY
+    else:
+        before = np.ptp(angles[(share > 0.5) & (share <= 0.75)], axis=0).max()
+        swings = np.ptp(angles[share > 0.75], axis=0)
+        # Within its play a wheel may shuttle for ever.
+        grows = swings.max() > min(max(before, NOISE), WIDE_SWAY) + 4 * play
+    return engine.links[2 + int(swings.argmax())].unit if grows else None

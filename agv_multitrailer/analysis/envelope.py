@@ -23,10 +23,22 @@ STEEPEST = 1.5  # sideways over forward movement, up to which a rectangle counts
 SMALLEST_HOLE = 0.001  # m²
 
 
-def on_floor(log: Log, body: int, points: Any) -> Places:
-    """Points of a body, as x + iy in its frame: a row for each entry of the log."""
-    origin = log["x"][:, body] + 1j * log["y"][:, body]
-    return origin[:, None] + np.exp(1j * log["yaw"][:, body, None]) * np.asarray(points)
+def on_floor(log: Log, body: int, points: Any, height: float = 0.0) -> Places:
+    """Under points of a body at this height, as x + iy in its frame: a row for each log entry."""
+    origin, lean = log["x"][:, body] + 1j * log["y"][:, body], _lean(log, body)
+    turn = np.exp(1j * log["yaw"][:, body, None])
+    return origin[:, None] + turn * (np.asarray(points) + height * lean[:, None])
+
+
+def _lean(log: Log, body: int) -> Places:
+    return log["lean_x"][:, body] + 1j * log["lean_y"][:, body]
+
+
+def faces(log: Log, body: int, link: Link) -> list[Rectangle]:
+    """Its footprint at height 0, and the tops of its shapes where its lean moves them."""
+    lean = float(abs(_lean(log, body)).max())
+    tops = [shape for shape in link.footprint(lean) if lean * shape.height > TOLERANCE]
+    return [*(shape._replace(height=0.0) for shape in link.footprint()), *tops]
 
 
 def corners_of(shape: Rectangle) -> Places:
@@ -46,7 +58,7 @@ def swept_area(links: list[Link], log: Log) -> Area:
     pieces = [
         piece
         for body, link in enumerate(links)
-        for shape in link.footprint()
+        for shape in faces(log, body, link)
         if shape.kind != "bar"
         for piece in _swept_pieces(log, body, link, shape)
     ]
@@ -58,7 +70,7 @@ def swept_area(links: list[Link], log: Log) -> Area:
 def _swept_pieces(log: Log, body: int, link: Link, shape: Rectangle) -> Iterator[Area]:
     """While it rolls, lines across it sweep ribbons. In other moves, its slices sweep hulls."""
     log = _without_standing(log, body, shape)
-    corners, yaw = on_floor(log, body, corners_of(shape)), log["yaw"][:, body]
+    corners, yaw = on_floor(log, body, corners_of(shape), shape.height), log["yaw"][:, body]
     moves = np.diff(corners, axis=0) * np.exp(-1j * yaw[:-1, None])
     forward = (STEEPEST * moves.real >= abs(moves.imag)).all(axis=1)
     backward = (-STEEPEST * moves.real >= abs(moves.imag)).all(axis=1)
@@ -67,7 +79,7 @@ def _swept_pieces(log: Log, body: int, link: Link, shape: Rectangle) -> Iterator
     manner = np.where(forward, 1, np.where(backward, 2, 0))
     ends = np.flatnonzero(np.diff(manner + 3 * quarter, prepend=-1, append=-1))
     yield from _polygons(corners[[0, *ends]])
-    sides = on_floor(log, body, side_points(link, shape).ravel())
+    sides = on_floor(log, body, side_points(link, shape).ravel(), shape.height)
     for first, last in pairwise(ends):
         if manner[first]:
             tracks = sides[first : last + 1].T
@@ -80,7 +92,7 @@ def _swept_pieces(log: Log, body: int, link: Link, shape: Rectangle) -> Iterator
 
 def _without_standing(log: Log, body: int, shape: Rectangle) -> Log:
     """A stalled train would leave thousands of nearly equal outlines, which are slow to unite."""
-    corners = on_floor(log, body, corners_of(shape))
+    corners = on_floor(log, body, corners_of(shape), shape.height)
     moved = np.cumsum(abs(np.diff(corners, axis=0, prepend=corners[:1])).max(axis=1))
     firsts = np.unique(moved // TOLERANCE, return_index=True)[1]
     return log if len(firsts) == len(log) else Log(log.rows[np.union1d(firsts, [len(log) - 1])])

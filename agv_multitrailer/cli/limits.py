@@ -46,6 +46,8 @@ def limits(given: Namespace) -> int:
 
 def _find(scenario: Scenario, radii: list[float], deck_friction: float) -> dict[str, Any]:
     from ..analysis.limits import search  # slow, so only once the input has passed
+    from ..analysis.limits.trials import SNAKING
+    from ..analysis.safety import snaking
     from ..analysis.safety.load_cases import load_cases
 
     cases = load_cases(scenario)
@@ -56,11 +58,20 @@ def _find(scenario: Scenario, radii: list[float], deck_friction: float) -> dict[
         for radius in radii
         for kind in search.KINDS
     ]
+    onset, curves = snaking.snaking_onset(scenario), run_jobs(jobs, "limits found")
+    for curve in curves:  # sway takes a while to grow, so a trial overshoots
+        if onset and curve["event"] == SNAKING:
+            curve["speed"] = min(curve["speed"], onset.speed)
     return {
         "format": FORMAT,
         "floor": cases[0]["floor"],
         "deck_friction": deck_friction,
-        "curves": run_jobs(jobs, "limits found"),
+        "curves": curves,
+        "snaking": {
+            "speed": onset and onset.speed,
+            "unit": onset and onset.unit,
+            "searched_to": snaking.FASTEST,
+        },
         "tightest_curve": tightest,
         "most_trailers": search.most_trailers(cases),
         "scenario": to_mapping(scenario),

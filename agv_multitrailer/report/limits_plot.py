@@ -18,6 +18,10 @@ def plot_limits(limits: Mapping[str, Any]) -> bytes:
     axes, curves = figure.subplots(), limits["curves"]
     radii = sorted({entry["radius"] for entry in curves})
     lowest = [min(entry["speed"] for entry in curves if entry["radius"] == r) for r in radii]
+    if (snaking := limits["snaking"]["speed"]) is not None:
+        lowest = [min(speed, snaking) for speed in lowest]
+        if snaking < 1.2 * max(entry["speed"] for entry in curves):
+            axes.axhline(snaking, color="tab:purple", label="snakes, on a straight")
     axes.fill_between(radii, lowest, color="tab:green", alpha=0.12, lw=0, label="below every limit")
     smooth = np.linspace(0.95 * radii[0], 1.02 * radii[-1])
     for kind, title in TITLES.items():

@@ -18,7 +18,7 @@ def limits_text(limits: Entry) -> str:
     rows = [["radius", *TITLES.values(), "first"]]
     for radius, group in groupby(limits["curves"], key=lambda entry: entry["radius"]):
         entries = list(group)
-        rows.append([f"{radius:g} m", *map(_cell, entries), _first(entries)])
+        rows.append([f"{radius:g} m", *map(_cell, entries), _first(entries, limits["snaking"])])
     floor = limits["floor"]
     return "\n".join(
         [
@@ -26,6 +26,7 @@ def limits_text(limits: Entry) -> str:
             "",
             *aligned(rows),
             "",
+            f"snaking, on a straight: {_snaking(limits['snaking'])}",
             f"tightest curve: {_tightest(limits['tightest_curve'])}",
             f"most trailers it can start: {_most(limits['most_trailers'])}",
             "",
@@ -53,8 +54,15 @@ def _cell(entry: Entry) -> str:
     return f"{found} [{entry['formula']:.2f}]"
 
 
-def _first(entries: list[Entry]) -> str:
-    first = min(entries, key=lambda entry: entry["speed"])
+def _snaking(snaking: Entry) -> str:
+    if snaking["speed"] is None:
+        return f"none up to {snaking['searched_to']:g} m/s"
+    return f"from {_speed(snaking)} m/s; {snaking['unit']} swings most widely"
+
+
+def _first(entries: list[Entry], snaking: Entry) -> str:
+    sway = [] if snaking["speed"] is None else [{**snaking, "event": "snaking"}]
+    first = min([*entries, *sway], key=lambda entry: entry["speed"])
     if first["event"] == "undrivable":
         return "it cannot drive this curve at all"
     return f"{_speed(first)} {first['event']}" if first["event"] else f"none up to {_speed(first)}"

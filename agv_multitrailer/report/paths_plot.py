@@ -21,6 +21,8 @@ from .picture import png_of
 
 MAX_ROWS = 20_000
 MAX_LEGEND_UNITS = 8
+POSE = ("t", "x", "y", "yaw", "roll", "pitch")
+VISIBLE_TILT = 0.02  # rad
 
 Trace = Mapping[str, Any]
 
@@ -57,7 +59,7 @@ def _read_poses(path: Path, rows: float) -> Trace:
         for number, line in enumerate(file):
             if number % (1 + int(rows) // MAX_ROWS) == 0:
                 kept.append(line)
-    wanted = [i for i, name in enumerate(names) if name.split(".")[-1] in ("t", "x", "y", "yaw")]
+    wanted = [i for i, name in enumerate(names) if name.split(".")[-1] in POSE]
     columns = np.loadtxt([*kept, line], delimiter=",", usecols=wanted).T
     return {names[index]: values for index, values in zip(wanted, columns, strict=True)}
 
@@ -72,6 +74,11 @@ def _draw_unit(axes: Axes, link: Link, trace: Trace, colour: colours.Colour) -> 
     front, rear, side = link.outline.front, -link.outline.rear, 0.5j * link.outline.width
     corners = on_floor(front + side, rear + side, rear - side, front - side)
     axes.fill(*corners, facecolor=colour, edgecolor="black", lw=0.6, zorder=4 if link.length else 5)
+    roll, pitch = (trace.get(f"{link.name}.{name}", [0.0])[-1] for name in ("roll", "pitch"))
+    if max(abs(roll), abs(pitch)) > VISIBLE_TILT:  # its top, beside its foot
+        shift = link.footprint()[0].height * complex(np.sin(pitch), -np.sin(roll))
+        top = on_floor(*(shift + c for c in (front + side, rear + side, rear - side, front - side)))
+        axes.fill(*top, facecolor=colour, edgecolor="black", lw=0.6, ls="--", alpha=0.6, zorder=5)
     axes.plot(*on_floor(link.length, -link.hitch_offset), c="black", lw=1.2, zorder=3)
 
 

@@ -11,7 +11,7 @@ from .schema.path import Line
 from .schema.relief import Ramp
 from .schema.root import Scenario
 from .schema.schedule import Schedule, initial
-from .schema.vehicle import SWIVELLING, WITH_DRAWBAR, Chassis, Trailer
+from .schema.vehicle import SWIVELLING, WITH_DRAWBAR, Chassis, Tractor, Trailer
 
 GRAVITY = 9.81
 
@@ -172,3 +172,27 @@ def trailer_brake_force(scenario: Scenario) -> float:
 def rolling_force(scenario: Scenario) -> float:
     weight = total_mass(scenario) * gravity_on_floor(scenario)[2]
     return initial(scenario.floor.rolling_resistance) * weight
+
+
+def roll_stiffness(unit: Tractor | Trailer) -> float:
+    """Σ k y² of the wheels that hold it upright, in N·m/rad."""
+    if isinstance(unit, Trailer):
+        axles = 1 if unit.steering == "two_wheel" else 1 / (unit.axle_load_share or 0.5)
+        squares = axles * unit.track**2
+    elif unit.type == "hybrid":
+        squares = unit.track**2
+    elif unit.type == "tracked":
+        squares = unit.road_wheels * unit.drive_unit.track**2
+    else:
+        squares = unit.drive_unit.track**2 + (1 / (unit.axle_load_share or 0.5) - 1) * unit.track**2
+    return unit.wheel_stiffness * squares / 2
+
+
+def sway_rate(scenario: Scenario, trailer: Trailer, speed: float) -> float:
+    """Roughly the fastest sway, in rad/s: its wheels' own, 2 v / trail, or that on slipping tyres.
+
+    The second is √(C trail / I), with the cornering stiffness C = N / k2 and I the yaw inertia.
+    """
+    trail = trailer.drawbar_length or trailer.length
+    cornering = GRAVITY * trailer.mass / 2 / max(scenario.tyre.lateral_slip, 1e-9)
+    return min(2 * speed / trail, math.sqrt(cornering * trail / trailer.inertia))

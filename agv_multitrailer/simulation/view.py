@@ -48,6 +48,10 @@ class UnitState:
     mass: float = math.nan
     skid_margin: float = math.nan
     capsize_margin: float = math.nan
+    # With no columns: how fast it rises, rolls and pitches.
+    vertical_speed: float = 0.0
+    roll_rate: float = 0.0
+    pitch_rate: float = 0.0
 
 
 class BatteryView(NamedTuple):
@@ -202,3 +206,7 @@ def locate_units(model: Model, world: World, state: PhysicsState, buffer: RowBuf
         append(buffer, (x, y, body.yaw, speed, leftward, body.yaw_rate))
         append(buffer, unit_attitude(model, world, state, index))
         append(buffer, (body.mass, body.skid_margin, body.capsize_margin))
+        # Along its own z axis, to which a steady climb adds nothing.
+        rising = body.z_rate + model.bodies[index].length * body.lean_rate_x
+        rising += body.lean_x * speed + body.lean_y * leftward if model.constants.leans else 0.0
+        append(buffer, (rising, -body.lean_rate_y, body.lean_rate_x))

@@ -81,7 +81,8 @@ class PoseTopics:
                 pose.position.x, pose.position.y, pose.position.z = unit.x, unit.y, unit.z
                 set_rotation(pose.orientation, unit.yaw, unit.roll, unit.pitch)
                 twist.linear.x, twist.linear.y = unit.speed, unit.lateral_speed
-                twist.angular.z = unit.yaw_rate
+                twist.linear.z, twist.angular.z = unit.vertical_speed, unit.yaw_rate
+                twist.angular.x, twist.angular.y = unit.roll_rate, unit.pitch_rate
                 publisher.publish(message)
 
     def _fixed_transforms(self, frames: Frames) -> list[Message]:

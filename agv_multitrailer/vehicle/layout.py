@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ..scenario import train
 from ..scenario.schema.root import Scenario
+from ..scenario.schema.schedule import highest
 from ..scenario.schema.vehicle import Chassis, DriveUnit, Outline, Tractor, Trailer
 from .links import BAR_WIDTH, Axle, Link
 from .model import CASTER, DRIVEN, FIXED
@@ -188,6 +189,12 @@ def _casters(
     per_lever = (1 - axle_share) / axle_share / (ahead + behind)
     rear = replace(front, name="rear_", x=-behind, stiffness=per_lever * ahead)
     return replace(front, stiffness=per_lever * behind), rear
+
+
+def hardest_caster_angle(scenario: Scenario) -> float:
+    """For a start: a caster at this angle resists with N (f cos + swivel drag sin), at its most."""
+    drag = max(axle.swivel_drag for link in lay_out(scenario) for axle in link.axles)
+    return math.atan2(drag, highest(scenario.floor.rolling_resistance))
 
 
 def _link(

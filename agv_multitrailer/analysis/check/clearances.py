@@ -13,7 +13,7 @@ from ...simulation.rows import Array
 from ...vehicle.links import Link
 from ...world.occupancy import Grid, occupied_boxes
 from ...world.site import read_site
-from ..envelope import Places, corners_of, on_floor
+from ..envelope import Places, corners_of, faces, on_floor
 from ..findings import FAILURE, WARNING, Finding
 
 SAME_PLACE = 1.0  # m that the pivot runs between two narrow moments of one place
@@ -41,9 +41,13 @@ def _finding(
     entry, body = map(int, np.unravel_index(log["clearance"].argmin(), log["clearance"].shape))
     moment, link, gap = Log(log.rows[[entry]]), links[body], log["clearance"][entry, body]
     pairs = [
-        (*_nearest(on_floor(moment, body, corners_of(shape))[0], grid, boxes), what, shape.kind)
+        (
+            *_nearest(on_floor(moment, body, corners_of(shape), shape.height)[0], grid, boxes),
+            what,
+            shape.kind,
+        )
         for what, (grid, boxes) in obstacles.items()
-        for shape in link.footprint()
+        for shape in faces(moment, body, link)
         if len(boxes)
     ]
     _, spot, what, part = min(pairs, key=lambda pair: pair[0])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -20,11 +21,13 @@ from ..envelope import corners_of, on_floor
 from ..event_findings import MEANINGS, place_of
 from ..findings import FAILURE, WARNING, Finding
 from ..safety.emergency_stops import Stop
+from ..safety.snaking import snaking_below
 
 STOP_TROUBLES = {
     "capsize": FAILURE,
     "jackknife": FAILURE,
     "collision": FAILURE,
+    "side_lift": FAILURE,
     "skid": WARNING,
     "load_shift": WARNING,
 }
@@ -101,6 +104,24 @@ def stop_findings(stops: list[Stop], events: Sequence[Event]) -> Iterator[Findin
             text = f"In an emergency stop from {abs(stop.speed):.2f} m/s here, {unit} {what}."
             cure = "Drive slower here, or soften `drive_unit.brake_force` so that no wheel locks."
             yield Finding(severity, f"emergency_{kind}", text, cure, unit, stop.t, stop.x, stop.y)
+
+
+def snaking_findings(scenario: Scenario, links: list[Link], log: Log) -> Iterator[Finding]:
+    """A drive that is exactly straight would not show it."""
+    speeds = log["speed"][:, 0]
+    if snaking := snaking_below(scenario, float(speeds.max())):
+        onset, body = (
+            math.floor(100 * snaking.speed) / 100,
+            [k.name for k in links].index(snaking.unit),
+        )
+        text = (
+            f"The train snakes from {onset:.2f} m/s, {snaking.unit} most widely: any sway grows. "
+            f"It reaches {speeds.max():.2f} m/s."
+        )
+        cure = "Drive slower, tow fewer trailers, or shorten their `hitch_offset`."
+        yield _at(
+            log, (speeds > snaking.speed).argmax(), body, links, FAILURE, "snaking", text, cure
+        )
 
 
 def loaded_findings(loaded: RunView, drive: RunView) -> Iterator[Finding]:

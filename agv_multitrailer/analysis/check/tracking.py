@@ -10,7 +10,7 @@ from ...control.sampled_line import SampledLine
 from ...simulation.log import Log
 from ...simulation.rows import Array
 from ...vehicle.links import Link
-from ..envelope import Places, on_floor, side_points
+from ..envelope import Places, faces, on_floor, side_points
 
 ROUNDS = 8
 
@@ -36,11 +36,12 @@ def track_along(samples: SampledLine, links: list[Link], log: Log) -> Tracking:
         has_joined = (samples.direction * (stations - start) >= 0) | is_reversing
         off_tracking.append(float(abs(offsets[has_joined]).max(initial=0.0)))
         ahead = frame
-        for shape in link.footprint():
+        for shape in faces(log, body, link):
             if shape.kind != "bar":
                 points = side_points(link, shape).ravel()
                 guesses = stations[has_joined, None] + samples.direction * points.real
-                places, beside = _abreast(samples, on_floor(log, body, points)[has_joined], guesses)
+                under = on_floor(log, body, points, shape.height)[has_joined]
+                places, beside = _abreast(samples, under, guesses)
                 np.maximum.at(left, samples.index_of(places).ravel(), beside.ravel())
                 np.maximum.at(right, samples.index_of(places).ravel(), -beside.ravel())
     return Tracking(off_tracking, left, right)

@@ -84,6 +84,7 @@ def check_drive(drive: Engine, note: Callable[[str], None]) -> Check:
         *clearance_findings(scenario, links, log),
         *([route_findings.unfinished(links, log)] if _is_unfinished(drive) else []),
         *route_findings.steering_findings(links, log),
+        *route_findings.snaking_findings(scenario, links, log),
         *route_findings.stop_findings(stops, drive.events),
         *route_findings.loaded_findings(loaded, drive),
         *route_findings.margin_findings(scenario, links, log),

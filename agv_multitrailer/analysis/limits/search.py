@@ -11,6 +11,7 @@ from ...scenario.load import load_without_warnings
 from ...scenario.schema.root import STOPPING_EVENTS
 from ...scenario.schema.vehicle import MAX_TRAILERS
 from ...simulation.engine import Engine
+from ...vehicle.layout import hardest_caster_angle
 from ..safety.load_cases import sides, unsecured
 from .formulas import least_stability, point_mass_speed
 from .trials import Data, Limit, boundary, holds, speed_limit
@@ -21,6 +22,7 @@ AMPLE_FRICTION = 3.0
 CRAWL = 0.3  # m/s
 ROUND_RADII = (1, 1.5, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
 RADIUS_COUNT = 6
+WIND_UP, PULL = 0.5, 1.5  # s of a trial start
 
 
 def default_radii(tightest: float) -> list[float]:
@@ -104,14 +106,24 @@ def _most_trailers(case: Data) -> dict[str, Any]:
 
 def _why_no_start(case: Data, count: int) -> str | None:
     rise_x, rise_y = case["floor"]["slope"]
-    uphill = {**case, "start": {"yaw": math.atan2(rise_y, rise_x)}, "path": {"type": "line"}}
+    uphill: dict[str, Any] = {
+        **case,
+        "start": {"yaw": math.atan2(rise_y, rise_x)},
+        "path": {"type": "line"},
+    }
     scenario = load_without_warnings(uphill, {"trailers.count": count})
     strongest = scenario.tractor.drive_unit.max_force
     force = max(0.0, min(strongest, 0.99 * train.pitching_force(scenario, 1) / 2))
-    controller = {"type": "forces", "points": [[0, force, force]]}
-    trial = {**uphill, "controller": controller, "duration": 0.2, "stop_on": []}
+    # The force builds up against the brake, so that the springs give it no run-up.
+    points = [[0, 0, 0, 1], [WIND_UP, force, force, 1], [WIND_UP, force, force, 0]]
+    trial = {**uphill, "controller": {"type": "forces", "points": points}, "stop_on": []}
+    trial["start"] = uphill["start"] | {"caster_angle": hardest_caster_angle(scenario)}
+    trial["duration"] = WIND_UP + PULL
     result = Engine(load_without_warnings(trial, {"trailers.count": count})).drive_to_end()
-    if result.trace["tractor.speed"][-1] > 1e-6:
+    if any(event["kind"] in ("capsize", "side_lift") for event in result.summary["events"]):
+        return "lifting its nose"
+    pulling = result.trace["t"] > WIND_UP + PULL / 2
+    if result.trace[f"{train.unit_names(scenario)[-1]}.speed"][pulling].min() > 1e-6:
         return None
     if any(event["kind"] == "wheel_spin" for event in result.summary["events"]):
         return "grip"

@@ -7,10 +7,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from ...scenario import turning
 from ...scenario.load import load_without_warnings
 from ...scenario.schema.root import MAX_STEPS, STOPPING_EVENTS, Scenario
 from ...simulation.engine import Engine
+from ...simulation.log import Log
 from ...simulation.result import Result
 
 TOP_SPEED = 12.0  # m/s
@@ -19,6 +22,8 @@ FINE_GAIN_PER_LAP = 0.005  # on a slope, so that the worst heading comes round i
 LONGEST_RAMP = 2000.0  # s
 SETTLING = 5.0  # s
 LARGEST_ERROR = 0.02  # m from the line, for a train that holds its curve
+SNAKING = "snaking"  # in place of the event that sway has led to
+SWAY_TIME, SWAY_ANGLE, SWAY_SWINGS = 10.0, 0.01, 4  # s, rad each way, and how often at least
 
 Data = Mapping[str, Any]  # a scenario's keys, without path, speed or controller
 
@@ -48,7 +53,7 @@ def _drive(
     top: float,
     rate: float,
     stay: float = SETTLING,
-) -> tuple[Result, float]:
+) -> tuple[Limit, Result, float]:
     """Reach `held`, settle, then gain speed at `rate` up to `top`. Also gives when that began."""
     acceleration = on_circle(data, radius, side).controller.max_acceleration
     reached = min(held / acceleration, LONGEST_RAMP)
@@ -56,23 +61,37 @@ def _drive(
     ended = began + min((top - held) / min(rate, acceleration), LONGEST_RAMP)
     points = [[0, 0], [reached, held], [began, held], [ended, top]]
     speed = {"type": "table", "points": points}
-    return Engine(
-        on_circle(data, radius, side, speed=speed, duration=ended + stay)
-    ).drive_to_end(), began
+    stop_on = [*data.get("stop_on", STOPPING_EVENTS), "side_lift"]
+    engine = Engine(
+        on_circle(data, radius, side, speed=speed, duration=ended + stay, stop_on=stop_on)
+    )
+    result = engine.drive_to_end()
+    return _limit_of(result, engine.log.whole()), result, began
 
 
 def _is_sloped(data: Data) -> bool:
     return any(data.get("floor", {}).get("slope", ()))
 
 
-def _limit_of(result: Result) -> Limit:
+def _limit_of(result: Result, log: Log) -> Limit:
     speed = float(result.trace["drive_unit.speed"][-1])
     if result.outcome == "completed":
         return Limit(speed, None, None)
-    events = result.summary["events"]
-    return Limit(
-        speed, result.outcome, next(e["unit"] for e in events if e["kind"] == result.outcome)
-    )
+    event = "capsize" if result.outcome == "side_lift" else result.outcome
+    unit = next(e["unit"] for e in result.summary["events"] if e["kind"] == result.outcome)
+    if event == "capsize":  # it takes a while to rise, and the speed changes meanwhile
+        has_margin = np.flatnonzero(log["capsize_margin"].min(axis=1) > 0)
+        speed = float(log["speed"][has_margin[-1], 0]) if len(has_margin) else speed
+    return Limit(speed, SNAKING if _sways(log) else event, unit)
+
+
+def _sways(log: Log) -> bool:
+    """Whether a hitch has swung widely to and fro, just before the end."""
+    angles = np.diff(log["yaw"][log["t"] > log["t"][-1] - SWAY_TIME, 1:])
+    for angle in (angles - np.median(angles, axis=0)).T:
+        if np.count_nonzero(np.diff(np.sign(angle[abs(angle) > SWAY_ANGLE]))) >= SWAY_SWINGS:
+            return True
+    return False
 
 
 def speed_limit(data: Data, radius: float, expected: float, side: int = 1) -> Limit:
@@ -82,7 +101,7 @@ def speed_limit(data: Data, radius: float, expected: float, side: int = 1) -> Li
     """
     expected = max(0.01, min(expected, TOP_SPEED))
     top = min(2 * expected, TOP_SPEED)
-    limit = _limit_of(_drive(data, radius, side, 0.2 * expected, top, COARSE_RATE * expected)[0])
+    limit = _drive(data, radius, side, 0.2 * expected, top, COARSE_RATE * expected)[0]
     for _ in range(8):
         if limit.event is None or limit.speed < 0.01:
             break
@@ -90,8 +109,9 @@ def speed_limit(data: Data, radius: float, expected: float, side: int = 1) -> Li
         if _is_sloped(data):
             rate = min(rate, FINE_GAIN_PER_LAP * limit.speed**2 / (math.tau * radius))
         held = 0.93 * min(limit.speed, top)
-        result, began = _drive(data, radius, side, held, min(top, held + rate * LONGEST_RAMP), rate)
-        limit = _limit_of(result)
+        limit, result, began = _drive(
+            data, radius, side, held, min(top, held + rate * LONGEST_RAMP), rate
+        )
         if result.summary["time"] > began:  # otherwise it began too high
             break
     return limit
@@ -99,14 +119,13 @@ def speed_limit(data: Data, radius: float, expected: float, side: int = 1) -> Li
 
 def holds(data: Data, radius: float, speed: float, side: int = 1) -> bool:
     """Whether the train reaches this speed on the curve, and keeps to the line with no event."""
-    data = {"stop_on": STOPPING_EVENTS, **data}
     if radius <= turning.tightest_line(load_without_warnings(data)):
         return False
     lap = math.tau * radius / speed if _is_sloped(data) else 0.0  # to meet every heading
-    result, _ = _drive(
+    limit, result, _ = _drive(
         data, radius, side, 0.9 * speed, speed, 5 * FINE_RATE * speed, SETTLING + lap
     )
-    limit, error = _limit_of(result), abs(result.trace["guide_error"][-1])
+    error = abs(result.trace["guide_error"][-1])
     return limit.event is None and limit.speed > 0.95 * speed and error < LARGEST_ERROR
 
 

@@ -13,6 +13,7 @@ from ...scenario import turning
 from ...scenario.schema.root import STOPPING_EVENTS, Scenario, wanted_speed
 from ...scenario.schema.schedule import largest_size
 from ...simulation.log import Log
+from ...vehicle.layout import hardest_caster_angle
 
 CRAWL = 0.3  # m/s, at single edges
 TRANSITION, LANE_OFFSET, SECOND_LANE = 24.0, 3.5, 25.0  # m, at a scale of 1
@@ -20,8 +21,9 @@ BUMP_HEIGHT = 0.2  # wheel radii
 ROUGHNESS, ROUGH_LENGTH = 0.005, 20.0  # m rms, and m
 SETTLING = 15.0  # s with the whole train on a ramp
 ROLLBACK = 0.05  # m
-FAILURES = (*STOPPING_EVENTS, "load_shift")
-STOP_FAILURES = ("capsize", "jackknife", "collision", "load_shift")  # locked wheels may slide
+FAILURES = (*STOPPING_EVENTS, "side_lift", "load_shift")
+# Locked wheels may slide.
+STOP_FAILURES = ("capsize", "jackknife", "collision", "side_lift", "load_shift")
 
 
 class Trial(NamedTuple):
@@ -48,6 +50,7 @@ class ProvingGround:
         self._length, self._offset = turning.train_length(scenario), scenario.sensors.guide_offset
         self._radius = max(5.0, math.ceil(1.25 * turning.tightest_line(scenario)))
         self._wheel = scenario.tractor.drive_unit.wheel_radius
+        self._caster_angle = hardest_caster_angle(scenario)
         self._lane = max(scenario.safety.clearance, 0.1)
         self._transition = lane_scale * TRANSITION + self._length
 
@@ -140,6 +143,7 @@ class ProvingGround:
         keys = {
             "path": {"type": "line"},
             "floor": {"slope": [slope, 0]},
+            "start": {"caster_angle": self._caster_angle},
             "speed": speed,
             "duration": 30,
         }

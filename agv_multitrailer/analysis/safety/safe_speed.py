@@ -24,6 +24,7 @@ from ...scenario.schema.schedule import Safe, lowest
 from ...scenario.turning import train_length
 from ...simulation.engine import Engine
 from ...simulation.log import Log
+from .snaking import snaking_below
 
 TROUBLES = (
     "skid",
@@ -40,6 +41,7 @@ ZONE_STEP = 1.2  # the ratio of curvatures that sets two zones apart
 FIRST_GUESS = 0.45  # of a point mass's limit
 RISING_TRIALS, MOST_TRIALS = 5, 14
 LEAST_FACTOR, MOST_FACTOR, AIM, CLOSE_ENOUGH = 0.7, 1.35, 0.99, 1.03
+SNAKING_SHARE = 0.9  # of the snaking speed
 GUIDE_SHARE = 0.5  # of the sensor's range, that the guide error may use
 
 
@@ -80,7 +82,9 @@ def safe_speeds(scenario: Scenario, samples: SampledLine) -> Array:
     radius = _tightest_under_train(scenario, samples)
     zone = np.cumsum(np.diff(np.floor(np.log(radius) / math.log(ZONE_STEP)), prepend=0) != 0)
     is_curve = radius < GENTLEST_CURVE
-    ceiling = np.minimum(posted_limits(scenario, samples), safety.top_speed)
+    snaking = snaking_below(scenario, safety.top_speed / SNAKING_SHARE)
+    steady = SNAKING_SHARE * snaking.speed if snaking else math.inf
+    ceiling = np.minimum(posted_limits(scenario, samples), min(safety.top_speed, steady))
     grip = min(0.6, lowest(scenario.floor.lateral_friction))
     guess = np.where(is_curve, FIRST_GUESS * np.sqrt(grip * train.GRAVITY * radius), math.inf)
     speeds = -_largest_by(zone, -guess, zone[-1] + 1).clip(-safety.top_speed, -slowest)

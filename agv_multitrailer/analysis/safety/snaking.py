@@ -17,6 +17,7 @@ from ..limits.trials import Data, boundary
 from .load_cases import load_cases
 
 SLOWEST, FIRST_TRIED, FASTEST = 0.1, 0.6, 20.0  # m/s
+STIFF = {"wheel_stiffness": 1e9}
 SCAN_RATIO = 1.25
 DISTURBANCE = 1e-4  # rad; small, since a long train amplifies it even while it is stable
 NOISE, WIDE_SWAY = 1e-7, 0.02  # rad from side to side
@@ -48,7 +49,10 @@ def snaking_below(scenario: Scenario, speed: float) -> Snaking | None:
 
 
 def _trains(scenario: Scenario) -> list[Data]:
-    """With ample grip, since small sway does not depend on it; on a slope, up it and down it."""
+    """With ample grip, since small sway does not depend on it; on a slope, up it and down it.
+
+    Springs may raise the onset as well as lower it, and theirs is often a guess: so also without.
+    """
     rise_x, rise_y = scenario.floor.slope
     floor = {
         "friction": 1.0,
@@ -57,9 +61,10 @@ def _trains(scenario: Scenario) -> list[Data]:
     }
     yaws = [math.atan2(rise_y, rise_x), math.atan2(-rise_y, -rise_x)] if rise_x or rise_y else [0]
     return [
-        {**case, "battery": None, "floor": floor, "start": {"yaw": yaw}}
+        {**train, "battery": None, "floor": floor, "start": {"yaw": yaw}}
         for case in load_cases(scenario)
         if case["trailers"]
+        for train in (case, {**case, "trailers": [t | STIFF for t in case["trailers"]]})
         for yaw in yaws
     ]
 

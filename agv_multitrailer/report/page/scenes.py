@@ -91,9 +91,9 @@ def _zone_shape(zone: Zone) -> FloorShape:
 def _plots(run: RunView, log: Log) -> list[Plot]:
     links, safety, tints = run.links, run.scenario.safety, colours.of_units(len(run.links))
 
-    def by_unit(name: str) -> list[Series]:
+    def by_unit(values: Array) -> list[Series]:
         return [
-            Series(link.name, log[name][:, body], tints[body])
+            Series(link.name, values[:, body], tints[body])
             for body, link in enumerate(links)
             if not link.is_drawbar
         ]
@@ -103,20 +103,23 @@ def _plots(run: RunView, log: Log) -> list[Plot]:
             Series(link.joint_name, values[:, i], tints[i + 1]) for i, link in enumerate(links[1:])
         ]
 
-    speeds = [Series("wanted", log["speed_reference"], colours.GUIDE), by_unit("speed")[0]]
+    speeds = [Series("wanted", log["speed_reference"], colours.GUIDE), by_unit(log["speed"])[0]]
     plots = [Plot("Speed", "m/s", speeds)]
     if np.isfinite(log["clearance"]).all():
-        plots.append(Plot("Clearance", "m", by_unit("clearance"), safety.clearance, "required"))
-    if np.ptp(log["z"]) > 0:
-        plots.append(Plot("Height", "m", by_unit("z")))
+        plots.append(
+            Plot("Clearance", "m", by_unit(log["clearance"]), safety.clearance, "required")
+        )
+    if any(run.scenario.floor.slope) or run.scenario.floor.relief:
+        plots.append(Plot("Height", "m", by_unit(log["z"])))
     plots.append(Plot("Joint angles", "°", by_joint(np.degrees(-np.diff(log["yaw"], axis=1)))))
     if run.scenario.model == "kinematic":
         return plots
     return [
         *plots,
         Plot("Joint forces", "N", by_joint(log["joint_force"][:, 1:])),
-        Plot("Skid margin", "", by_unit("skid_margin"), safety.margin, "wanted"),
-        Plot("Capsize margin", "", by_unit("capsize_margin"), safety.margin, "wanted"),
+        Plot("Roll", "°", by_unit(-np.degrees(np.arcsin(log["lean_y"].clip(-1, 1))))),
+        Plot("Skid margin", "", by_unit(log["skid_margin"]), safety.margin, "wanted"),
+        Plot("Capsize margin", "", by_unit(log["capsize_margin"]), safety.margin, "wanted"),
         Plot(
             "Distance from the line", "mm", [Series("sensor", 1000 * log["guide_error"], tints[0])]
         ),

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
 from .. import train, turning
 from ..files import route_of
 from ..schema.path import Circle, RoutePath, SCurve, Square
 from ..schema.root import Scenario, wanted_speed
 from ..schema.schedule import highest, largest_size
+from ..schema.vehicle import Tractor, Trailer
+
+MOST_SWAY_PER_STEP = 0.3  # rad of its phase
+TOO_SOFT = 0.75  # which halves the tipping speed
 
 
 def warnings_for(scenario: Scenario) -> list[str]:
@@ -28,9 +33,42 @@ def warnings_for(scenario: Scenario) -> list[str]:
             f"path.corner_radius ({scenario.path.corner_radius:g} m) does not fit at "
             f"{len(corners)} of the corners; at ({x:.2f}, {y:.2f}) it is only {radius:.2f} m"
         )
+    if scenario.model == "multibody":
+        warnings += filter(None, [_long_step(scenario), *_soft_springs(scenario)])
     if scenario.model == "iterative" and "skid" not in scenario.stop_on:
         warnings.append("model iterative reports a skid but cannot slide; multibody can")
     return warnings
+
+
+def _long_step(scenario: Scenario) -> str | None:
+    speed = abs(scenario.start.speed)
+    if scenario.controller.type != "forces":
+        speed = max(speed, largest_size(wanted_speed(scenario)))
+    rates = [
+        train.sway_rate(scenario, trailer, speed) for trailer in scenario.trailers if trailer.count
+    ]
+    if max(rates, default=0.0) * scenario.step <= MOST_SWAY_PER_STEP:
+        return None
+    return (
+        f"step is {scenario.step:g} s, too long for this train's sway at {speed:g} m/s, and may "
+        f"hide snaking; use {math.floor(1e4 * MOST_SWAY_PER_STEP / max(rates)) / 1e4:g} s or less"
+    )
+
+
+def _soft_springs(scenario: Scenario) -> Iterator[str]:
+    """Where a unit at its heaviest is too soft to stand: W h > Σ k y², or nearly so."""
+    laden = train.with_payload(scenario, highest)
+    units: dict[str, Tractor | Trailer] = {
+        "tractor": laden.tractor,
+        **{f"trailers[{i}]": t for i, t in enumerate(laden.trailers) if t.count},
+    }
+    for where, unit in units.items():
+        toppling = train.GRAVITY * train.laden_mass(unit) * train.laden_centre(unit)[2]
+        if toppling > TOO_SOFT * train.roll_stiffness(unit):
+            yield (
+                f"{where}.wheel_stiffness is {unit.wheel_stiffness:.4g} N/m, so soft for its load "
+                "that it can hardly stand upright; give the stiffness of its real wheels"
+            )
 
 
 def _tight_curve(scenario: Scenario) -> str | None:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from ...report import colours
 from ...simulation.rows import Array
-from ...simulation.view import RunView
+from ...simulation.view import RunView, UnitState
 from ...vehicle.links import Link
 from ...world.guide_line import Pose, guide_line_poses
 from ..bus import Bus, Message
@@ -31,7 +31,7 @@ class Markers:
         self._msg, self._add = bus.msg, self._sheet.add
         self._floor = FloorMarkers(bus, run, self._sheet, guide_line_poses(run.scenario))
         self._packages: list[Message | None] = []  # one for each part; a bare body has none
-        self._alarms: dict[tuple[int, str], list[Message]] = {}
+        self._alarms: dict[tuple[int, str], list[tuple[Message, float]]] = {}
         self._wheels: list[Message] = []
         self._bodies = [self._draw_unit(index, link) for index, link in enumerate(run.links)]
         self._bars = [
@@ -101,8 +101,10 @@ class Markers:
             body.color = self._sheet.rgba(colours.ALARMS[kinds[0]]) if kinds else colour
             if kinds and (index, kinds[0]) not in self._alarms:
                 self._alarms[index, kinds[0]] = self._draw_alarm(index, kinds[0])
+        units = self._run.units() if self._alarms else []
         for (index, kind), markers in self._alarms.items():
-            for marker in markers:
+            for marker, height in markers:
+                self._stand_on(marker, self._run.links[index], units[index], height)
                 marker.action = (
                     self._msg.Marker.ADD if alarms[index][:1] == [kind] else self._msg.Marker.DELETE
                 )
@@ -136,24 +138,23 @@ class Markers:
             )
         return body, body.color
 
-    def _draw_alarm(self, index: int, kind: str) -> list[Message]:
-        """A disc under the unit, a beam above it, and a label on top."""
-        link, colour = self._run.links[index], colours.ALARMS[kind]
-        frame, outline, group = self._frames.of(link.name), link.outline, f"alarm_{kind}"
-        x = (outline.front - outline.rear) / 2
+    def _draw_alarm(self, index: int, kind: str) -> list[tuple[Message, float]]:
+        """A disc under the unit, a beam above it, and a label on top; each with its height."""
+        link, colour, shapes = self._run.links[index], colours.ALARMS[kind], self._msg.Marker
+        frame, outline, group = self._frames.floor, link.outline, f"alarm_{kind}"
         top = BEACON_HEIGHT + max(
             outline.height, *(p.position[2] + p.size[2] / 2 for p in link.parts)
         )
         across = 1.6 * math.hypot(outline.front + outline.rear, outline.width)
-        disc = self._add(
-            group, frame, self._msg.Marker.CYLINDER, colour, (across, across, 0.02), (x, 0, 0.02)
-        )
-        beam = self._add(
-            group, frame, self._msg.Marker.CYLINDER, colour, (0.12, 0.12, top), (x, 0, top / 2)
-        )
-        label = self._add(
-            group, frame, self._msg.Marker.TEXT_VIEW_FACING, colour, (0, 0, 0.5), (x, 0, top + 0.5)
-        )
+        disc = self._add(group, frame, shapes.CYLINDER, colour, (across, across, 0.02))
+        beam = self._add(group, frame, shapes.CYLINDER, colour, (0.12, 0.12, top))
+        label = self._add(group, frame, shapes.TEXT_VIEW_FACING, colour, (0, 0, 0.5))
         label.text = f"{kind.upper()}\n{link.name}"
         disc.color.a = 0.6
-        return [disc, beam, label]
+        return [(disc, 0.02), (beam, top / 2), (label, top + 0.5)]
+
+    def _stand_on(self, marker: Message, link: Link, unit: UnitState, height: float) -> None:
+        """Upright over a unit's middle, so that a tilted unit shows against it."""
+        ahead, place = (link.outline.front - link.outline.rear) / 2, marker.pose.position
+        place.x, place.y = unit.x + ahead * math.cos(unit.yaw), unit.y + ahead * math.sin(unit.yaw)
+        place.z = self._run.floor_height(place.x, place.y) + height

@@ -28,7 +28,7 @@ MEANINGS = {
         "is stopped by an edge that its wheel cannot climb",
         "Level the floor, or fit larger wheels.",
     ),
-    "battery_empty": ("runs its battery flat", "Charge it first, or fit a larger one."),
+    "battery_empty": ("empties its battery", "Charge it first, or fit a larger one."),
     "jolt": (
         "is jolted harder than the model can follow",
         f"{SLOWER}; until then its margins here are too kind.",

@@ -57,6 +57,7 @@ def build_rule_base(fuzzy: Fuzzy) -> RuleBase:
 
 @kernel
 def _membership(shape: FuzzySet, value: float) -> float:
+    """Trapezoidal membership: max(0, min((x - a) / (b - a), 1, (d - x) / (d - c)))."""
     if shape.b <= value <= shape.c:
         return 1.0
     if value <= shape.a or value >= shape.d:
@@ -68,13 +69,17 @@ def _membership(shape: FuzzySet, value: float) -> float:
 
 @kernel
 def _fuzzify(sets: Sequence[FuzzySet], value: float) -> None:
+    """Fuzzification: each set's strength is its membership of the value, held within -1 to 1."""
     for index in range(len(sets)):
         sets[index].strength = _membership(sets[index], clamp(value, -1.0, 1.0))
 
 
 @feature
 def infer(base: RuleBase, error: float, rate: float) -> float:
-    """The crisp output for a scaled error and rate, each of which is held within -1 to 1."""
+    """Mamdani inference for a scaled error and rate, with centroid defuzzification.
+
+    u = ∫ x μ(x) dx / ∫ μ(x) dx, where μ(x) = max over the rules of min(μ_error, μ_rate, μ_out(x)).
+    """
     _fuzzify(base.error_sets, error)
     _fuzzify(base.rate_sets, rate)
     outputs = base.output_sets

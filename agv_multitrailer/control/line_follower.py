@@ -37,7 +37,10 @@ def control(
     command: CommandRow,
     dt: float,
 ) -> None:
-    """Set the command, for a reading taken `dt` > 0 after the last."""
+    """Set the command, for a reading taken `dt` > 0 after the last.
+
+    The wheels' forces are F ∓ ΔF, with F from the speed loop and ΔF from the guidance loop.
+    """
     settings, memory = controller.settings, state.memory
     if settings.type == FORCES:
         table, time = controller.open_loop, reading.time
@@ -61,7 +64,7 @@ def control(
 
 @kernel
 def _take_over(settings: Settings, memory: Memory, reading: ReadingRow, reference: float) -> None:
-    """Begin with the train as it is moving, without a jolt."""
+    """Bumpless transfer: the speed ramp begins at the measured speed, r (ω_left + ω_right) / 2."""
     if not memory.has_started:
         memory.has_started = True
         memory.reference = reference
@@ -80,7 +83,10 @@ def hold_speed(
     difference: float,
     dt: float,
 ) -> tuple[float, float, float]:
-    """The command that holds a speed, around the force difference that steering asks for."""
+    """The command that holds a speed, around the force difference that steering asks for.
+
+    Feedforward and feedback: F = m a / 2 + rolling force + feedback(ramp - v), for each wheel.
+    """
     settings, memory = controller.settings, state.memory
     speed = 0.5 * settings.wheel_radius * (reading.left_wheel_rate + reading.right_wheel_rate)
     _take_over(settings, memory, reading, reference)
@@ -113,7 +119,11 @@ def hold_speed(
 def _room_for_speed(
     settings: Settings, reading: ReadingRow, steering: float
 ) -> tuple[float, float]:
-    """Short of the motors' voltage too: with both at their limit, nothing would steer."""
+    """The least and most force for the speed loop, after steering has taken its share.
+
+    It also stays under the motors' speed-torque line, F = droop (free speed - v): with both at
+    their voltage limit, nothing would steer.
+    """
     low, high = steering - settings.max_reverse_force, settings.max_force - steering
     spare, radius = VOLTAGE_SHARE * settings.free_speed, settings.wheel_radius
     fastest = radius * max(reading.left_wheel_rate, reading.right_wheel_rate)
@@ -126,7 +136,10 @@ def _room_for_speed(
 def _park(
     settings: Settings, memory: Memory, holding: float, dt: float
 ) -> tuple[float, float, float]:
-    """Brake gently until the train must have stopped: a jolt can tip or skid it even at a crawl."""
+    """Brake gently until the train must have stopped: a jolt can tip or skid it even at a crawl.
+
+    brake = m a_max / (2 brake_force), at most 1; after that time it is 1.
+    """
     memory.time_parked += dt
     if memory.time_parked > 0.2 + 3.0 * PARKING_SPEED / settings.max_deceleration:
         return 0.0, 0.0, 1.0
@@ -136,7 +149,10 @@ def _park(
 
 @kernel
 def _ramp_acceleration(settings: Settings, memory: Memory, reference: float, dt: float) -> float:
-    """Follows a gentle reference exactly, and a jump within force and grip."""
+    """Rate limiter: a = d(reference)/dt + (reference - ramp) / EASING_TIME, within the limits.
+
+    It follows a gentle reference exactly, and a jump within force and grip.
+    """
     slope = (reference - memory.reference) / dt
     wanted = slope + (memory.reference - memory.ramp) / max(EASING_TIME, dt)
     memory.reference = reference
@@ -146,7 +162,7 @@ def _ramp_acceleration(settings: Settings, memory: Memory, reference: float, dt:
 
 @kernel
 def _filtered_rate(gains: Gains, loop: PidState, error: float, dt: float) -> float:
-    """Low-pass the error, and give the rate at which the result changes."""
+    """First-order low-pass filter by backward Euler. It gives dy/dt = (error - y) / (T + dt)."""
     if not loop.was_active:
         loop.was_active, loop.filtered = True, error
     rate = (error - loop.filtered) / (gains.filter + dt)
@@ -162,6 +178,7 @@ def _integrate(loop: PidState, change: float, low: float, high: float) -> None:
 
 @kernel
 def steering_limit(settings: Settings) -> float:
+    """The largest ΔF: the steering's share of the lesser force limit."""
     return settings.steering_share * min(settings.max_force, settings.max_reverse_force)
 
 
@@ -169,6 +186,11 @@ def steering_limit(settings: Settings) -> float:
 def _steer(
     controller: ControllerTables, state: ControllerState, reading: ReadingRow, dt: float
 ) -> float:
+    """PID guidance with look-ahead: ΔF = kp p + ki ∫ e (d / D) dt + kd dp/dt.
+
+    e is the cross-track error at the sensor, d ahead of the pivot. p = (e + (D - d) sin ψ) d / D
+    is the error at the look-ahead distance D, scaled back; ψ is the line's heading.
+    """
     settings, loop, speed = controller.settings, state.guide_loop, state.memory.ramp
     gains = controller.guide_gains
     # The loop is stable only with the sensor far enough ahead in the direction of travel. The
@@ -190,6 +212,7 @@ def _steer(
 def steer_wheels(
     controller: ControllerTables, state: ControllerState, reading: ReadingRow, dt: float
 ) -> float:
+    """A steered tractor's angle: the Stanley law with an integral, or the reversing law."""
     settings, loop, speed = controller.settings, state.guide_loop, state.memory.ramp
     gains, offset, wheelbase = (
         controller.guide_gains,
@@ -215,6 +238,10 @@ def _speed_feedback(
     high: float,
     dt: float,
 ) -> float:
+    """PID on the filtered speed error: F = kp e + ki ∫ e dt + kd de/dt.
+
+    Or incremental (PI-type) fuzzy control: dF/dt = output_scale infer(e, de/dt), both scaled.
+    """
     settings, gains, loop = controller.settings, controller.speed_gains, state.speed_loop
     rate = _filtered_rate(gains, loop, error, dt)
     if settings.type == FUZZY:

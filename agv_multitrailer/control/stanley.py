@@ -12,7 +12,10 @@ REVERSING_GAIN = 1.0  # per wheelbase driven
 
 @kernel
 def seen_from_axle(reading: ReadingRow, offset: float, wheelbase: float) -> tuple[float, float]:
-    """The line's offset and heading at the front axle, less what a steady curve adds."""
+    """The line's offset and heading at the front axle, less what a steady curve adds.
+
+    ψ = guide_heading - d sin(δ) / L and e = guide_error - d sin(ψ), for a sensor d ahead.
+    """
     heading = reading.guide_heading - offset * math.sin(reading.steering_angle) / wheelbase
     return reading.guide_error - offset * math.sin(heading), heading
 
@@ -21,14 +24,20 @@ def seen_from_axle(reading: ReadingRow, offset: float, wheelbase: float) -> tupl
 def forward_angle(
     reading: ReadingRow, offset: float, wheelbase: float, gain: float, speed: float
 ) -> float:
-    """An offset closes at `gain` per second, so the angle that it asks for falls with speed."""
+    """The Stanley law: δ = δ_now + ψ + atan(k e / (k d + |v|)), with ψ from the wheels' heading.
+
+    An offset closes at k = `gain` per second, so the angle that it asks for falls with speed.
+    """
     error, heading = seen_from_axle(reading, offset, wheelbase)
     return reading.steering_angle + heading + math.atan2(gain * error, gain * offset + abs(speed))
 
 
 @kernel
 def reversing_angle(reading: ReadingRow, offset: float, wheelbase: float) -> float:
-    """The rear axle leads, so it is the one that is brought onto the line."""
+    """Rear-axle feedback, because that axle leads: tan δ = k² e / L - 2 k ψ, critically damped.
+
+    e and ψ are the line's offset and heading at the rear axle, and k is REVERSING_GAIN.
+    """
     slant = reading.guide_heading + reading.steering_angle
     error = (
         reading.guide_error - offset * math.sin(reading.guide_heading) - wheelbase * math.sin(slant)

@@ -28,7 +28,10 @@ def follow_velocity(
     rolls_free: bool,
     dt: float,
 ) -> None:
-    """Set the command for the tractor's `speed` and `yaw_rate`."""
+    """Set the command for the tractor's `speed` and `yaw_rate`.
+
+    The bicycle model gives the steering angle, δ = atan(ω L / v), and the pivot's speed, v / cos δ.
+    """
     fixed, memory, steering = controller.velocity, state.memory, reading.steering_angle
     has_servo, turns_on_the_spot = (
         controller.settings.steered_wheelbase > 0.0,
@@ -61,7 +64,11 @@ def follow_velocity(
 def _turn(
     controller: ControllerTables, memory: Memory, reading: ReadingRow, yaw_rate: float, dt: float
 ) -> float:
-    """Half the force difference."""
+    """Cascade control: ΔF = (I k (ω_wanted - ω) + c s) / track + integral, half the difference.
+
+    The outer loop asks for a steering rate s = angle_gain (δ_wanted - δ), so that the drive unit's
+    ω_wanted = v sin(δ) / L + s. With no pivot, s = 0 and ω_wanted is `yaw_rate`.
+    """
     fixed, radius = controller.velocity, controller.settings.wheel_radius
     left, right, steering = (
         reading.left_wheel_rate,

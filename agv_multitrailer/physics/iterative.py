@@ -24,6 +24,7 @@ from .statics import adopt_loads, share_loads
 def advance_iterative(
     model: Model, world: World, state: PhysicsState, scratch: Scratch, dt: float
 ) -> None:
+    """One step of the paper's Algorithm 1: forces, loads, slips, motion, and then the limits."""
     _, _, speed, _ = unit_motion(model, state, 0)
     mass = total_mass(state)
     power_drives(model, state, dt)
@@ -41,7 +42,7 @@ def advance_iterative(
 
 @kernel
 def total_mass(state: PhysicsState) -> float:
-    """m_T."""
+    """m_T = Σ m, over all units with their packages."""
     mass = 0.0
     for index in range(len(state.bodies)):
         mass += state.bodies[index].mass
@@ -50,7 +51,10 @@ def total_mass(state: PhysicsState) -> float:
 
 @kernel
 def _wheel_force(model: Model, state: PhysicsState, index: int) -> tuple[float, float]:
-    """A wheel's lengthwise force within its grip: the middle, and the dry friction either way."""
+    """A wheel's lengthwise force within its grip: the middle, and the dry friction either way.
+
+    Coulomb friction: the force lies between F - drag and F + drag, each held within ± μ F_z.
+    """
     wheel = state.wheels[index]
     wheel.drag = axle_drag(
         wheel, state.train.brake * model.wheels[index].brake_force, abs(wheel.velocity_x)

@@ -15,7 +15,10 @@ from .state import PhysicsState
 
 @kernel
 def drag_to(model: Model, state: PhysicsState, x: float, y: float, yaw: float) -> None:
-    """Move the pivot a short way. Each body follows the tractrix of its joint's straight move."""
+    """Move the pivot a short way. Each body follows the tractrix of its joint's straight move.
+
+    Its angle θ to the move closes as tan(θ / 2) = tan(θ_0 / 2) exp(-distance / trail).
+    """
     for index in range(len(model.bodies)):
         fixed, body = model.bodies[index], state.bodies[index]
         east, north = x - body.x, y - body.y
@@ -23,7 +26,6 @@ def drag_to(model: Model, state: PhysicsState, x: float, y: float, yaw: float) -
             ahead = body.cos_yaw * east + body.sin_yaw * north
             left = body.cos_yaw * north - body.sin_yaw * east
             run = math.sqrt(east * east + north * north)
-            # Its angle to the move closes so that tan(angle / 2) falls as exp(-run / trail).
             closing = math.tanh(0.5 * run / fixed.trail)
             yaw = body.yaw + 2.0 * math.atan2(closing * left, run + closing * ahead)
         body.x, body.y, body.yaw = x, y, yaw
@@ -35,7 +37,10 @@ def drag_to(model: Model, state: PhysicsState, x: float, y: float, yaw: float) -
 def roll_at(
     model: Model, state: PhysicsState, scratch: Scratch, speed: float, yaw_rate: float, dt: float
 ) -> None:
-    """Give all bodies and wheels the velocities that go with the pivot's."""
+    """Give all bodies and wheels the velocities that go with the pivot's.
+
+    Rolling without side slip (the nonholonomic constraint): ω = v_y / trail, with v_y at the joint.
+    """
     pivot = state.bodies[0]
     place_body(model, state, 0)
     pivot.velocity_x, pivot.velocity_y = speed * pivot.cos_yaw, speed * pivot.sin_yaw

@@ -85,10 +85,10 @@ def choose_branch(
     """Of the parts of the line under the bar, the first that points about as well as any."""
     bar, best = sensor.bar, math.inf
     for index in range(len(sensor.segments)):
-        error, along, heading = _sighting(bar, sensor.segments[index], x, y, cos, sin)
+        error, along, heading = _read_segment(bar, sensor.segments[index], x, y, cos, sin)
         if not math.isnan(error) and abs(heading) < best - CLEARLY_BETTER:
             best = abs(heading)
-            _note_place(sensor, guide, index, along, heading)
+            _update_station(sensor, guide, index, along, heading)
 
 
 @kernel
@@ -111,9 +111,9 @@ def find_line(
                     break
                 continue
             far_in_a_row = 0
-        error, along, heading = _sighting(bar, sensor.segments[index], x, y, cos, sin)
+        error, along, heading = _read_segment(bar, sensor.segments[index], x, y, cos, sin)
         if not math.isnan(error):
-            _note_place(sensor, guide, index, along, heading)
+            _update_station(sensor, guide, index, along, heading)
             # A line on the floor has no direction: report the one nearest to the sensor's.
             return error, heading if guide.direction > 0.0 else heading - math.copysign(
                 math.pi, heading
@@ -124,6 +124,7 @@ def find_line(
 
 @kernel
 def _is_far(bar: Bar, guide: GuideState, segment: Segment) -> bool:
+    """Whether a segment is too far along the line for the bar to have reached it in one step."""
     middle = _nearest_lap(bar, guide, segment.station + 0.5 * (segment.start + segment.end))
     gap = abs(middle - guide.pivot_station) - 0.5 * (segment.end - segment.start)
     return gap > bar.offset + 2.0 * bar.half_width + SEARCH_REACH
@@ -131,6 +132,7 @@ def _is_far(bar: Bar, guide: GuideState, segment: Segment) -> bool:
 
 @kernel
 def _nearest_lap(bar: Bar, guide: GuideState, station: float) -> float:
+    """Unwrap a station s on a closed line of length P: s + P round((pivot's station - s) / P)."""
     if bar.perimeter == 0.0:
         return station
     return station + bar.perimeter * math.floor(
@@ -139,9 +141,10 @@ def _nearest_lap(bar: Bar, guide: GuideState, station: float) -> float:
 
 
 @kernel
-def _note_place(
+def _update_station(
     sensor: GuideSensor, guide: GuideState, index: int, along: float, heading: float
 ) -> None:
+    """Keep the segment, the direction, and the pivot's station: the bar's, less its offset."""
     bar = sensor.bar
     guide.sees_line, guide.segment = True, index
     guide.direction = 1.0 if abs(heading) <= 0.5 * math.pi else -1.0
@@ -150,11 +153,13 @@ def _note_place(
 
 
 @kernel
-def _sighting(
+def _read_segment(
     bar: Bar, segment: Segment, x: float, y: float, cos: float, sin: float
 ) -> tuple[float, float, float]:
-    """As `_crossing` for a pivot at (x, y), but NaN where the bar and the segment do not meet."""
-    error, along, heading = _crossing(segment, x + bar.offset * cos, y + bar.offset * sin, cos, sin)
+    """As `_intersect_arc` for a pivot at (x, y), but the error is NaN where the two do not meet."""
+    error, along, heading = _intersect_arc(
+        segment, x + bar.offset * cos, y + bar.offset * sin, cos, sin
+    )
     meets = (
         abs(error) <= bar.half_width and segment.start - OVERLAP <= along <= segment.end + OVERLAP
     )
@@ -162,10 +167,13 @@ def _sighting(
 
 
 @kernel
-def _crossing(
+def _intersect_arc(
     segment: Segment, x: float, y: float, cos: float, sin: float
 ) -> tuple[float, float, float]:
-    """Where the bar meets the segment's circle: along the bar, along the circle, and heading."""
+    """Line-circle intersection: the distance e along the bar, that along the circle, and heading.
+
+    e is the root nearest to 0 of κ e² / 2 - linear e - constant = 0, for curvature κ.
+    """
     # The bar's middle and its direction to the left, in the segment's axes.
     east, north, curvature = x - segment.x, y - segment.y, segment.curvature
     x = segment.cos_yaw * east + segment.sin_yaw * north
@@ -198,7 +206,7 @@ def way_left(bar: Bar, guide: GuideState, speed: float) -> float:
 
 @kernel
 def speed_to_stop_in_time(bar: Bar, guide: GuideState, speed: float) -> float:
-    """The wanted speed, lowered so that the pivot stops at the end."""
+    """The wanted speed, held under the braking curve v = √(2 a s), where s is the way left."""
     limit_squared = 2.0 * bar.stopping_deceleration * max(way_left(bar, guide, speed), 0.0)
     return (
         speed if speed * speed <= limit_squared else math.copysign(math.sqrt(limit_squared), speed)

@@ -23,7 +23,7 @@ class Odometer:
 
 
 class OdometerState:
-    """The drive unit, as reckoned."""
+    """The drive unit, as the encoders estimate it."""
 
     x: float
     y: float
@@ -48,7 +48,14 @@ def build_odometer(scenario: Scenario) -> tuple[Odometer, OdometerState]:
 
 
 @kernel
-def reckon(odometer: Odometer, pose: OdometerState, reading: ReadingRow, dt: float) -> None:
+def integrate_odometry(
+    odometer: Odometer, pose: OdometerState, reading: ReadingRow, dt: float
+) -> None:
+    """Wheel odometry (dead reckoning), by the midpoint rule.
+
+    v = r (ω_left + ω_right) / 2. The yaw rate is r (ω_right - ω_left) / track or, for a steered
+    tractor, the bicycle model's v sin(δ) / L.
+    """
     left = reading.left_wheel_rate
     right = reading.right_wheel_rate
     steering = reading.steering_angle
@@ -66,10 +73,10 @@ def reckon(odometer: Odometer, pose: OdometerState, reading: ReadingRow, dt: flo
 
 
 @kernel
-def reckoned_tractor(
+def tractor_odometry(
     odometer: Odometer, pose: OdometerState
 ) -> tuple[float, float, float, float, float]:
-    """x, y, yaw, speed and yaw rate of the tractor."""
+    """x, y, yaw, speed and yaw rate of the tractor, whose frame is `lead` behind the pivot."""
     steering, yaw, yaw_rate = pose.steering, pose.yaw - pose.steering, pose.yaw_rate
     x, y = pose.x - odometer.lead * math.cos(yaw), pose.y - odometer.lead * math.sin(yaw)
     if odometer.swivels:

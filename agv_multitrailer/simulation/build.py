@@ -70,7 +70,7 @@ def build_run(
     world = build_world(scenario)  # first, so that a bad map is refused before any compiling
     model, start = build_model(scenario, links)
     mission, guide = plan_mission(scenario, speed_limits)
-    odometer, reckoned = build_odometer(scenario)
+    odometer, odometry = build_odometer(scenario)
     setup = Setup(
         settings=_settings(scenario),
         model=model,
@@ -85,7 +85,7 @@ def build_run(
     state = RunState(
         physics=build_physics_state(scenario, model, world, start),
         guide=guide,
-        odometer=reckoned,
+        odometer=odometry,
         reading=row(ReadingRow),
         controller=build_controller_state(scenario),
         command=row(CommandRow),

@@ -7,7 +7,7 @@ import math
 from ..kernels import entry_point, feature
 from ..physics.motion import unit_attitude, unit_motion
 from ..physics.multibody.tyre import in_wheel_axes, traction
-from ..sensors.odometer import reckoned_tractor
+from ..sensors.odometer import tractor_odometry
 from ..vehicle.links import Link
 from ..vehicle.model import CASTER, DRIVEN, LEFT, RIGHT
 from .rows import RowBuffer, append
@@ -110,7 +110,7 @@ def record_details(setup: Setup, state: RunState, trace: RowBuffer) -> None:
     model, physics = setup.model, state.physics
     difference = physics.drives[RIGHT].command - physics.drives[LEFT].command
     torque = difference * model.wheels[model.constants.first_driven].y
-    x, y, yaw, _, _ = reckoned_tractor(setup.odometer, state.odometer)
+    x, y, yaw, _, _ = tractor_odometry(setup.odometer, state.odometer)
     append(trace, (physics.train.brake, state.reading.speed_reference, torque, x, y, yaw))
     for index in range(len(model.bodies)):
         body = physics.bodies[index]

@@ -71,6 +71,7 @@ def _schedules(
 def disturb(
     disturbances: Disturbances, model: Model, world: World, state: PhysicsState, time: float
 ) -> None:
+    """Write each signal's value at this time to its target, and update what depends on it."""
     floor_varies = not world.floor.is_uniform
     for index in range(len(disturbances.targets)):
         quantity, row = disturbances.targets[index].quantity, disturbances.targets[index].row

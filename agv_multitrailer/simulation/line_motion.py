@@ -18,7 +18,10 @@ JOINING = 0.5  # m, over which a pivot that starts beside the line comes e times
 
 @kernel
 def _pose_at(sensor: GuideSensor, station: float) -> tuple[float, float, float, float, float]:
-    """x, y, the cosine and sine of the heading, and the curvature."""
+    """x, y, the cosine and sine of the heading, and the curvature.
+
+    A point s into an arc of curvature κ is sin(κ s) / κ ahead and (1 - cos(κ s)) / κ to the left.
+    """
     bar, segments = sensor.bar, sensor.segments
     if bar.perimeter > 0.0:
         station %= bar.perimeter
@@ -44,7 +47,7 @@ def _pose_at(sensor: GuideSensor, station: float) -> tuple[float, float, float, 
 
 @feature
 def stand_on_line(sensor: GuideSensor, guide: GuideState, x: float, y: float) -> None:
-    """Make the sensor's rough station that of the point of the line abreast of the pivot."""
+    """Project the pivot onto the line, from the sensor's rough station: s += tangent · offset."""
     for _ in range(8):
         line_x, line_y, cos, sin, _ = _pose_at(sensor, guide.pivot_station)
         guide.pivot_station += cos * (x - line_x) + sin * (y - line_y)
@@ -54,7 +57,10 @@ def stand_on_line(sensor: GuideSensor, guide: GuideState, x: float, y: float) ->
 def _follow_line(
     sensor: GuideSensor, guide: GuideState, x: float, y: float, yaw: float, run: float
 ) -> tuple[float, float, float, float]:
-    """The pose of a pivot now at (x, y, yaw) after a forward `run`, and its curvature there."""
+    """The pose of a pivot now at (x, y, yaw) after a forward `run`, and its curvature there.
+
+    Its offset from the line falls as exp(-|run| / JOINING).
+    """
     bar = sensor.bar
     line_x, line_y, _, _, _ = _pose_at(sensor, guide.pivot_station)
     low = min(bar.lowest_station, guide.pivot_station)
@@ -78,7 +84,10 @@ def advance_kinematic(
     speed: float,
     dt: float,
 ) -> None:
-    """Wheel loads stay those of the standing train."""
+    """One step of the kinematic model: the pivot runs along the line, and each body on a tractrix.
+
+    Wheel loads stay those of the standing train.
+    """
     pivot, curvature, parts = state.bodies[0], 0.0, 1 + int(abs(speed) * dt / LONGEST_DRAG)
     for _ in range(parts if speed != 0.0 else 0):
         x, y, yaw, curvature = _follow_line(

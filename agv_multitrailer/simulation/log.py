@@ -35,6 +35,7 @@ def log_width(bodies: int) -> int:
 
 @kernel
 def note_extremes(state: RunState) -> None:
+    """Keep the least margins and the largest guide error and joint forces since the last entry."""
     log, physics = state.log, state.physics
     log.guide_error = max(log.guide_error, abs(state.progress.guide_error))
     for index in range(len(physics.bodies)):
@@ -48,6 +49,7 @@ def note_extremes(state: RunState) -> None:
 
 @entry_point
 def log_instant(model: Model, world: World, state: RunState, buffer: RowBuffer) -> None:
+    """Add an entry with the poses now and the extremes since the last, and schedule the next."""
     log, physics, reading = state.log, state.physics, state.reading
     append(
         buffer, (reading.time, state.guide.pivot_station, reading.speed_reference, log.guide_error)

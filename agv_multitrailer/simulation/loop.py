@@ -18,7 +18,7 @@ from ..physics.multibody.settling import settle
 from ..physics.multibody.step import advance
 from ..physics.statics import stand
 from ..sensors.guide import find_line, speed_to_stop_in_time, way_left
-from ..sensors.odometer import reckon
+from ..sensors.odometer import integrate_odometry
 from ..vehicle.model import LEFT, RIGHT
 from ..world.signals import value_at
 from .columns import record
@@ -85,8 +85,8 @@ def drive(
             lie_on_terrain(model, world, physics, dt, False)
         observe(setup, state, work)
         if not progress.skips_odometer:
-            reckon(setup.odometer, state.odometer, state.reading, dt)
-        _add_up(setup, state)
+            integrate_odometry(setup.odometer, state.odometer, state.reading, dt)
+        _accumulate_metrics(setup, state)
         has_rows = is_full(work.trace) or is_full(work.log)
         if progress.has_news or has_rows or progress.distance >= until_distance:
             break
@@ -96,8 +96,8 @@ def drive(
 def observe(setup: Setup, state: RunState, work: Workspace) -> None:
     """Check for collisions, read the sensors, raise events, and keep the log."""
     check_collisions(setup.model, setup.world, state.physics, work.scratch, setup.settings.dt)
-    _sense(setup, state, work.noise)
-    _detect(state, setup.settings.stopping_alarms)
+    _read_sensors(setup, state, work.noise)
+    _detect_events(state, setup.settings.stopping_alarms)
     note_extremes(state)
     log = state.log
     if state.physics.proximity.moved >= log.moved_due or state.reading.time >= log.time_due:
@@ -105,7 +105,8 @@ def observe(setup: Setup, state: RunState, work: Workspace) -> None:
 
 
 @kernel
-def _sense(setup: Setup, state: RunState, noise: Numbers) -> None:
+def _read_sensors(setup: Setup, state: RunState, noise: Numbers) -> None:
+    """The reading is the true values, with Gaussian noise on guide error and wheel speeds."""
     reading, physics, step = state.reading, state.physics, state.progress.step
     pivot, draw = physics.bodies[0], step % NOISE_BLOCK
     reading.time = step * setup.settings.dt
@@ -152,7 +153,8 @@ def _wanted_speed(setup: Setup, state: RunState) -> float:
 
 
 @kernel
-def _detect(state: RunState, stopping_alarms: int) -> None:
+def _detect_events(state: RunState, stopping_alarms: int) -> None:
+    """Debounce the alarms: one is a new event if it has been off for more than ALARM_HOLD."""
     progress, time = state.progress, state.reading.time
     for index in range(len(state.physics.bodies)):
         alarms = state.physics.bodies[index].alarms
@@ -168,7 +170,8 @@ def _detect(state: RunState, stopping_alarms: int) -> None:
 
 
 @kernel
-def _add_up(setup: Setup, state: RunState) -> None:
+def _accumulate_metrics(setup: Setup, state: RunState) -> None:
+    """Add this step to the sums of squares, the maxima, and the distance ∫ |v| dt."""
     sums, bodies, drives = state.progress, state.physics.bodies, state.physics.drives
     _, _, speed, _ = unit_motion(setup.model, state.physics, 0)
     speed_error = state.reading.speed_reference - speed

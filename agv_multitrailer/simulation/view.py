@@ -15,7 +15,7 @@ from ..physics.motion import unit_attitude, unit_motion
 from ..physics.state import PhysicsState
 from ..scenario.schema.root import Scenario
 from ..sensors.guide import way_left
-from ..sensors.odometer import reckoned_tractor
+from ..sensors.odometer import tractor_odometry
 from ..sensors.reading import Reading
 from ..vehicle.links import Link
 from ..vehicle.model import Model
@@ -119,9 +119,9 @@ class RunView:
         locate_units(self._setup.model, self._setup.world, self._state.physics, buffer)
         return [UnitState(*values) for values in buffer.take().tolist()]
 
-    def reckoned_tractor(self) -> UnitState:
+    def tractor_odometry(self) -> UnitState:
         """Where the encoders put the tractor."""
-        x, y, yaw, speed, rate = reckoned_tractor(self._setup.odometer, self._state.odometer)
+        x, y, yaw, speed, rate = tractor_odometry(self._setup.odometer, self._state.odometer)
         return UnitState(x, y, yaw, speed, 0.0, rate)
 
     def margins(self) -> list[tuple[float, float]]:

@@ -73,7 +73,7 @@ class PoseTopics:
             stamped.header.stamp = stamp
         self._tf.publish(self._moving)
 
-        units.append(self._run.reckoned_tractor())
+        units.append(self._run.tractor_odometry())
         for unit, (publisher, message) in zip(units, self._odometry, strict=True):
             if publisher.get_subscription_count():
                 pose, twist = message.pose.pose, message.twist.twist

@@ -10,11 +10,13 @@ from .world import UNCHANGED, World
 
 @kernel
 def mix(below: float, above: float, cover: float) -> float:
+    """Linear interpolation, (1 - cover) below + cover above; `below` if `above` is UNCHANGED."""
     return below if above == UNCHANGED else (1.0 - cover) * below + cover * above
 
 
 @kernel
 def friction_factor(world: World, x: float, y: float) -> float:
+    """1 + Σ a cos(k · (x, y) + φ) over the waves; or bilinear interpolation in the grid."""
     factor, floor = 1.0, world.floor
     for index in range(len(world.waves)):
         wave = world.waves[index]

@@ -68,7 +68,10 @@ def _z_order(points: Array) -> NDArray[np.intp]:
 
 @kernel
 def distance_to_obstacles(tree: Sequence[Box], box: Box, at_most: float) -> float:
-    """The distance to the nearest obstacle; 0 on contact."""
+    """The distance to the nearest obstacle; 0 on contact.
+
+    Branch and bound: a depth-first search skips each node that is no nearer than the best so far.
+    """
     node, first_leaf = 1, len(tree) // 2
     while True:
         if tree[node].half_length >= 0.0:
@@ -79,7 +82,11 @@ def distance_to_obstacles(tree: Sequence[Box], box: Box, at_most: float) -> floa
             if gap <= 0.0:
                 return 0.0
             if gap < at_most:
-                at_most = min(at_most, _to_corners(box, tree[node]), _to_corners(tree[node], box))
+                at_most = min(
+                    at_most,
+                    _distance_to_corners(box, tree[node]),
+                    _distance_to_corners(tree[node], box),
+                )
         while node % 2:
             node //= 2
         if node == 0:
@@ -89,22 +96,28 @@ def distance_to_obstacles(tree: Sequence[Box], box: Box, at_most: float) -> floa
 
 @kernel
 def separation(a: Box, b: Box) -> float:
-    """The widest gap square to a side: at most the distance, and 0 or less on overlap."""
+    """The separating axis test: the widest gap along the four axes of the two rectangles.
+
+    It is at most their distance, and 0 or less on overlap.
+    """
     east, north = b.x - a.x, b.y - a.y
     cos = abs(a.cos_yaw * b.cos_yaw + a.sin_yaw * b.sin_yaw)
     sin = abs(a.cos_yaw * b.sin_yaw - a.sin_yaw * b.cos_yaw)
-    return max(_gap_beside(a, b, east, north, cos, sin), _gap_beside(b, a, east, north, cos, sin))
+    return max(
+        _gap_along_axes(a, b, east, north, cos, sin), _gap_along_axes(b, a, east, north, cos, sin)
+    )
 
 
 @kernel
-def _gap_beside(a: Box, b: Box, east: float, north: float, cos: float, sin: float) -> float:
+def _gap_along_axes(a: Box, b: Box, east: float, north: float, cos: float, sin: float) -> float:
+    """The larger gap along the two axes n of `a`: |n · offset| less both half extents along n."""
     along = abs(a.cos_yaw * east + a.sin_yaw * north) - cos * b.half_length - sin * b.half_width
     across = abs(a.cos_yaw * north - a.sin_yaw * east) - sin * b.half_length - cos * b.half_width
     return max(along - a.half_length, across - a.half_width)
 
 
 @kernel
-def _to_corners(a: Box, b: Box) -> float:
+def _distance_to_corners(a: Box, b: Box) -> float:
     """From `a` to the nearest corner of `b`."""
     least = math.inf
     for corner in range(4):

@@ -69,6 +69,7 @@ def _draw(pulses: Pulses, name: str, scenario: Scenario) -> list[float]:
 
 @kernel
 def value_at(signals: Signals, index: int, time: float) -> float:
+    """Linear interpolation between the points, plus A sin(ω t + φ); or the pulse at this time."""
     signal, points = signals.signals[index], signals.points
     low, high = signal.first_point, signal.end_point
     if signal.pulse_period > 0.0:

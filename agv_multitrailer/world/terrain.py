@@ -12,7 +12,10 @@ from .world import TerrainStrip, World
 def rest_height(
     world: World, x: float, y: float, radius: float
 ) -> tuple[float, float, float, float]:
-    """Of a wheel's lowest point; its gradient along x and y; and the height at which it touches."""
+    """Of a wheel's lowest point; its gradient along x and y; and the height at which it touches.
+
+    The strips' heights add up.
+    """
     height = rise_x = rise_y = touched = 0.0
     for index in range(len(world.strips)):
         strip = world.strips[index]
@@ -29,7 +32,11 @@ def rest_height(
 def _on_outline(
     world: World, strip: TerrainStrip, along: float, radius: float
 ) -> tuple[float, float, float]:
-    """The highest of the faces and the corners that the circle can rest on."""
+    """A rigid wheel's envelope: the highest face or corner that the circle can rest on.
+
+    Above the height h under the hub, a face of slope m lifts it by r (√(1 + m²) - 1). A corner at
+    height h and d ahead lifts it to h + √(r² - d²) - r.
+    """
     points, low, high = world.outlines, strip.first_point, strip.end_point - 1
     while high - low > 1:
         middle = (low + high) // 2
@@ -58,7 +65,10 @@ def _on_outline(
 
 @kernel
 def plane_height(world: World, x: float, y: float) -> float:
-    """Of the sloping floor, under any relief. x and y are measured along it."""
+    """Of the sloping floor, under any relief. x and y are measured along it.
+
+    z = -(g_x x + g_y y) / |g|, with gravity g in the floor's axes.
+    """
     floor = world.floor
     gravity = math.sqrt(floor.gravity_x**2 + floor.gravity_y**2 + floor.gravity_z**2)
     return -(floor.gravity_x * x + floor.gravity_y * y) / gravity
@@ -66,4 +76,5 @@ def plane_height(world: World, x: float, y: float) -> float:
 
 @entry_point
 def floor_height(world: World, x: float, y: float) -> float:
+    """The height of the floor at a point: the sloping plane plus the relief."""
     return plane_height(world, x, y) + rest_height(world, x, y, 1e-6)[0]

@@ -1,4 +1,4 @@
-"""Motors, the battery, brakes, wear, elastic hitches and the energy books against closed forms."""
+"""Motors, battery, brakes, wear, elastic hitches and the energy balance against closed forms."""
 
 import math
 
@@ -165,7 +165,7 @@ def test_any_stiffness_is_stable_and_a_great_one_is_the_rigid_hitch(damping):
             assert abs(result.trace["hitch_1.force_x"] - rigid["hitch_1.force_x"])[moving].max() < 1
 
 
-BOOKS = {
+ENERGY_CASES = {
     "curve": {"path": {"radius": 3}, "speed": 1.5},
     "slope": {"floor": {"slope": [0.03, 0.02]}, "path": {"radius": 4}, "speed": 1},
     "ramp": {"floor": {"relief": [{"type": "ramp", "at": [2, 0], "slope": 0.04, "length": 4}]}},
@@ -188,18 +188,18 @@ BOOKS = {
 
 
 @pytest.mark.compiled
-@pytest.mark.parametrize("case", BOOKS)
-def test_the_energy_books_balance(case):
-    result = run(BOOKS[case], duration=25, record="full", record_every=100, stop_on=[])
-    books = result.summary["energy"]
-    assert abs(books["residual"]) < 0.01 * sum(abs(books[k]) for k in books if k != "supplied")
+@pytest.mark.parametrize("case", ENERGY_CASES)
+def test_the_energy_balance_closes(case):
+    result = run(ENERGY_CASES[case], duration=25, record="full", record_every=100, stop_on=[])
+    energy = result.summary["energy"]
+    assert abs(energy["residual"]) < 0.01 * sum(abs(energy[k]) for k in energy if k != "supplied")
     assert (
-        min(books[name] for name in ("rolling_and_brakes", "tyre_slip", "electrical", "impacts"))
+        min(energy[name] for name in ("rolling_and_brakes", "tyre_slip", "electrical", "impacts"))
         >= 0
     )
 
 
-def test_the_books_of_a_straight_climb_are_the_closed_forms():
+def test_the_energy_of_a_straight_climb_is_the_closed_form():
     scenario = open_loop([0, 200, 200], floor={"slope": [0.05, 0]}, tyre=RIGID)
     result = run(scenario, duration=3, record="full")
     way, speed = result.trace["drive_unit.x"][-1], result.trace["drive_unit.speed"][-1]
@@ -210,8 +210,8 @@ def test_the_books_of_a_straight_climb_are_the_closed_forms():
         "potential": weight * way * math.sin(angle),
     }
     expected["rolling_and_brakes"] = 0.015 * weight * math.cos(angle) * way
-    books = result.summary["energy"]
-    assert books == pytest.approx(dict.fromkeys(books, 0) | expected, abs=0.01)
+    energy = result.summary["energy"]
+    assert energy == pytest.approx(dict.fromkeys(energy, 0) | expected, abs=0.01)
 
 
 @pytest.mark.compiled

@@ -121,7 +121,7 @@ def test_simulate_in_memory_and_into_a_folder(tmp_path):
     assert Simulation(scenario, out=tmp_path, force=True).finish().outcome == "interrupted"
 
 
-def test_the_summary_of_a_run_with_every_book():
+def test_the_summary_of_a_run_with_every_energy_key():
     scenario = load_scenario(
         SCENARIOS / "motor_battery.yaml", LOSES_THE_LINE | {"tyre.wear_rate": 1e-6}
     )

@@ -185,11 +185,11 @@ def test_disturbances_show_in_markers_and_in_the_encoders_odometry(ros):
         floor={"zones": zones, "friction_field": {"type": "random"}},
     )
     ros.demo(f"scenario:={scenario}", *FAST)
-    true, reckoned = (
+    true, estimated = (
         ros.latest(topic, lambda message: seconds(message) == 6).pose.pose.position.x + 1
         for topic in ("tractor/odom", "encoder_odom")
     )
-    assert reckoned / true == pytest.approx(0.1 / 0.095, rel=1e-4)
+    assert estimated / true == pytest.approx(0.1 / 0.095, rel=1e-4)
 
     ros.listen("markers")
     markers = ros.latest("markers").markers

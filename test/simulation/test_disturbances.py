@@ -161,7 +161,7 @@ def test_viscous_axle_friction_gives_a_terminal_speed(model):
     assert trace["tractor.speed"] == pytest.approx(1 - np.exp(-trace["t"] * 100 / 150), abs=2e-3)
 
 
-def test_a_blocked_wheel_drags_with_all_its_friction_and_pulls_its_trailer_askew():
+def test_a_blocked_wheel_drags_with_all_its_friction_and_pulls_its_trailer_aside():
     blocked = {"rear_left": {"dry_friction": speed_table((5, 0), (5, 1000))}}
     trace = run(LINE | {"duration": 25, "record": "full", "trailers": [{"wheels": blocked}]}).trace
     drag = np.hypot(

@@ -31,6 +31,7 @@ def set_inputs(
 
 @kernel
 def power_drives(model: Model, state: PhysicsState, dt: float) -> None:
+    """Each side's force: the command, or what its motor gives, or 0 if the battery is empty."""
     for side in (LEFT, RIGHT):
         drive = state.drives[side]
         drive.force, drive.damping = drive.command, 0.0
@@ -42,7 +43,7 @@ def power_drives(model: Model, state: PhysicsState, dt: float) -> None:
 
 @kernel
 def share_drive(model: Model, state: PhysicsState) -> None:
-    """A track pulls at each road wheel in proportion to its load."""
+    """Share each side's force among its driven wheels. On a track it is by load: F N_i / Σ N."""
     constants = model.constants
     for side in (LEFT, RIGHT):
         drive, load = state.drives[side], 0.0
@@ -60,7 +61,11 @@ def share_drive(model: Model, state: PhysicsState) -> None:
 
 @entry_point
 def turn_wheels(model: Model, state: PhysicsState, dt: float) -> None:
-    """Update how the driven wheels turn, once the floor's forces are known."""
+    """Update how the driven wheels turn, once the floor's forces are known.
+
+    Linear longitudinal slip: ω r = v + s |v| + overspeed, with s = k1 F_x / F_z plus Janosi's slip
+    in soil. The overspeed follows the force that the floor cannot take. A locked wheel has ω = 0.
+    """
     constants = model.constants
     for number in range(constants.first_driven, constants.end_driven):
         wheel = state.wheels[number]
@@ -91,7 +96,7 @@ def turn_wheels(model: Model, state: PhysicsState, dt: float) -> None:
 
 @entry_point
 def read_encoders(model: Model, state: PhysicsState, dt: float) -> None:
-    """Each side's is the mean of its driven wheels."""
+    """Each side's rate is the mean of its driven wheels', and its angle the trapezoidal sum."""
     constants = model.constants
     for side in (LEFT, RIGHT):
         drive = state.drives[side]

@@ -11,13 +11,17 @@ from ..state import Drive, PhysicsState, Train
 
 @kernel
 def open_circuit_voltage(constants: Constants, charge: float) -> float:
+    """Linear in the state of charge q: E = E_empty + (E_full - E_empty) q."""
     swing = constants.battery_full_voltage - constants.battery_empty_voltage
     return constants.battery_empty_voltage + swing * charge
 
 
 @feature
 def run_motor(motor: Constants, train: Train, drive: Drive, dt: float) -> None:
-    """Its driver gives the current for the commanded force, as far as the voltage allows."""
+    """A DC motor by backward Euler: U = R i + L di/dt + k v and F = k i, with k in N/A.
+
+    Its driver gives the current for the commanded force, as far as the voltage allows.
+    """
     gain, coil = motor.motor_gain / drive.radius, motor.motor_inductance / dt  # N/A, and ohms
     own = motor.motor_resistance + coil
     carried = coil * drive.current - gain * (drive.speed + drive.slip_speed)
@@ -37,7 +41,7 @@ def run_motor(motor: Constants, train: Train, drive: Drive, dt: float) -> None:
 
 @kernel
 def _winding_loss(model: Model, state: PhysicsState) -> float:
-    """In W, with the currents corrected for the step's change of speed."""
+    """Copper loss, Σ i² R in W, with the currents corrected for the step's change of speed."""
     constants, power = model.constants, 0.0
     for side in (LEFT, RIGHT):
         drive, force = state.drives[side], 0.0
@@ -52,7 +56,10 @@ def _winding_loss(model: Model, state: PhysicsState) -> float:
 
 @kernel
 def draw_power(model: Model, state: PhysicsState, work: float, dt: float) -> None:
-    """Count, and take from the battery what it costs to give the wheels this much `work`."""
+    """Count, and take from the battery what it costs to give the wheels this much `work`.
+
+    Internal-resistance model: U = E - R i and P = U i, so U = (E + √(E² - 4 R P)) / 2.
+    """
     constants, train, loss = model.constants, state.train, _winding_loss(model, state)
     power = work / dt + loss
     train.electrical += loss * dt

@@ -32,6 +32,7 @@ def sample_floor(model: Model, world: World, state: PhysicsState) -> None:
 
 @feature
 def sample_varied_floor(model: Model, world: World, state: PhysicsState) -> None:
+    """Blend each zone in turn over the floor's values, then apply the friction field."""
     for index in range(len(model.wheels)):
         wheel, (x, y) = state.wheels[index], wheel_place(model, state, index)
         floor = state.surfaces[0]
@@ -59,7 +60,10 @@ def sample_varied_floor(model: Model, world: World, state: PhysicsState) -> None
 def _stand_in_soil(
     model: Model, state: PhysicsState, index: int, cohesion: float, modulus: float
 ) -> None:
-    """Cohesion counts as more friction, and Janosi's law as its secant at the last step's slip."""
+    """Mohr-Coulomb strength: cohesion c on a patch of area A adds c A / F_z to the friction.
+
+    Sideways, Janosi's law counts as its secant at the last step's slip.
+    """
     fixed, wheel = model.wheels[index], state.wheels[index]
     wheel.shear_modulus, wheel.lateral_slip = modulus, model.constants.lateral_slip
     if modulus > 0.0:
@@ -76,7 +80,10 @@ def _stand_in_soil(
 
 @kernel
 def _subtract_sinkage(wheel: WheelState, sinkage: float) -> None:
-    """Unlike a bearing's drag, sinkage is outside the wheel: the soil's thrust must overcome it."""
+    """Drawbar pull is thrust less compaction resistance: μ falls by `sinkage` while a wheel pulls.
+
+    Unlike a bearing's drag, sinkage is outside the wheel: the soil's thrust must overcome it.
+    """
     is_pulling = wheel.drive_force * wheel.velocity_x > -STALLED * abs(wheel.drive_force)
     wheel.sinkage_grip = min(sinkage, wheel.friction) if is_pulling else 0.0
     wheel.friction -= wheel.sinkage_grip
@@ -84,7 +91,7 @@ def _subtract_sinkage(wheel: WheelState, sinkage: float) -> None:
 
 @kernel
 def _cover(zone: SurfaceArea, x: float, y: float) -> float:
-    """1 inside the zone, falling smoothly to 0 across its blend."""
+    """1 inside the zone, then the smoothstep 3 n² - 2 n³, with n = 1 - distance / blend, to 0."""
     east, north = x - zone.x, y - zone.y
     beyond_x = max(0.0, abs(zone.cos_yaw * east + zone.sin_yaw * north) - zone.half_length)
     beyond_y = max(0.0, abs(zone.cos_yaw * north - zone.sin_yaw * east) - zone.half_width)

@@ -1,6 +1,9 @@
 """Summaries and sweep folders that the release wrote still open and run."""
 
+import json
+import re
 import shutil
+import zlib
 
 import pytest
 from support.released import DATA, SCENARIOS, TOLERANCE, assert_kept, command, read_json, read_rows
@@ -61,15 +64,78 @@ def test_a_worst_case_repeats_its_row():
         assert summary["metrics"][metric] == pytest.approx(row[metric], abs=TOLERANCE)
 
 
-@pytest.mark.parametrize("state", ["finished", "interrupted"])
-def test_a_sweep_folder_is_taken_up_or_left_whole_until_forced(state, tmp_path):
-    """Whether another version goes on with it is free, but it may neither fail nor lose it."""
-    folder = shutil.copytree(DATA / "sweeps" / state, tmp_path / state)
-    before = contents(folder)
-    done = command(*SWEEP, "--out", folder, status=None)
-    if done.returncode:
-        assert done.returncode == 2, done.stderr
-        assert before.items() <= contents(folder).items()
-        command(*SWEEP, "--out", folder, "--force")
+def stored_sweep(state, tmp_path):
+    return shutil.copytree(DATA / "sweeps" / state, tmp_path / state)
+
+
+def assert_released_results(folder):
     assert_kept(table(DATA / "sweeps" / "finished"), table(folder))
     assert_kept(read_json(DATA / "sweeps/finished/sweep.json"), read_json(folder / "sweep.json"))
+
+
+def rewrite_results(folder, change):
+    """As a version with other physics would have written them: a CRC-32, then JSON."""
+    first, *lines = (folder / "sweep.journal").read_bytes().splitlines(keepends=True)
+    texts = [json.dumps(change(json.loads(line[9:]))).encode() for line in lines]
+    lines = [b"%08x %s\n" % (zlib.crc32(text), text) for text in texts]
+    (folder / "sweep.journal").write_bytes(b"".join([first, *lines]))
+
+
+def test_a_finished_sweep_is_reported_again_with_a_warning_each_time(tmp_path):
+    folder = stored_sweep("finished", tmp_path)
+    journal = (folder / "sweep.journal").read_bytes()
+    for _ in range(2):
+        for name in ("sweep.csv", "sweep.json", "worst_case.yaml"):
+            (folder / name).unlink()
+        said = command(*SWEEP, "--out", folder).stderr
+        assert "from another version" in said
+        assert "--force runs them anew" in said
+        assert (folder / "sweep.journal").read_bytes() == journal
+        assert_released_results(folder)
+    assert load_scenario(folder / "worst_case.yaml").duration == 6
+
+
+def test_a_finished_sweep_keeps_its_results_until_forced(tmp_path):
+    folder = stored_sweep("finished", tmp_path)
+    rewrite_results(folder, lambda entry: [*entry[:2], 77.0, *entry[3:]])
+    command(*SWEEP, "--out", folder)
+    assert [row["time"] for row in table(folder)] == [77] * 4
+    for more in (["--force"], []):
+        assert "another version" not in command(*SWEEP, "--out", folder, *more).stderr
+        assert_released_results(folder)
+
+
+@pytest.mark.parametrize(
+    ("state", "more", "message"),
+    [
+        ("interrupted", (), "2 of 4 cases from another version.*not mixed.*--force"),
+        ("finished", ("--samples", 3), "4 of 6 cases from another version"),
+        ("finished", ("--samples", 1), "--samples differs"),
+        ("finished", ("--seed", 8), "--seed differs"),
+    ],
+)
+def test_a_sweep_that_lacks_cases_or_differs_is_refused_and_left_whole(
+    state, more, message, tmp_path
+):
+    folder = stored_sweep(state, tmp_path)
+    with (folder / "sweep.journal").open("ab") as journal:
+        journal.write(b"cut sho")
+    before = contents(folder)
+    assert re.search(message, command(*SWEEP, *more, "--out", folder, status=2).stderr)
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize(
+    "change", [lambda e: [*e, "more"], lambda e: [*e[:4], [*e[4], 0.0], *e[5:]]]
+)
+def test_results_of_an_unknown_shape_are_refused(change, tmp_path):
+    folder = stored_sweep("finished", tmp_path)
+    rewrite_results(folder, change)
+    assert "another version" in command(*SWEEP, "--out", folder, status=2).stderr
+
+
+def test_an_unfinished_sweep_runs_anew_when_forced(tmp_path):
+    folder = stored_sweep("interrupted", tmp_path)
+    rewrite_results(folder, lambda entry: [*entry[:2], 77.0, *entry[3:]])
+    command(*SWEEP, "--out", folder, "--force")
+    assert_released_results(folder)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,12 +13,14 @@ from ...errors import InputError
 from ...output.folder import Folder
 from ...output.names import JOURNAL, SWEEP_FILES, SWEEP_PLOT, SWEEP_SUMMARY, SWEEP_TABLE, WORST_CASE
 from ...scenario.map_file import read_map_file
-from .identity import identity_of
+from .identity import VERSION, identity_of
 from .journal import Journal
 from .plan import SweepPlan
 
 RESULTS = (SWEEP_TABLE, SWEEP_SUMMARY, SWEEP_PLOT, WORST_CASE)
 CURE = "choose another folder, or replace it with --force"
+
+logger = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -44,12 +47,11 @@ def claimed(
 
 def _prepare(folder: Folder, journal: Journal, plan: SweepPlan, force: bool) -> None:
     identity, results = identity_of(plan), folder.earlier(RESULTS)
-    is_same = journal.identity == identity and journal.resume()
+    is_same = journal.identity == identity and journal.read()
     if not (is_same or force):
-        if earlier := journal.identity:
-            part = next((n for n in identity if earlier.get(n) != identity[n]), "--samples")
-            raise InputError(f"{folder.shown} holds another sweep ({part} differs); {CURE}")
-        if results:
+        if journal.identity:
+            _require_finished_by_another_version(folder, journal, identity, plan.size)
+        elif results:
             raise InputError(f"{folder.shown} holds an earlier result ({results[0]}); {CURE}")
     old = [*_copies_in(folder.path)] if journal.identity or results else []
     new = {f"{SWEEP_FILES}/{place}": content for place, content in plan.files.contents.items()}
@@ -57,7 +59,9 @@ def _prepare(folder: Folder, journal: Journal, plan: SweepPlan, force: bool) -> 
     folder.adopt(old)
     folder.check_free(changed)
     # The command that began with --force must resume like any other.
-    if not is_same or (force and journal.count == plan.size):
+    if is_same and journal.count < plan.size:
+        journal.resume()
+    elif force or not journal.identity:
         journal.begin(identity)
     if journal.count < plan.size:
         folder.clear(RESULTS)
@@ -67,6 +71,28 @@ def _prepare(folder: Folder, journal: Journal, plan: SweepPlan, force: bool) -> 
     for name in old:
         with suppress(OSError):  # it stops at the first folder that is not empty
             os.removedirs((folder.path / name).parent)
+
+
+def _require_finished_by_another_version(
+    folder: Folder, journal: Journal, identity: dict[str, str], size: int
+) -> None:
+    """Such a sweep can be reported again. Its journal keeps that version, so none adds to it."""
+    earlier = journal.identity or {}
+    differing = [part for part in identity if earlier.get(part) != identity[part]]
+    if differing != [VERSION] or not journal.read():
+        part = next((part for part in differing if part != VERSION), "--samples")
+        raise InputError(f"{folder.shown} holds another sweep ({part} differs); {CURE}")
+    if journal.count < size:
+        raise InputError(
+            f"{folder.shown} holds {journal.count} of {size} cases from another version of the "
+            "simulator, and results of two versions are not mixed; finish it with that version, "
+            f"{CURE}"
+        )
+    logger.warning(
+        "the results in %s are from another version of the simulator, and are only reported "
+        "again; --force runs them anew with this version",
+        folder.shown,
+    )
 
 
 def _holds(file: Path, content: bytes) -> bool:

@@ -23,6 +23,7 @@ SOURCES = (
     "simulation",
     "analysis",
 )
+VERSION = "the simulator's version"
 
 
 @functools.cache
@@ -39,7 +40,7 @@ def identity_of(plan: SweepPlan) -> dict[str, str]:
         "--vary": _digest([(v.key, v.form, v.arguments) for v in plan.variations]),
         "--seed": str(plan.seed),
         "a file that it names": _digest([plan.files.places, files]),
-        "the simulator's version": code_version(),
+        VERSION: code_version(),
     }
 
 

@@ -11,7 +11,7 @@ from array import array
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from .results import CaseResult
+from .results import METRICS, CaseResult
 
 SYNC_EVERY = 5.0  # s; what a power cut may cost
 
@@ -25,6 +25,7 @@ class Journal:
         fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         self._file, self._size, self._synced = file, size, time.monotonic()
         self._offsets, self.count = array("q", [0]) * size, 0
+        self._whole_size = 0  # bytes up to the end of the last whole line
         file.seek(0)
         self.identity: dict[str, str] | None = _decoded(file.readline())
 
@@ -33,18 +34,22 @@ class Journal:
         self._offsets, self.count, self.identity = array("q", [0]) * self._size, 0, identity
         self._append(identity)
 
-    def resume(self) -> bool:
+    def read(self) -> bool:
         """False if it holds more cases. A damaged line only means that its case runs again."""
         self._file.seek(0)
         offset = len(self._file.readline())
         while (line := self._file.readline()).endswith(b"\n"):
-            if entry := _decoded(line):
-                if (case := CaseResult(*entry).case) >= self._size:
+            if result := _result_in(line):
+                if result.case >= self._size:
                     return False
-                self._note(case, offset)
+                self._note(result.case, offset)
             offset += len(line)
-        self._file.truncate(offset)
+        self._whole_size = offset
         return True
+
+    def resume(self) -> None:
+        """After `read`: drop a last line that was cut short, so that results can follow."""
+        self._file.truncate(self._whole_size)
 
     def add(self, result: CaseResult) -> None:
         self._note(result.case, self._append(result))
@@ -71,6 +76,15 @@ class Journal:
             os.fsync(self._file.fileno())
             self._synced = time.monotonic()
         return offset
+
+
+def _result_in(line: bytes) -> CaseResult | None:
+    """None for a damaged line, and for one in which another version keeps other things."""
+    entry = _decoded(line)
+    if not entry or len(entry) != len(CaseResult._fields):
+        return None
+    result = CaseResult(*entry)
+    return result if len(result.metrics) == len(METRICS) else None
 
 
 def _decoded(line: bytes) -> Any:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import copy
+import hashlib
 import math
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, nullcontext, suppress
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from .analysis.safety.safe_speed import start_run
 from .control.command import Command, VelocityCommand
 from .errors import InputError
-from .inputs.fields import Choice, Number
+from .inputs.fields import Choice, Number, without_numpy
 from .interrupts import deferred_interrupts
 from .output.folder import Folder, PathName, run_folder
 from .physics.events import Event
@@ -48,6 +51,15 @@ def _claim(scenario: Scenario, out: PathName | None, force: bool) -> Folder | No
     return None if out is None else run_folder(out, force, input_files(scenario))
 
 
+def _file_digests(scenario: Scenario) -> dict[str, bytes]:
+    """A scenario holds only its files' names, but a state belongs to one route and one map."""
+    digests = {}
+    for name in input_files(scenario):
+        with suppress(OSError):  # it was there a moment ago, when the run was built
+            digests[name] = hashlib.sha256(Path(name).read_bytes()).digest()
+    return digests
+
+
 class Simulation:
     """A run that your own controller steps. `out` and `force` are as for `simulate`.
 
@@ -61,6 +73,7 @@ class Simulation:
         with ExitStack() as on_failure:
             on_failure.enter_context(self._folder or nullcontext())
             self._engine = start_run(scenario, out=self._folder)
+            self._file_digests = _file_digests(scenario)
             on_failure.pop_all()
 
     @property
@@ -118,11 +131,12 @@ class Simulation:
         """
         self._require_running("set a payload")
         unit = Choice(*train.unit_names(self._engine.scenario)[1:]).read(unit, "unit")
-        self._engine.set_payload(unit, PAYLOAD.read(mass, f"the payload of {unit}"))
+        mass = PAYLOAD.read(without_numpy(mass), f"the payload of {unit}")
+        self._engine.set_payload(unit, mass)
 
     def get_state(self) -> State:
         """A snapshot of the run, for `set_state`."""
-        return self._engine.get_state()
+        return replace(self._engine.get_state(), _file_digests=self._file_digests)
 
     def set_state(self, state: State) -> Reading:
         """Go to a snapshot of any run of this scenario: its time, events and trace too."""
@@ -134,13 +148,17 @@ class Simulation:
             raise InputError(
                 f"that state is of another scenario: they differ in {', '.join(differing)}"
             )
+        for name, digest in self._file_digests.items():
+            if state._file_digests.get(name) != digest:
+                raise InputError(f"that state is of another scenario: {name} has changed")
         self._engine.set_state(state)
         return self.reading
 
     def reset(self) -> Reading:
         """Go back to the start, with the same noise to come."""
         self._require_no_folder("be reset")
-        return self.set_state(self._engine.first_state)
+        self._engine.set_state(self._engine.first_state)
+        return self.reading
 
     def finish(self) -> Result:
         """The result. A run that is still going ends here, as `interrupted`."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from ..physics.events import Event
 from ..scenario.schema.root import Scenario
@@ -21,6 +22,7 @@ class State:
     _events: tuple[Event, ...]
     _trace: History
     _log: LogHistory
+    _file_digests: Mapping[str, bytes] = field(default_factory=dict)  # of what the scenario names
 
     @property
     def time(self) -> float:

@@ -10,6 +10,7 @@ import sys
 import numpy as np
 import pytest
 from support.feature_scenarios import FEATURES, NOISE, feature_scenario
+from support.sweeps import write_site
 from support.trains import G
 
 from agv_multitrailer import Command, InputError, Simulation, VelocityCommand, load_scenario
@@ -136,6 +137,26 @@ def test_a_state_of_another_scenario_is_refused_with_the_key():
         simulation.set_state(simulation.reading)
 
 
+@pytest.mark.parametrize("name", ["route.csv", "floor.csv", "hall.yaml", "images/mask.pgm"])
+def test_a_state_from_before_a_file_changed_is_refused(name, tmp_path):
+    """Its place on the route, or its distance from the walls, would be that of other files."""
+    site = write_site(tmp_path)
+    earlier = drive(Simulation(load_scenario(site)), 5)
+    state = earlier.get_state()
+    assert Simulation(load_scenario(site)).set_state(state) == earlier.reading
+    old, new = {
+        "route.csv": (b"8,0", b"9.5,0"),
+        "floor.csv": (b"0.01", b"0.005"),
+        "hall.yaml": (b"-10", b"-10.5"),
+        "images/mask.pgm": (b"\0", b"\xfe"),
+    }[name]
+    (tmp_path / name).write_bytes((tmp_path / name).read_bytes().replace(old, new))
+    with pytest.raises(InputError, match=f"{name} has changed"):
+        Simulation(load_scenario(site)).set_state(state)
+    assert earlier.reset().time == 0  # it keeps what it has read
+    assert earlier.set_state(state).time == pytest.approx(0.05)
+
+
 @pytest.mark.parametrize(
     "action", [copy.deepcopy, pickle.dumps, Simulation.reset, lambda s: s.set_state(s.get_state())]
 )
@@ -160,7 +181,7 @@ def test_units_are_the_columns_of_the_trace():
 def test_a_payload_weighs_on_the_wheels_and_slows_the_train():
     line = {"path": {"type": "line"}, "floor": {"rolling_resistance": 0}, "duration": 1}
     simulation = Simulation(load_scenario(line))  # of 450 kg
-    simulation.set_payload("trailer_2", 999)
+    simulation.set_payload("trailer_2", np.array(999))
     simulation.set_payload("trailer_2", np.float32(150))
     while simulation.outcome == "running":
         simulation.step(Command(60, 60))

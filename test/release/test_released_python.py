@@ -11,7 +11,8 @@ from support.released import SCENARIOS, assert_json_keys, pinned, read_json
 import agv_multitrailer
 from agv_multitrailer import Command, InputError, Reading, Simulation, load_scenario, simulate
 
-PYTHON = pinned("python")
+PYTHON, ADDED = pinned("python"), pinned("python_added")
+NAMES, SIGNATURES = PYTHON["names"] + ADDED["names"], PYTHON["signatures"] | ADDED["signatures"]
 SHORT = {"duration": 0.05, "trailers": [{"count": 2}]}
 LOSES_THE_LINE = {"duration": 1, "path": {"type": "line", "origin": [0, 5]}}
 
@@ -29,13 +30,13 @@ def described(parameter):
 
 
 def test_the_public_names():
-    assert set(PYTHON["names"]) <= set(agv_multitrailer.__all__)
-    assert all(callable(getattr(agv_multitrailer, name)) for name in PYTHON["names"])
+    assert set(NAMES) <= set(agv_multitrailer.__all__)
+    assert all(callable(getattr(agv_multitrailer, name)) for name in NAMES)
 
 
-@pytest.mark.parametrize("name", PYTHON["signatures"])
+@pytest.mark.parametrize("name", SIGNATURES)
 def test_a_signature_gains_only_optional_parameters(name):
-    released, now = PYTHON["signatures"][name], parameters(name)
+    released, now = SIGNATURES[name], parameters(name)
     positional, by_keyword = released.get("positional", []), released.get("keyword_only", [])
     first, rest = now[: len(positional)], now[len(positional) :]
     assert [*map(described, first)] == positional
@@ -80,6 +81,37 @@ def test_what_comes_back_has_its_attributes():
     assert (event.t, event.kind, event.unit) == (written["t"], written["kind"], written["unit"])
     assert math.isnan(simulation.reading.guide_error)
     assert math.isnan(simulation.reading.guide_heading)
+
+
+def test_what_comes_back_is_of_the_exported_types():
+    scenario = load_scenario(LOSES_THE_LINE)
+    simulation, command = Simulation(scenario), agv_multitrailer.VelocityCommand(0.5)
+    state = simulation.get_state()
+    assert simulation.reset().time == simulation.set_state(state=state).time == 0
+    while simulation.outcome == "running":
+        simulation.step(command)
+    objects = {
+        "Event": simulation.events[0],
+        "Result": simulation.finish(),
+        "Scenario": scenario,
+        "State": state,
+        "UnitState": simulation.units["trailer_1"],
+        "VelocityCommand": command,
+    }
+    for name in ADDED["names"]:
+        assert isinstance(objects[name], getattr(agv_multitrailer, name))
+        assert [a for a in ADDED["attributes"].get(name, []) if not hasattr(objects[name], a)] == []
+    assert [*simulation.units] == ["drive_unit", "tractor", "trailer_1", "trailer_2", "trailer_3"]
+
+
+@pytest.mark.parametrize(
+    ("stop_on", "outcome"), [(["guide_lost"], "guide_lost"), ([], "completed")]
+)
+def test_a_velocity_command_leaves_guide_lost_to_stop_on(stop_on, outcome):
+    simulation = Simulation(load_scenario(LOSES_THE_LINE | {"stop_on": stop_on}))
+    while simulation.outcome == "running":
+        simulation.step(agv_multitrailer.VelocityCommand(0.5))
+    assert (simulation.outcome, simulation.events[0].kind) == (outcome, "guide_lost")
 
 
 def test_stepping_a_simulation_to_its_end(tmp_path):

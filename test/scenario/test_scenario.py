@@ -176,6 +176,14 @@ def test_the_examples_in_the_docs_run(page, tmp_path):
         assert not COMPILED or simulate(scenario).outcome == "completed"
 
 
+@pytest.mark.compiled
+def test_the_python_examples_in_the_docs_run():
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/running.md").read_text(), re.DOTALL)
+    assert examples
+    for example in examples:
+        exec(example, {})
+
+
 def test_the_key_reference_is_up_to_date(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "tools")
     from scenario_reference import PAGE, render

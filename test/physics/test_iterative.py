@@ -4,7 +4,18 @@ import numpy as np
 import pytest
 from support.independent import axle_radii
 from support.random_trains import rough_ride
-from support.trains import REFERENCE, G, events, loads, open_loop, radius, run, speed_table, units
+from support.trains import (
+    REFERENCE,
+    G,
+    events,
+    loads,
+    open_loop,
+    radius,
+    run,
+    run_stiff,
+    speed_table,
+    units,
+)
 
 from agv_multitrailer.kernels import COMPILED
 
@@ -25,7 +36,7 @@ MODELS = pytest.mark.parametrize("model", ["multibody", "iterative"])
 def test_it_agrees_with_multibody_within_2_cm_on_the_papers_circle(trailers):
     scenario = {"trailers": trailers, "record_every": 10, "duration": 130 if COMPILED else 30}
     ours, papers = run(scenario).trace, run(scenario | ITERATIVE).trace
-    assert list(papers) == list(ours)
+    assert list(papers) == [name for name in ours if not name.endswith((".z", ".roll", ".pitch"))]
     for unit in units(ours):
         gap = np.hypot(*(ours[f"{unit}.{axis}"] - papers[f"{unit}.{axis}"] for axis in "xy"))
         assert gap.max() < 0.02
@@ -76,9 +87,11 @@ def test_two_wheel_trailers_rest_part_of_their_weight_on_the_unit_ahead(model):
 
 @MODELS
 def test_a_two_wheel_trailer_balanced_over_its_axle_does_not_tip_backward(model):
-    result = run({"duration": 5, "model": model, "trailers": [TWO_WHEEL | {"cm": [0, 0, 0.6]}]})
+    result = run_stiff(
+        {"duration": 5, "model": model, "trailers": [TWO_WHEEL | {"cm": [0, 0, 0.6]}]}
+    )
     assert events(result) == []
-    assert sum(loads(result.trace).values()) == pytest.approx(250 * G)
+    assert sum(loads(result.trace).values())[[0, -1]] == pytest.approx(250 * G)
 
 
 def test_side_forces_loads_slip_and_drift_follow_the_papers_equations():
@@ -136,10 +149,13 @@ def test_on_a_rough_ride_with_two_wheel_trailers_hitches_stay_closed(seed, model
     assert all(np.isfinite(values).all() for values in trace.values())
     assert min(load.min() for load in loads(trace).values()) >= 0
 
-    def point(unit, x):
+    def point(unit, x, height):
+        roll, pitch = (trace.get(f"{unit}.{angle}", 0) for angle in ("roll", "pitch"))
+        x = x + height * (np.sin(pitch) - 1j * np.sin(roll) * np.cos(pitch))
         return trace[f"{unit}.x"] + 1j * trace[f"{unit}.y"] + x * np.exp(1j * trace[f"{unit}.yaw"])
 
     chassis, names = [scenario["tractor"], *scenario["trailers"]], units(trace)[1:]
     for index in range(1, len(chassis)):
-        pin = point(names[index - 1], -chassis[index - 1]["hitch_offset"])
-        assert abs(point(names[index], chassis[index]["length"]) - pin).max() < 1e-8
+        height = chassis[index]["hitch_height"]
+        pin = point(names[index - 1], -chassis[index - 1]["hitch_offset"], height)
+        assert abs(point(names[index], chassis[index]["length"], height) - pin).max() < 1e-8

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from support.independent import roll_without_slip
 from support.random_trains import random_train
-from support.trains import RIGID, G, events, loads, open_loop, run, units
+from support.trains import RIGID, G, events, loads, open_loop, run, run_stiff, stiff, units
 
-from agv_multitrailer import Command, Simulation, load_scenario
+from agv_multitrailer import Command, Simulation
 
 FREE = {"rolling_resistance": 0}
 ALONE = {"trailers": []}
@@ -16,7 +16,7 @@ ALONE = {"trailers": []}
 @pytest.mark.parametrize("trailers", [0, 3, 200])
 def test_acceleration_is_force_over_mass(trailers, force):
     scenario = open_loop((0, force, force), duration=1, floor=FREE)
-    trace = run(scenario, trailers__count=trailers).trace
+    trace = run_stiff(scenario, trailers__count=trailers).trace
     acceleration = 2 * force / (150 + 100 * trailers)
     assert trace[f"{units(trace)[-1]}.speed"][-1] == pytest.approx(acceleration, rel=1e-6)
     assert trace["drive_unit.x"][-1] == pytest.approx(acceleration / 2, rel=1e-6)
@@ -24,7 +24,7 @@ def test_acceleration_is_force_over_mass(trailers, force):
 
 def test_static_loads_follow_the_lever_rule_with_packages():
     trailer = {"packages": [{"mass": 50, "position": [0.1, 0.15, 0.9]}]}
-    trace = run(
+    trace = run_stiff(
         open_loop((0, 0, 0), duration=0.1, trailers=[trailer], tractor={"cm": [0.3, 0.07, 0.3]})
     ).trace
     # The trailer's 150 kg stand at x = 0.3 of 0.8 and y = 0.05 of ±0.3.
@@ -47,14 +47,14 @@ def test_static_loads_follow_the_lever_rule_with_packages():
 
 
 def test_a_load_in_one_corner_lifts_the_opposite_wheel():
-    result = run(open_loop((0, 0, 0), duration=0.1, trailers=[{"cm": [0.72, 0.24, 0.5]}]))
+    result = run_stiff(open_loop((0, 0, 0), duration=0.1, trailers=[{"cm": [0.72, 0.24, 0.5]}]))
     weights = [load[-1] / G for load in loads(result.trace, "trailer_1").values()]
     assert weights == pytest.approx([80, 10, 10, 0])
     assert events(result) == [("wheel_lift", "trailer_1")]
 
 
 def test_acceleration_and_the_hitchs_pull_shift_load_rearward():
-    trace = run(open_loop((0, 125, 125), duration=1, floor=FREE), trailers__count=1).trace
+    trace = run_stiff(open_loop((0, 125, 125), duration=1, floor=FREE), trailers__count=1).trace
     # At 1 m/s²: masses times heights on the tractor, and 100 N of pull at 0.2 m.
     tractor_shift = (50 * 0.1 + 100 * 0.3 + 100 * 0.2) / 1.0
     trailer_shift = 100 * (0.5 - 0.2) / 0.8
@@ -64,9 +64,10 @@ def test_acceleration_and_the_hitchs_pull_shift_load_rearward():
 
 def test_rolling_resistance_sticks_then_drags_then_stops_the_train_for_good():
     resistance = 0.015 * 450 * G
-    stuck = run(open_loop((0, 0.49 * resistance, 0.49 * resistance), duration=5)).trace
-    assert not stuck["drive_unit.x"].any()
-    trace = run(open_loop((0, 100, 100), (2, 100, 100), (2, 0, 0), duration=10)).trace
+    stuck = run_stiff(open_loop((0, 0.49 * resistance, 0.49 * resistance), duration=5)).trace
+    assert abs(stuck["drive_unit.x"]).max() < resistance / 1e10  # no more than its springs give
+    assert np.ptp(stuck["drive_unit.x"][10:]) == 0
+    trace = run_stiff(open_loop((0, 100, 100), (2, 100, 100), (2, 0, 0), duration=10)).trace
     speed = 2 * (200 - resistance) / 450
     assert trace["drive_unit.x"][-1] == pytest.approx(speed + speed**2 / (2 * 0.015 * G), rel=1e-3)
     assert np.ptp(trace["drive_unit.x"][-300:]) == 0
@@ -81,7 +82,7 @@ def test_a_braked_train_holds_exactly_still(slope, tyre):
 
 def test_an_unbraked_train_rolls_down_a_slope():
     angle = np.arctan(0.1)
-    trace = run(open_loop((0, 0, 0), duration=2, floor={"slope": [0.1, 0]})).trace
+    trace = run_stiff(open_loop((0, 0, 0), duration=2, floor={"slope": [0.1, 0]})).trace
     expected = -2 * G * (np.sin(angle) - 0.015 * np.cos(angle))
     assert trace["drive_unit.speed"][-1] == pytest.approx(expected, rel=1e-4)
 
@@ -89,7 +90,7 @@ def test_an_unbraked_train_rolls_down_a_slope():
 def test_a_side_slope_tips_a_trailer_at_half_track_over_height():
     def outcome(slope):
         keys = {"trailers": [{"cm": [0.4, 0, 1.5], "hitch_height": 0}], "stop_on": ["capsize"]}
-        return run(
+        return run_stiff(
             open_loop((0, 0, 0, 1), duration=0.5, floor={"slope": [0, slope]}, **keys)
         ).outcome
 
@@ -100,7 +101,7 @@ def test_a_side_slope_tips_a_trailer_at_half_track_over_height():
 def test_braking_is_limited_by_the_brake_or_else_by_grip(locks):
     brake = 1 if locks else 0.2
     points = (0, 50, 50), (3, 50, 50), (3, 0, 0, brake)
-    result = run(open_loop(*points, duration=5, floor=FREE | {"friction": 0.3}, **ALONE))
+    result = run_stiff(open_loop(*points, duration=5, floor=FREE | {"friction": 0.3}, **ALONE))
     # Locked: 150 a = 0.3 (100 g + 35 a), since braking throws 35 kg·m forward.
     deceleration = 0.3 * 100 * G / (150 - 0.3 * 35) if locks else 2 * 80 / 150
     assert result.trace["drive_unit.x"][-1] == pytest.approx(
@@ -111,7 +112,7 @@ def test_braking_is_limited_by_the_brake_or_else_by_grip(locks):
 
 def test_too_much_force_spins_the_wheels_and_is_no_skid():
     scenario = open_loop((0, 400, 400), duration=1, floor=FREE | {"friction": 0.3}, record="full")
-    result = run(scenario | ALONE)
+    result = run_stiff(scenario | ALONE)
     assert result.trace["drive_unit.speed"][-1] == pytest.approx(
         0.3 * 100 * G / (150 + 0.3 * 35), rel=1e-4
     )
@@ -158,9 +159,10 @@ def test_pushing_trailers_backward_folds_them():
 
 
 def test_forces_beyond_the_drives_are_clamped():
-    simulation = Simulation(load_scenario({"floor": FREE | {"friction": 2}}))
-    simulation.step(Command(1e300, 1e9))
-    assert simulation.finish().trace["drive_unit.speed"][-1] == pytest.approx(0.01 * 800 / 450)
+    simulation = Simulation(stiff({"floor": FREE | {"friction": 2}}))
+    for _ in range(10):
+        simulation.step(Command(1e300, 1e9))
+    assert simulation.finish().trace["drive_unit.speed"][-1] == pytest.approx(0.1 * 800 / 450)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -174,7 +176,7 @@ def test_a_weaving_train_agrees_with_kanes_method(seed):
     points = np.transpose([times, common - difference, common + difference]).tolist()
     train["tractor"]["drive_unit"]["max_force"] = 1000
     floor = FREE | {"friction": 3}
-    result = run(open_loop(*points, duration=4, step=0.001, tyre=RIGID, floor=floor, **train))
+    result = run_stiff(open_loop(*points, duration=4, step=0.001, tyre=RIGID, floor=floor, **train))
 
     def forces(t):
         # The product holds each force for a step, which delays it by half of one.

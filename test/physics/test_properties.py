@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from support.independent import chassis_list, kinetic_energy, point_masses
 from support.random_trains import random_train, rough_ride
-from support.trains import RIGID, G, loads, open_loop, run, units
+from support.trains import RIGID, G, loads, open_loop, run, run_stiff, units
 
 from agv_multitrailer import load_scenario, simulate
 from agv_multitrailer.kernels import COMPILED
@@ -19,13 +19,16 @@ SEEDS = range(60 if COMPILED else 6)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_loads_sum_to_the_weight_and_no_force_exceeds_friction(seed):
+def test_loads_carry_the_weight_and_no_force_exceeds_friction(seed):
     result = run(rough_ride(seed))
     trace, scenario = result.trace, result.summary["scenario"]
     assert all(np.isfinite(values).all() for values in trace.values())
     mass = sum(m for chassis in chassis_list(scenario) for m, _ in point_masses(chassis))
     weight = G * (mass + scenario["tractor"]["drive_unit"]["mass"])
-    assert sum(loads(trace).values()) == pytest.approx(weight, rel=1e-9)
+    # From moment to moment the bodies bounce, but at the start and on average they do not.
+    total = sum(loads(trace).values())
+    assert total[0] == pytest.approx(weight, rel=1e-9)
+    assert total.mean() == pytest.approx(weight, rel=2e-3)
     for name, load in loads(trace).items():
         along = trace[name.replace("load", "longitudinal_force")] / scenario["floor"]["friction"]
         across = (
@@ -41,9 +44,12 @@ def test_loads_sum_to_the_weight_and_no_force_exceeds_friction(seed):
 def test_energy_never_rises_without_drive(seed):
     scenario = rough_ride(seed, duration=5)
     scenario["controller"]["points"] += [[5, 0, 0, 0.2 * (seed % 2)]]
-    result = run(scenario, duration=10)
+    result = run_stiff(scenario, duration=10)
     energy = kinetic_energy(result.summary["scenario"], result.trace, units(result.trace))[500:]
-    assert np.diff(energy).max() <= 1e-6 * energy[0]
+    # A body that lands gives back what lifting it took. Below 1e-12 J the train is at rest.
+    is_down = np.min([*loads(result.trace).values()], axis=0)[490:] > 0
+    has_been_down = np.convolve(is_down, np.ones(12), "valid") == 12
+    assert np.diff(energy)[has_been_down].max(initial=0) <= 1e-6 * energy[0] + 1e-12
 
 
 def test_a_free_turn_keeps_its_energy():
@@ -88,7 +94,7 @@ def test_halving_the_step_converges(seed):
     points = (0, force, force + 30), (1, force, force + 30), (1, force + 20, force)
 
     def final_places(step):
-        trace = run(open_loop(*points, duration=3, step=step, **train)).trace
+        trace = run_stiff(open_loop(*points, duration=3, step=step, **train)).trace
         return np.array([trace[f"{unit}.{axis}"][-1] for unit in units(trace) for axis in "xy"])
 
     # The bound halves with the step: 0.5 mm at the default one.

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support.independent import axle_radii, limit_speed, steady_turn
 from support.random_trains import random_train
-from support.trains import REFERENCE, RIGID, events, radius, run, speed_table, units
+from support.trains import REFERENCE, RIGID, events, radius, run, run_stiff, speed_table, units
 
 TALL = {"trailers": [{"cm": [0.4, 0, 1.2]}], "floor": {"friction": 1.2, "rolling_resistance": 0}}
 
@@ -12,13 +12,13 @@ TALL = {"trailers": [{"cm": [0.4, 0, 1.2]}], "floor": {"friction": 1.2, "rolling
 def creep_up(scenario, start, rate=0.001):
     """Reach `start` m/s, then gain speed slowly until something happens."""
     speed = speed_table((0, 0), (30, start), (1030, start + 1000 * rate))
-    return run(scenario, duration=1030, record_every=1000, speed=speed)
+    return run_stiff(scenario, duration=1030, record_every=100, speed=speed)
 
 
 def test_axle_radii_on_the_reference_circle():
     # This line puts the pivot, 0.25 m behind the sensor, on 3 m.
     line = float(np.hypot(3, 0.25))
-    trace = run(REFERENCE, path={"center": [0, line], "radius": line}).trace
+    trace = run_stiff(REFERENCE, path={"center": [0, line], "radius": line}).trace
     radii = [radius(trace, unit, (0, line)) for unit in units(trace)]
     assert radii == pytest.approx([3, 2.8284, 2.5788, 2.3022, 1.9875], abs=2e-4)
 
@@ -59,8 +59,10 @@ def test_capsize_speed(height, expected):
     result = creep_up(REFERENCE | TALL | {"trailers": [trailer]}, 2.9)
     statics, _ = limit_speed(result.summary["scenario"], 3, "tipping", 1)
     assert statics == pytest.approx(expected, abs=0.001)
-    assert events(result) == [("wheel_lift", "trailer_1"), ("capsize", "trailer_1")]
-    assert result.trace["drive_unit.speed"][-1] == pytest.approx(expected, rel=0.01)
+    assert events(result) == [
+        (kind, "trailer_1") for kind in ("wheel_lift", "side_lift", "capsize")
+    ]
+    assert result.trace["drive_unit.speed"].max() == pytest.approx(expected, rel=0.01)
 
 
 def mixed_train_on_a_circle(seed, friction):
@@ -74,7 +76,7 @@ def mixed_train_on_a_circle(seed, friction):
 @pytest.mark.parametrize("seed", range(6))
 def test_mixed_trains_have_the_radii_loads_and_margins_of_statics(seed):
     scenario, side = mixed_train_on_a_circle(seed, friction=0.9)
-    result = run(scenario, speed=1.8, duration=50, record_every=100)
+    result = run_stiff(scenario, speed=1.8, duration=50, record_every=100)
     trace, filled, centre = result.trace, result.summary["scenario"], (0, 7 * side)
     pivot = radius(trace, "drive_unit", centre)
     radii = [radius(trace, unit, centre) for unit in units(trace)[1:]]
@@ -92,13 +94,13 @@ def test_mixed_trains_have_the_radii_loads_and_margins_of_statics(seed):
 @pytest.mark.parametrize("friction", [0.15, 2.5])
 def test_mixed_trains_skid_or_tip_where_statics_says(seed, friction):
     scenario, side = mixed_train_on_a_circle(seed, friction)
-    filled = run(scenario, duration=0.01).summary["scenario"]
+    filled = run_stiff(scenario, duration=0.01).summary["scenario"]
     pivot = np.sqrt(7**2 - 0.25**2)
     (speed, unit), kind = min(
         (limit_speed(filled, pivot, "demand", friction, side), "skid"),
         (limit_speed(filled, pivot, "tipping", 1, side), "capsize"),
     )
     speeds = speed_table((0, 0), (200, 0.9 * speed), (1000, 1.1 * speed))
-    result = run(scenario, duration=1000, record_every=1000, speed=speeds)
+    result = run_stiff(scenario, duration=1000, record_every=100, speed=speeds)
     assert events(result)[-1] == (kind, unit)
-    assert result.trace["drive_unit.speed"][-1] == pytest.approx(speed, rel=0.02)
+    assert result.trace["drive_unit.speed"].max() == pytest.approx(speed, rel=0.02)

@@ -1,4 +1,4 @@
-"""The step's short cuts, held against the general solver with both of them switched off."""
+"""The step's short cut for rolling wheels, held against the general solver."""
 
 import numpy as np
 import pytest
@@ -58,7 +58,7 @@ def assert_alike(quick, general):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_short_cuts_change_no_result(name):
+def test_the_short_cut_changes_no_result(name):
     assert_alike(*both_ways(CRUISE | CASES[name]))
 
 
@@ -73,9 +73,3 @@ def test_a_violent_ride_meets_the_same_first_trouble(seed):
     quick, general = both_ways(rough_ride(seed) | {"stop_on": ["skid", "capsize", "jackknife"]})
     assert quick.summary["outcome"] == general.summary["outcome"]
     assert quick.summary["time"] == pytest.approx(general.summary["time"], abs=0.011)
-
-
-def test_a_cruising_train_keeps_its_loads():
-    engine = Engine(load_scenario(CRUISE))
-    engine.drive_to_end()
-    assert engine._state.physics.train.is_unchanged

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from support.independent import roll_without_slip
-from support.trains import RIGID, G, events, loads, open_loop, run, speed_table, units
+from support.trains import RIGID, G, events, loads, open_loop, run, run_stiff, speed_table, units
 
 MODELS = pytest.mark.parametrize("model", ["multibody", "iterative"])
 FREE = {"rolling_resistance": 0}
@@ -19,7 +19,7 @@ def test_payload_pulses_change_mass_loads_and_acceleration(model):
     pulses = {"type": "pulses", "values": [100, 300], "start": 1, "period": 2}
     trailer = {"packages": [{"mass": pulses, "position": [0.2, 0, 0.5]}]}
     scenario = open_loop((0, 50, 50), duration=6, floor=FREE, trailers=[trailer], model=model)
-    trace = run(scenario).trace
+    trace = run_stiff(scenario).trace
     masses = [250, 350, 250, 550, 250, 350]
     assert np.diff(trace["tractor.speed"][::100]) == pytest.approx(
         [100 / m for m in masses], rel=1e-6
@@ -196,10 +196,14 @@ def test_wheels_that_wear_at_their_own_rates_mislead_speed_and_odometry(model):
 
 
 def test_odometry_is_true_without_slip_and_runs_ahead_by_k1_with_it():
-    trace = run({"duration": 30, "record": "full", "tyre": RIGID, "path": {"radius": 4}}).trace
+    trace = run_stiff(
+        {"duration": 30, "record": "full", "tyre": RIGID, "path": {"radius": 4}}
+    ).trace
     for name in ("x", "y", "yaw"):
         assert trace[f"encoder_{name}"] == pytest.approx(trace[f"tractor.{name}"], abs=1e-3)
-    trace = run(open_loop((0, 75, 75), duration=4, floor=FREE, trailers=[], record="full")).trace
+    trace = run_stiff(
+        open_loop((0, 75, 75), duration=4, floor=FREE, trailers=[], record="full")
+    ).trace
     slip = 0.006 * 150 / (100 * G - 35)
     assert (trace["encoder_x"][-1] + 1) / 8 == pytest.approx(1 + slip, abs=1e-6)
 

@@ -30,6 +30,18 @@ def run(scenario, **changes):
     return simulate(load_scenario(scenario, overrides))
 
 
+def stiff(scenario, **changes):
+    """The scenario on wheels so stiff that its bodies are as good as rigid."""
+    overrides = {name.replace("__", "."): value for name, value in changes.items()}
+    groups = range(len(load_scenario(scenario, overrides).trailers))
+    units = ["tractor", *(f"trailers.{group}" for group in groups)]
+    return load_scenario(scenario, overrides | {f"{unit}.wheel_stiffness": 1e10 for unit in units})
+
+
+def run_stiff(scenario, **changes):
+    return simulate(stiff(scenario, **changes))
+
+
 def open_loop(*points, **keys):
     controller = {"type": "forces", "points": [list(point) for point in points]}
     return {"path": {"type": "line"}, "stop_on": [], "controller": controller, **keys}

@@ -56,13 +56,15 @@ def add_body(model: Model, state: PhysicsState, scratch: Scratch, index: int) ->
     xx = mass * x * x + body.pitch_inertia + work.lean_hold
     yy = mass * y * y + body.roll_inertia + work.lean_hold
     whirl = body.mid_rate * body.mid_rate
+    gyroscopic_x = (body.inertia - body.roll_inertia) * body.mid_rate * body.lean_rate_y
+    gyroscopic_y = (body.pitch_inertia - body.inertia) * body.mid_rate * body.lean_rate_x
     add_upright(
         form,
         (mass, mass * x, mass * y, xx, mass * x * y + body.product_xy, yy),
         (
             up,
-            up * x - whirl * body.product_xz + work.hold_x,
-            up * y - whirl * body.product_yz + work.hold_y,
+            up * x - whirl * body.product_xz + gyroscopic_x + work.hold_x,
+            up * y - whirl * body.product_yz + gyroscopic_y + work.hold_y,
         ),
     )
     form[ROW_YAW + LEAN_X] -= body.product_yz

@@ -6,6 +6,8 @@ import math
 from collections import deque
 from itertools import pairwise
 
+from transforms3d.euler import euler2mat, mat2euler
+
 from ...report import colours
 from ...simulation.rows import Array
 from ...simulation.view import RunView, UnitState
@@ -141,7 +143,7 @@ class Markers:
     def _draw_alarm(self, index: int, kind: str) -> list[tuple[Message, float]]:
         """A disc under the unit, a beam above it, and a label on top; each with its height."""
         link, colour, shapes = self._run.links[index], colours.ALARMS[kind], self._msg.Marker
-        frame, outline, group = self._frames.floor, link.outline, f"alarm_{kind}"
+        frame, outline, group = self._frames.of(link.name), link.outline, f"alarm_{kind}"
         top = BEACON_HEIGHT + max(
             outline.height, *(p.position[2] + p.size[2] / 2 for p in link.parts)
         )
@@ -154,7 +156,11 @@ class Markers:
         return [(disc, 0.02), (beam, top / 2), (label, top + 0.5)]
 
     def _stand_on(self, marker: Message, link: Link, unit: UnitState, height: float) -> None:
-        """Upright over a unit's middle, so that a tilted unit shows against it."""
+        """Upright on the floor under a unit's middle, so that a tilted unit shows against it."""
         ahead, place = (link.outline.front - link.outline.rear) / 2, marker.pose.position
-        place.x, place.y = unit.x + ahead * math.cos(unit.yaw), unit.y + ahead * math.sin(unit.yaw)
-        place.z = self._run.floor_height(place.x, place.y) + height
+        x, y = unit.x + ahead * math.cos(unit.yaw), unit.y + ahead * math.sin(unit.yaw)
+        untilt = euler2mat(unit.roll, unit.pitch, 0.0).T
+        above = self._run.floor_height(x, y) + height - unit.z
+        place.x, place.y, place.z = (untilt @ (ahead, 0.0, above)).tolist()
+        roll, pitch, yaw = mat2euler(untilt)
+        set_rotation(marker.pose.orientation, yaw, roll, pitch)

@@ -1,0 +1,240 @@
+"""Heave, roll and pitch against closed forms."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from support.trains import (
+    MIXED,
+    REFERENCE,
+    RIGID,
+    TYPES,
+    G,
+    events,
+    loads,
+    open_loop,
+    run,
+    run_stiff,
+    speed_table,
+    units,
+)
+
+from agv_multitrailer import Command, Simulation, load_scenario
+
+HEAVY = {"mass": 1500, "track": 1.0, "drive_unit": {"mass": 300, "max_force": 5000, "track": 0.7}}
+GRIPPY = {"friction": 1.2, "rolling_resistance": 0}
+LEANING = {"steering": "centre_axle", "cm": [0, 0, 1.2]}
+PARKED = [0, 0, 0, 1]
+
+
+def kinds(result):
+    return [kind for kind, _ in events(result)]
+
+
+def tipping_speed(trailer, guess, radius=3, runner=run, **keys):
+    """The pivot's speed, raised slowly, when the trailer's margin is first gone."""
+    speed = speed_table((0, 0), (40, 0.8 * guess), (440, 1.2 * guess))
+    scenario = REFERENCE | {"tractor": HEAVY, "trailers": [trailer], "floor": GRIPPY, **keys}
+    path = {"center": [0, radius], "radius": radius}
+    result = runner(scenario, duration=440, record_every=20, speed=speed, path=path)
+    assert events(result)[-1] == ("capsize", "trailer_1")
+    return result.trace["drive_unit.speed"][result.trace["trailer_1.capsize_margin"] > 0][-1]
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("step", [0.01, 0.001])
+@pytest.mark.parametrize(
+    ("trailer", "expected"), [(LEANING, 2.26), ({"mass": 1000, "cm": [0.4, 0, 1.2]}, 2.75)]
+)
+def test_a_sprung_cart_tips_at_the_reference_speed(trailer, expected, step):
+    assert tipping_speed(trailer, expected, step=step) == pytest.approx(expected, rel=0.02)
+
+
+@pytest.mark.parametrize(("factor", "outcome"), [(0.98, "completed"), (1.02, "capsize")])
+def test_a_parked_sprung_cart_tips_on_the_reference_slope(factor, outcome):
+    parked = open_loop(PARKED, trailers=[LEANING], floor={"slope": [0, factor * 0.147]})
+    assert run(parked, duration=1, stop_on=["capsize"]).outcome == outcome
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("kind", TYPES)
+def test_springs_lower_a_random_carts_tipping_speed_by_the_closed_form(kind, seed):
+    """By sqrt(1 - s h / b²), against the same cart on stiff wheels."""
+    rng = np.random.default_rng([seed, len(kind)])
+    mass, height, half, softness = rng.uniform([150, 0.8, 0.3, 0.1], [700, 1.5, 0.45, 0.4])
+    sink = softness * half**2 / height
+    # A two-wheel trailer stands on its axle alone, and a centre axle has 0.6 of the springs.
+    wheels = {"two_wheel": 2, "centre_axle": 2 / 0.6}.get(kind, 4)
+    x = 0 if kind in ("two_wheel", "centre_axle") else TYPES[kind].get("wheelbase", 0.87) / 2
+    trailer = {"steering": kind, **TYPES[kind], "mass": mass, "track": 2 * half}
+    trailer |= {"cm": [x, 0, height], "wheel_stiffness": mass * G / (wheels * sink)}
+    guess = math.sqrt(G * 8 * half / height)
+    rigid = tipping_speed(trailer, guess, 8, run_stiff)
+    expected = rigid * math.sqrt(1 - softness)
+    assert tipping_speed(trailer, expected, 8) == pytest.approx(expected, rel=0.02)
+
+
+def dropped_load(position, **trailer):
+    """A cart on springs of 20 kN/m, onto which 10 kg are put after 0.1 s."""
+    package = {"mass": speed_table((0.1, 0), (0.1, 10)), "position": position, "size": [0.01] * 3}
+    trailer = {"wheel_stiffness": 2e4, "packages": [package], "hitch_height": 0, **trailer}
+    return run(open_loop(PARKED, trailers=[trailer], floor={"friction": 2}), duration=3).trace
+
+
+def ringing(trace, name):
+    """Its angular frequency, and the rate at which it dies away."""
+    slope = np.diff(trace[name])
+    peaks = 1 + np.flatnonzero((slope[:-1] > 0) & (slope[1:] <= 0))[:6]
+    times, swing = (
+        trace["t"][peaks],
+        [np.ptp(trace[name][a:b]) for a, b in pairwise(peaks)],
+    )
+    return math.tau / np.diff(times).mean(), -np.polyfit(times[:-1], np.log(swing), 1)[0]
+
+
+def test_a_cart_bounces_at_its_natural_frequency_and_with_its_damping():
+    trace = dropped_load([0.4, 0, 0.5], wheel_damping=100)
+    decay = 4 * 100 / (2 * 110)
+    rate, fading = ringing(trace, "trailer_1.z")
+    assert rate == pytest.approx(math.sqrt(8e4 / 110 - decay**2), rel=0.02)
+    assert fading == pytest.approx(decay, rel=0.1)
+    assert trace["trailer_1.z"][-1] == pytest.approx(-10 * G / 8e4, rel=0.01)
+
+
+def test_a_cart_rocks_about_its_axle_as_an_inverted_pendulum_on_springs():
+    keys = {
+        "steering": "centre_axle",
+        "axle_load_share": 0.5,
+        "roll_inertia": 12,
+        "wheel_damping": 30,
+    }
+    trace = dropped_load([0, 0.1, 0.5], **keys)
+    stiffness, inertia = 8e4 * 0.3**2 - 110 * G * 0.5, 12 + 110 * 0.5**2 + 10 * 0.1**2
+    assert ringing(trace, "trailer_1.roll")[0] == pytest.approx(
+        math.sqrt(stiffness / inertia), rel=0.02
+    )
+
+
+@pytest.mark.parametrize("tractor", ["hybrid", "differential", "tracked", "steered"])
+def test_a_lopsided_train_starts_at_rest_on_its_springs_and_holds_exactly_still(tractor):
+    load = {"packages": [{"mass": 60, "position": [0.2, 0.12, 0.9]}]}
+    trailers = [trailer | load for trailer in MIXED]
+    keys = {"tractor": {"type": tractor, "mass": 300, **load}, "floor": {"slope": [0.02, -0.03]}}
+    trace = run(open_loop(PARKED, trailers=trailers, **keys), duration=1).trace
+    for unit in units(trace):
+        assert all(
+            np.ptp(trace[f"{unit}.{name}"]) == 0 for name in ("x", "y", "yaw", "z", "roll", "pitch")
+        )
+    assert trace["trailer_2.roll"][0] < -0.04
+
+
+def test_a_lopsided_load_leans_a_standing_cart_by_its_moment_over_the_net_stiffness():
+    trailer = {"cm": [0.4, 0.05, 1.0], "mass": 400, "wheel_stiffness": 1e5}
+    trace = run(open_loop(PARKED, trailers=[trailer]), duration=0.01).trace
+    expected = 400 * G * 0.05 / (4e5 * 0.3**2 - 400 * G * 1.0)
+    assert trace["trailer_1.roll"][0] == pytest.approx(-expected, rel=1e-3)
+
+
+def test_a_rolling_start_in_a_turn_begins_with_its_lean():
+    start = {"speed": 2.1, "turn_radius": math.sqrt(9 - 0.25**2)}
+    keys = {"tractor": HEAVY, "trailers": [LEANING], "floor": GRIPPY, "start": start}
+    result = run(
+        keys,
+        path={"center": [0, start["turn_radius"]], "radius": 3},
+        speed=2.1,
+        tyre=RIGID,
+        duration=3,
+    )
+    radius = math.sqrt(start["turn_radius"] ** 2 - 1 + 0.3**2 - 1.2**2)
+    sideways = (2.1 / start["turn_radius"]) ** 2 * radius
+    assert events(result) == []
+    assert result.trace["trailer_1.roll"] == pytest.approx(
+        sideways * 1.2 / (G * (0.3**2 / 0.03 - 1.2)), rel=0.05
+    )
+
+
+@pytest.mark.parametrize(("factor", "goes_over"), [(0.93, False), (1.07, True)])
+def test_a_rigid_cart_goes_over_with_the_energy_that_lifts_it_onto_its_edge(factor, goes_over):
+    """Set rolling about its right wheels: ½ I ω² against m g (√(b² + h²) - h)."""
+    trailer = {"steering": "centre_axle", "cm": [0, 0, 1.0], "hitch_height": 0, "roll_inertia": 10}
+    parked = open_loop(PARKED, trailers=[trailer | {"wheel_stiffness": 1e9}], floor={"friction": 2})
+    simulation = Simulation(load_scenario(parked | {"duration": 3, "stop_on": ["capsize"]}))
+    reach = math.hypot(0.3, 1.0)
+    rate = factor * math.sqrt(2 * 100 * G * (reach - 1.0) / (10 + 100 * reach**2))
+    body = simulation._engine._state.physics.bodies[2]
+    body.lean_rate_y, body.z_rate = -rate, 0.3 * rate
+    while simulation.outcome == "running":
+        simulation.step(Command(0, 0, 1))
+    result = simulation.finish()
+    assert kinds(result)[:2] == ["wheel_lift", "side_lift"]
+    assert (result.outcome == "capsize") == goes_over
+    if goes_over:
+        assert result.trace["trailer_1.roll"][-1] == pytest.approx(math.atan(0.3), abs=0.005)
+    else:
+        assert abs(result.trace["trailer_1.roll"][-1]) < 0.1 < result.trace["trailer_1.roll"].max()
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("step", [0.001, 0.01, 0.05])
+@pytest.mark.parametrize(
+    "scenario",
+    [
+        {"duration": 10, "trailers": [{"hitch_stiffness": 1e7, "hitch_slack": 0.02}]},
+        {
+            "tractor": HEAVY,
+            "trailers": [
+                {"mass": 300, "cm": [0.4, 0, 1.2], "hitch_slack": 0.02, "hitch_stiffness": 1e6}
+            ],
+            "path": {"type": "line"},
+            "duration": 6,
+        },
+        open_loop([0, -60, 100], trailers=[{}], start={"speed": 1}, duration=1.5)
+        | {"tractor": {"drive_unit": {"max_steering_angle": 0.6}}},
+    ],
+    ids=["slack", "snatch", "steering stop"],
+)
+@pytest.mark.parametrize("runner", [run, run_stiff])
+def test_one_blow_is_no_capsize_at_any_step(scenario, step, runner):
+    result = runner(scenario, step=step)
+    assert not {"capsize", "side_lift"} & set(kinds(result))
+
+
+@pytest.mark.parametrize(("softness", "outcome"), [(0.9, "completed"), (1.1, "capsize")])
+def test_a_cart_too_soft_to_stand_goes_over_even_on_an_exact_straight(
+    softness, outcome, load_warnings
+):
+    trailer = {"cm": [0.4, 0, 1], "wheel_stiffness": 100 * G / (4 * 0.3**2) / softness}
+    result = run(open_loop(PARKED, trailers=[trailer]), duration=15, stop_on=["capsize"])
+    assert result.outcome == outcome
+    assert "trailers[0].wheel_stiffness" in load_warnings.text
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("tractor", ["hybrid", "differential", "tracked", "steered"])
+@pytest.mark.parametrize("damping", [{}, {"wheel_damping": 0}])
+def test_any_stiffness_is_stable_at_the_default_step(tractor, damping):
+    bump = {"type": "bump", "at": [3, 0], "height": 0.004}
+    scenario = {"floor": {"relief": [bump]}, "path": {"type": "s_curve"}, "duration": 40}
+    for power in range(5, 11):
+        springs = {"wheel_stiffness": 10.0**power, **damping}
+        trailers = [trailer | springs for trailer in MIXED]
+        result = run(scenario, tractor={"type": tractor, "mass": 300, **springs}, trailers=trailers)
+        assert set(kinds(result)) <= {"wheel_lift", "wheel_spin"}
+        assert max(abs(result.trace[f"{unit}.roll"]).max() for unit in units(result.trace)) < 0.02
+        assert max(np.ptp(load[-50:]) for load in loads(result.trace).values()) < 50
+
+
+def test_a_cliff_beside_a_feature_is_beyond_the_model():
+    plate = {"type": "step", "at": [1, -5], "yaw": math.pi / 2, "height": 0.03, "width": 1}
+    scenario = {"path": {"type": "line"}, "trailers": [], "duration": 3, "stop_on": []}
+    assert ("jolt", "drive_unit") in events(run(scenario, floor={"relief": [plate]}))
+
+
+def test_a_step_too_long_for_the_sway_gets_a_warning(load_warnings):
+    train = {"trailers": [{"steering": "quad_steer", "count": 4}], "speed": 4}
+    load_scenario(train)
+    assert "too long" not in load_warnings.text
+    load_scenario(train | {"step": 0.05})
+    assert "step is 0.05 s, too long for this train's sway at 4 m/s" in load_warnings.text

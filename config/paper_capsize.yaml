@@ -1,7 +1,9 @@
 # Figures 30 and 31: h = 0.5 m and b2 = 0.62 m, on a floor too rough to skid on, until it tips.
+# With `multibody` it rises onto two wheels, which ends the run: it can no longer steer.
 # The vehicle is that of the paper's Table 3; docs/paper.md lists what is assumed.
 format: 1
 duration: 60
+stop_on: [skid, capsize, jackknife, guide_lost, collision, side_lift]
 path: {type: circle, radius: 1}
 speed: {type: table, points: [[0, 1], [60, 4.5]]}
 floor: {friction: 3}

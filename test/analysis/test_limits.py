@@ -103,8 +103,8 @@ def test_the_most_trailers_start_and_one_more_does_not(max_force, rise, cause, t
     assert most["count"] == int(min(by_grip, (2 * max_force - tractor) / trailer))
     for extra in (0, 1):
         flat_out = open_loop((0, max_force, max_force), duration=3) | scenario
-        moved = run(flat_out, trailers__count=most["count"] + extra).trace["drive_unit.x"][-1]
-        assert (moved > 0) == (extra == 0)
+        moved = run(flat_out, trailers__count=most["count"] + extra).trace["drive_unit.x"]
+        assert (moved[-1] > moved[-50]) == (extra == 0)
 
 
 @pytest.mark.compiled

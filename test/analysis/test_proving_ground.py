@@ -15,7 +15,7 @@ pytestmark = pytest.mark.compiled
 TRAIN = {
     "tyre": RIGID,
     "tractor": {"mass": 300, "drive_unit": {"max_force": 250, "brake_force": 300}},
-    "trailers": [{"cm": [0.4, 0, 1.2], "hitch_height": 0}],
+    "trailers": [{"cm": [0.4, 0, 1.2], "hitch_height": 0, "wheel_stiffness": 1e9}],
     "floor": {"friction": 0.9},
 }
 
@@ -44,7 +44,7 @@ def test_each_limit_lies_where_statics_puts_it(folder):
         return found[name]["passed"], found[name]["failure"], found[name]["failed_unit"]
 
     tipping, _ = limit_speed(data["scenario"], math.sqrt(25 - 0.25**2), "tipping", 1)
-    assert limit("steady circle") == (pytest.approx(tipping, rel=0.03), "capsize", "trailer_1")
+    assert limit("steady circle") == (pytest.approx(tipping, rel=0.03), "side_lift", "trailer_1")
     assert limit("side slope") == (pytest.approx(0.3 / 1.2, rel=0.03), "capsize", "trailer_1")
     pull = 500 / (450 * G)
     for name in ("ramp up", "hill start"):
@@ -55,7 +55,9 @@ def test_each_limit_lies_where_statics_puts_it(folder):
     assert stop["stopping_distance"] == pytest.approx(
         stop["passed"] ** 2 / (2 * deceleration), rel=0.01
     )
-    assert limit("bump")[:2] == (pytest.approx(0.3 * G * 0.1 / 0.2, rel=0.1), "jolt")
+    # Over the bump's brow a stiff wheel flies on, and that side rises by v² 0.2² / 2g or more.
+    assert limit("bump")[1] == "side_lift"
+    assert limit("bump")[0] < math.sqrt(2 * G * 0.6 * math.radians(0.5)) / 0.2
     lanes = found["double lane change"]
     assert f"within {0.25 * 24 + 1.3 + 1.2 + 0.3:g} m" in lanes["conditions"]
     assert 0.5 < lanes["rearward_amplification"] < 2

@@ -26,6 +26,11 @@ def test_a_run_writes_the_promised_columns_and_summary(tmp_path):
         *(f"drive_unit.{name}" for name in [*common, "load_left", "load_right"]),
         *(f"tractor.{name}" for name in common + rear),
         *(f"trailer_1.{name}" for name in common + front + rear),
+        *(
+            f"{unit}.{name}"
+            for unit in ("drive_unit", "tractor", "trailer_1")
+            for name in ("z", "roll", "pitch")
+        ),
     ]
     assert list(trace["t"]) == [0, 0.5, 1, 1.5, 2, 2.05]
     assert trace["trailer_1.x"][0] == -(1 + 0.3 + 1.2)

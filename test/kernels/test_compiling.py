@@ -44,12 +44,12 @@ def loaded_features():
 def test_a_run_loads_the_features_that_it_calls(name, nothing_loaded):
     source = feature_scenario(name) if name in FEATURES else name
     assert simulate(load_scenario(source, "duration=3")).summary["time"] > 0
-    assert (loaded_features() == {"advance"}) == (name in ("plain", "steady", "skid"))
+    assert (loaded_features() == {"advance", "settle"}) == (name in ("plain", "steady", "skid"))
 
 
 def test_a_feature_that_was_not_loaded_is_an_error(nothing_loaded, monkeypatch):
     monkeypatch.setattr("agv_multitrailer.simulation.engine.load", lambda *_: None)
-    with pytest.raises(RuntimeError, match=r"called before they were loaded: .*advance"):
+    with pytest.raises(RuntimeError, match=r"called before they were loaded: .*settle"):
         simulate(load_scenario({"duration": 0.1}))
 
 

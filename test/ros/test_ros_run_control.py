@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from support.commands import read_trace
-from support.ros_messages import pose_in_map
+from support.ros_messages import STIFF, pose_in_map
 
 from agv_multitrailer import load_scenario, simulate
 
@@ -90,7 +90,10 @@ def test_initialpose_puts_the_tractor_there_and_a_payload_weighs_on_its_trailer(
 
     assert "at least 0" in ros.set_parameters("simulator", {"payload.trailer_2": -5}).reason
     assert ros.set_parameters("simulator", {"payload.trailer_2": 80}).successful
-    ros.call("pause"), ros.call("step"), ros.call("resume")
+    ros.call("pause")
+    for _ in range(60):  # until its springs have taken the load
+        ros.call("step")
+    ros.call("resume")
     simulator.terminate()
     assert ros.exit_status(simulator) == 0
     last = read_trace(ros.folder / "out")[-1]
@@ -104,7 +107,13 @@ def test_robot_description_with_joint_states_gives_the_frames_of_tf(ros):
 
     ros.listen("robot_description", "joint_states", "/tf", "/tf_static")
     trailers = [{"length": 1.5, "hitch_offset": 0.5}, {"steering": "two_wheel"}]
-    scenario = ros.scenario(duration=6, speed=1, path={"radius": 3}, trailers=trailers)
+    scenario = ros.scenario(
+        duration=6,
+        speed=1,
+        path={"radius": 3},
+        tractor=STIFF,
+        trailers=[t | STIFF for t in trailers],
+    )
     ros.demo(f"scenario:={scenario}", "lockstep:=true", "real_time_factor:=0", "on_end:=hold")
     joints = ros.latest("joint_states", lambda message: seconds(message) == 6)
     moving = ros.latest("/tf", lambda message: seconds(message.transforms[0]) == 6)

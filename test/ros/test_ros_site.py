@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from support.plants import waypoints, write_map
-from support.ros_messages import FAST, pose_in_map, yaw_of
+from support.ros_messages import FAST, STIFF, pose_in_map, yaw_of
 from support.trains import MIXED
 
 
@@ -36,8 +36,8 @@ def test_tf_the_description_and_the_markers_agree_on_every_type(ros):
 
     ros.listen("outcome", "/tf", "/tf_static", "joint_states", "robot_description")
     scenario = ros.scenario(
-        tractor={"type": "differential"},
-        trailers=MIXED,
+        tractor={"type": "differential", **STIFF},
+        trailers=[trailer | STIFF for trailer in MIXED],
         start={"turn_radius": 4},
         path={"radius": 4},
         duration=1,

@@ -5,7 +5,7 @@ import math
 import pytest
 import yaml
 from support.paths import ROOT
-from support.ros_messages import FAST, pose_in_map, yaw_of
+from support.ros_messages import FAST, matrix_of, pose_in_map, yaw_of
 
 UNITS = ["drive_unit", "tractor", "trailer_1", "trailer_2"]
 
@@ -199,3 +199,30 @@ def test_disturbances_show_in_markers_and_in_the_encoders_odometry(ros):
     (field,) = (marker for marker in markers if marker.ns == "floor_field")
     assert len({colour.b for colour in field.colors}) > 100
     assert [m.action == m.ADD for m in markers if m.ns == "packages"] == [False, True] + 4 * [False]
+
+
+def test_a_capsizing_cart_is_tilted_in_odometry_and_tf_under_an_upright_alarm(ros):
+    ros.listen("trailer_1/odom", "/tf", "markers", "outcome")
+    cart = {"steering": "centre_axle", "cm": [0, 0, 1.2]}
+    scenario = ros.scenario(speed=2.6, trailers=[cart], path={"radius": 3}, tractor={"mass": 300})
+    ros.demo(f"scenario:={scenario}", *FAST)
+    ros.latest("outcome", lambda message: message.data == "capsize")
+
+    def roll_of(rotation):
+        return math.asin(matrix_of(rotation)[2, 1])
+
+    over = math.atan(0.3 / 1.2)  # where its centre of mass is above the outer wheels
+    odometry = ros.latest(
+        "trailer_1/odom", lambda m: roll_of(m.pose.pose.orientation) > 0.99 * over
+    )
+    assert roll_of(odometry.pose.pose.orientation) == pytest.approx(over, abs=0.015)
+    assert odometry.twist.twist.angular.x > 0.1
+    moving = ros.latest("/tf", lambda m: m.transforms[0].header.stamp == odometry.header.stamp)
+    (hitch,) = (t.transform for t in moving.transforms if t.child_frame_id == "trailer_1")
+    assert roll_of(hitch.rotation) == pytest.approx(over, abs=0.015)
+
+    def beam_stands_upright(message):
+        poses = [m.pose for m in message.markers if m.ns == "alarm_capsize" and m.action == m.ADD]
+        return poses and roll_of(poses[1].orientation) == pytest.approx(-over, abs=0.015)
+
+    ros.latest("markers", beam_stands_upright)

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from support.feature_scenarios import FEATURES, NOISE, feature_scenario
 from support.sweeps import write_site
-from support.trains import G
+from support.trains import G, stiff
 
 from agv_multitrailer import Command, InputError, Simulation, VelocityCommand, load_scenario
 from agv_multitrailer.kernels import COMPILED
@@ -174,13 +174,24 @@ def test_units_are_the_columns_of_the_trace():
     trace = simulation.finish().trace
     assert [f"{name}.yaw" for name in units] == [name for name in trace if name.endswith(".yaw")]
     for name, unit in units.items():
-        last = {field: trace[f"{name}.{field}"][-1] for field in vars(unit)}
-        assert vars(unit) == pytest.approx(last, abs=1e-10)
+        fields = [*vars(unit)][:-3]  # the rest are rates, which have no columns
+        last = [trace[f"{name}.{field}"][-1] for field in fields]
+        assert [getattr(unit, field) for field in fields] == pytest.approx(last, abs=1e-10)
+
+
+def test_a_units_rates_are_those_of_its_height_and_lean():
+    simulation = Simulation(load_scenario({"trailers": [{"steering": "centre_axle"}], "speed": 2}))
+    drive(simulation, 50).set_payload("trailer_1", 20)
+    before, after = (drive(simulation, steps).units["trailer_1"] for steps in (5, 1))
+    for rate, name in {"vertical_speed": "z", "roll_rate": "roll", "pitch_rate": "pitch"}.items():
+        mean = (getattr(before, rate) + getattr(after, rate)) / 2
+        change = getattr(after, name) - getattr(before, name)
+        assert mean == pytest.approx(change / 0.01, rel=0.05)
 
 
 def test_a_payload_weighs_on_the_wheels_and_slows_the_train():
     line = {"path": {"type": "line"}, "floor": {"rolling_resistance": 0}, "duration": 1}
-    simulation = Simulation(load_scenario(line))  # of 450 kg
+    simulation = Simulation(stiff(line))  # of 450 kg
     simulation.set_payload("trailer_2", np.array(999))
     simulation.set_payload("trailer_2", np.float32(150))
     while simulation.outcome == "running":

@@ -20,6 +20,9 @@ DATA = ROOT / "test" / "release" / "data"
 SCENARIOS = DATA / "scenarios"
 COMMAND = (sys.executable, "-m", "agv_multitrailer")
 TOLERANCE = 1e-9
+EXACT = {"abs": TOLERANCE}
+# For figures of `multibody`, whose bodies were rigid in the release and now lean on their springs.
+CORRECTED = {"rel": 0.02, "abs": 1e-6}
 ABSENT = object()
 
 
@@ -55,7 +58,7 @@ def command(*arguments, status=0, cwd=None):
     return done
 
 
-def changes(released, now, place=""):
+def changes(released, now, place="", tolerance=EXACT):
     """Where `now` lacks or alters a part of `released`. Keys match keys or attributes."""
     if now is ABSENT:
         return [f"{place} is gone"]
@@ -63,15 +66,15 @@ def changes(released, now, place=""):
         return [
             change
             for key, value in released.items()
-            for change in changes(value, _part(now, key), f"{place}.{key}".lstrip("."))
+            for change in changes(value, _part(now, key), f"{place}.{key}".lstrip("."), tolerance)
         ]
     if isinstance(released, list) and isinstance(now, list | tuple) and len(now) == len(released):
         return [
             change
             for index, pair in enumerate(zip(released, now, strict=True))
-            for change in changes(*pair, f"{place}[{index}]")
+            for change in changes(*pair, f"{place}[{index}]", tolerance)
         ]
-    expected = pytest.approx(released, abs=TOLERANCE) if isinstance(released, float) else released
+    expected = pytest.approx(released, **tolerance) if isinstance(released, float) else released
     return [] if now == expected else [f"{place} was {released!r} and is {now!r}"]
 
 
@@ -79,8 +82,8 @@ def _part(whole, key):
     return whole.get(key, ABSENT) if isinstance(whole, Mapping) else getattr(whole, key, ABSENT)
 
 
-def assert_kept(released, now):
-    found = changes(released, now)
+def assert_kept(released, now, tolerance=EXACT):
+    found = changes(released, now, tolerance=tolerance)
     assert not found, "\n".join(found)
 
 

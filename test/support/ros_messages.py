@@ -1,22 +1,30 @@
 """Arguments, scenarios and readers of messages that the ROS tests share."""
 
-import math
+import numpy as np
+from transforms3d.euler import mat2euler
+from transforms3d.quaternions import quat2mat
 
 WHEELS = ["left_wheel", "right_wheel"]
 
 FREE_LINE = {"path": {"type": "line"}, "floor": {"rolling_resistance": 0, "friction": 2}}
+STIFF = {"wheel_stiffness": 1e10}  # the description has no joints for lean
 FAST = ("lockstep:=true", "real_time_factor:=0", "on_end:=hold")
 
 
+def matrix_of(rotation):
+    return quat2mat([rotation.w, rotation.x, rotation.y, rotation.z])
+
+
 def yaw_of(rotation):
-    return 2 * math.atan2(rotation.z, rotation.w)
+    return mat2euler(matrix_of(rotation))[2]
 
 
 def pose_in_map(transforms, frame):
-    place, yaw = 0j, 0.0
+    """Its place as x + iy, and its yaw."""
+    place, turn = np.zeros(3), np.eye(3)
     while frame != "map":
         stamped = transforms[frame]
-        shift, turn = stamped.transform.translation, yaw_of(stamped.transform.rotation)
-        place = complex(shift.x, shift.y) + place * complex(math.cos(turn), math.sin(turn))
-        yaw, frame = yaw + turn, stamped.header.frame_id
-    return place, yaw
+        shift, own = stamped.transform.translation, matrix_of(stamped.transform.rotation)
+        place = own @ place + (shift.x, shift.y, shift.z)
+        turn, frame = own @ turn, stamped.header.frame_id
+    return complex(*place[:2]), mat2euler(turn)[2]

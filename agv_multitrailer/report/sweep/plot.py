@@ -32,7 +32,7 @@ COLOURS: dict[str, Any] = {
     "not run": "0.45",
 }
 # Shapes too, for those who cannot tell the colours apart.
-MARKERS = dict(zip(VERDICTS, "ohvPsD^<>p*X", strict=True))
+MARKERS = dict(zip(VERDICTS, "ohvPsD^<>dp*X", strict=True))
 MOST_POINTS, MOST_PROFILES, MOST_BARS, MOST_LABELLED = 3000, 4, 10, 10
 
 

@@ -12,31 +12,46 @@ from .payload import sheds_load
 from .state import BodyState, PhysicsState
 
 SLIDING_SPEED = 0.005  # m/s beyond what the slip law allows
+SHAKEN_SLIDE, SLIDE_MEMORY = 0.01, 1.0  # m and s
 SATURATED = 1e-9
 
 
 @entry_point
-def update_alarms(model: Model, state: PhysicsState) -> None:
+def update_alarms(model: Model, state: PhysicsState, dt: float) -> None:
     """Set each body's alarms, and its skid margin: 1 - Σ usage N / Σ N on its worst axle."""
     for index in range(len(model.bodies)):
         fixed, body = model.bodies[index], state.bodies[index]
-        margin, is_skidding = 1.0, False
+        margin, sliding = 1.0, 0.0
         for number in range(fixed.first_wheel, fixed.end_wheel, 2):
             left, right = state.wheels[number], state.wheels[number + 1]
             load = left.load + right.load
             if model.wheels[number].kind != CASTER and load > 0.0:
                 spare = 1.0 - (left.usage * left.load + right.usage * right.load) / load
                 margin = min(margin, max(0.0, spare))
-                is_skidding |= spare < SATURATED and _slides_sideways(model, state, number)
+                if spare < SATURATED:
+                    sliding = max(sliding, _sliding_speed(model, state, number))
         if index == 0 and model.constants.has_tracks:
-            is_skidding = check_track_skid(model, state)
+            sliding = check_track_skid(model, state)
         else:
             body.skid_margin = margin
-        set_alarms(model, state, index, is_skidding)
+        set_alarms(model, state, index, _is_skid(state, index, sliding, dt))
         if index > 0 and model.bodies[index - 1].is_part_of_next:
             _merge(state.bodies[index - 1], body, index > 1)
+    state.train.shaken_for = max(0.0, state.train.shaken_for - dt)
     if state.train.charge <= 0.0:
         state.bodies[0].alarms |= BATTERY_EMPTY
+
+
+@kernel
+def _is_skid(state: PhysicsState, index: int, sliding: float, dt: float) -> bool:
+    """A bump makes wheels slip for an instant: after one, only a slide of 1 cm is a skid."""
+    body = state.bodies[index]
+    body.slid = (
+        (body.slid + sliding * dt) / (1.0 + dt / SLIDE_MEMORY)
+        if state.train.shaken_for > 0.0
+        else 0.0
+    )
+    return sliding > SLIDING_SPEED and (state.train.shaken_for == 0.0 or body.slid > SHAKEN_SLIDE)
 
 
 @kernel
@@ -49,8 +64,11 @@ def _merge(part: BodyState, body: BodyState, is_drawbar: bool) -> None:
 
 
 @feature
-def check_track_skid(model: Model, state: PhysicsState) -> bool:
-    """Tracks scrub in every turn: only their net force counts, and a slide from end to end."""
+def check_track_skid(model: Model, state: PhysicsState) -> float:
+    """Tracks scrub in every turn, so the margin is 1 - |Σ F| / Σ μ N.
+
+    Gives the speed at which they slide from end to end.
+    """
     along = across = grip_x = grip_y = 0.0
     end, is_skidding = model.bodies[0].end_wheel, True
     for number in range(end):
@@ -62,15 +80,16 @@ def check_track_skid(model: Model, state: PhysicsState) -> bool:
         is_skidding &= (
             wheel.usage > 1.0 - SATURATED and wheel.velocity_y * state.wheels[0].velocity_y > 0.0
         )
-    is_skidding &= _slides_sideways(model, state, 0) and _slides_sideways(model, state, end - 2)
+    sliding = min(_sliding_speed(model, state, 0), _sliding_speed(model, state, end - 2))
+    is_skidding &= sliding > SLIDING_SPEED
     used = math.hypot(along / max(grip_x, 1e-9), across / max(grip_y, 1e-9))
     state.bodies[0].skid_margin = 0.0 if is_skidding else max(0.0, 1.0 - used)
-    return is_skidding
+    return sliding if is_skidding else 0.0
 
 
 @kernel
-def _slides_sideways(model: Model, state: PhysicsState, number: int) -> bool:
-    """Whether |v_y| > (k2 μ + half the play) |v_x|, on the axle whose left wheel this is."""
+def _sliding_speed(model: Model, state: PhysicsState, number: int) -> float:
+    """|v_y| - (k2 μ + half the play) |v_x|, on the axle whose left wheel this is."""
     left, right = state.wheels[number], state.wheels[number + 1]
     along, across = in_wheel_axes(state.wheels[number], left.velocity_x, left.velocity_y)
     other, _ = in_wheel_axes(state.wheels[number + 1], right.velocity_x, right.velocity_y)
@@ -78,7 +97,7 @@ def _slides_sideways(model: Model, state: PhysicsState, number: int) -> bool:
     elastic = (
         left.lateral_slip * left.lateral_friction + 0.5 * model.wheels[number].steering_play
     ) * rolling
-    return abs(across) > elastic + SLIDING_SPEED
+    return abs(across) - elastic
 
 
 @kernel

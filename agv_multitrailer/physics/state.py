@@ -75,6 +75,7 @@ class BodyState:
     joint_load: float  # the weight it puts on the one ahead
 
     skid_margin: float
+    slid: float  # m sideways, of late, while the train is shaken
     capsize_margin: float
     is_over: bool  # it has capsized, and stays so
     rollover_alarms: int
@@ -159,6 +160,7 @@ class Train:
     brake: float  # 0 to 1
     steering: float  # asked of the servo
     is_settling: bool  # onto its springs, before the run
+    shaken_for: float  # s yet, after a wheel has met a bump
     has_new_loads: bool  # they agree with the forces of this step
     charge: float  # 0 to 1
     voltage: float  # of the battery

@@ -36,7 +36,7 @@ def stand(model: Model, world: World, state: PhysicsState, scratch: Scratch, dt:
         adopt_loads(state, scratch)
     sample_floor(model, world, state)
     read_encoders(model, state, 0.0)
-    update_alarms(model, state)
+    update_alarms(model, state, 0.0)
 
 
 @kernel

@@ -95,4 +95,4 @@ def advance_kinematic(
         )
         drag_to(model, state, x, y, yaw)
     roll_at(model, state, scratch, speed, speed * curvature, dt)
-    update_alarms(model, state)
+    update_alarms(model, state, dt)

@@ -46,7 +46,7 @@ def begin(setup: Setup, state: RunState, work: Workspace) -> None:
         stand_on_line(setup.sensor, state.guide, physics.bodies[0].x, physics.bodies[0].y)
     else:
         settle(model, world, physics, work.scratch)
-        update_alarms(model, physics)
+        update_alarms(model, physics, 0.0)
     observe(setup, state, work)
 
 

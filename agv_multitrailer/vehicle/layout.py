@@ -13,7 +13,7 @@ from .links import BAR_WIDTH, Axle, Link
 from .model import CASTER, DRIVEN, FIXED
 
 CASTER_SIZE = 0.75  # of the other wheels'
-TREAD_SCRUB = 0.03  # of a caster's radius: the torque per load that twists its tread on the floor
+TREAD_SCRUB = 0.028  # of a caster's radius: the torque per load that twists its tread on the floor
 LINKAGE = 0.01  # of a steered drive unit's inertia; the rest turns with the tractor
 WELD = 1e8  # 1/s: the damping, per inertia, of a joint that must not turn
 # A trailer's `mass` and `cm` include its drawbar, which has only the inertia of its own swing.
@@ -182,7 +182,7 @@ def _casters(
     ahead = chassis.wheelbase
     front = Axle("front_", CASTER, ahead, chassis.track, CASTER_SIZE * radius)
     if chassis.caster_trail:
-        arm = math.hypot(chassis.caster_friction or 0.0, TREAD_SCRUB * front.wheel_radius)
+        arm = max(chassis.caster_friction or 0.0, TREAD_SCRUB * front.wheel_radius)
         front = replace(front, trail=chassis.caster_trail, swivel_drag=arm / chassis.caster_trail)
     if behind is None:
         return (front,)

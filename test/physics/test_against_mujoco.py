@@ -6,7 +6,7 @@ Each tolerance is what the two models' assumptions allow, and is explained where
 import numpy as np
 import pytest
 from support.mujoco_train import SAMPLE, Train, replay
-from support.trains import RIGID, G, events, loads, open_loop, run, units
+from support.trains import RIGID, G, events, loads, open_loop, run_stiff, units
 
 # Unlike and lopsided, so that no error hides behind a symmetry.
 TRAILERS = [
@@ -25,7 +25,7 @@ def scenario(left=0, right=0, brake=0, **keys):
 
 
 def both(mujoco, keys):
-    result = run(keys)
+    result = run_stiff(keys)
     assert result.outcome == "completed"
     return result.trace, replay(mujoco, result.summary["scenario"])
 
@@ -97,11 +97,11 @@ def tipping_slopes(mujoco, hitch_height):
     low, high = 0.0, 0.5
     for _ in range(12):
         middle = (low + high) / 2
-        tips = ("capsize", "trailer_1") in events(run(keys, floor__slope=[0, middle]))
+        tips = ("capsize", "trailer_1") in events(run_stiff(keys, floor__slope=[0, middle]))
         low, high = (low, middle) if tips else (middle, high)
 
     # Tilt the floor slowly until both uphill wheels are off it.
-    train, slope = Train(mujoco, run(keys).summary["scenario"]), 0.0
+    train, slope = Train(mujoco, run_stiff(keys).summary["scenario"]), 0.0
     uphill = ("trailer_1.load_front_left", "trailer_1.load_rear_left")
     while slope < 0.1 or any(train.loads()[name] for name in uphill):
         slope += SAMPLE * (0.4 if slope < 0.22 else 0.04)
@@ -147,7 +147,7 @@ def emergency_stop(brake_force, friction):
     ids=["rolling", "inner wheel on the edge", "locked on a wet floor", "locked on a dry floor"],
 )
 def test_an_emergency_stop_in_a_curve_ends_in_the_same_place(mujoco, brake_force, friction, locks):
-    result = run(emergency_stop(brake_force, friction))
+    result = run_stiff(emergency_stop(brake_force, friction))
     ours, theirs = result.trace, replay(mujoco, result.summary["scenario"])
     assert (("wheel_spin", "drive_unit") in events(result)) == locks
     assert ours["drive_unit.speed"][-1] == 0

@@ -13,40 +13,48 @@ LINE = {"path": {"type": "line"}, "tractor": TRACTOR, "record": "full", "tyre": 
 
 
 def cart(arm, **keys):
-    """Its mass is at the hitch's height, so that a pull moves no load."""
-    return {"mass": 350, "cm": [0.4, 0, 0.2], "caster_trail": 0.05, "caster_friction": arm, **keys}
+    return {"mass": 350, "caster_trail": 0.05, "caster_friction": arm, **keys}
+
+
+def breakaway(trailer):
+    """The hardest pull on a cart that starts slowly, with its casters crosswise."""
+    keys = {"start": {"caster_angle": math.pi / 2}, "floor": {"rolling_resistance": 0.02}}
+    speed = speed_table((0, 0), (10, 0.05))
+    trace = run_stiff(LINE | keys, trailers=[trailer], speed=speed, duration=14).trace
+    assert trace["hitch_1.force_x"][-1] == pytest.approx(0.02 * 350 * G, rel=0.02)
+    return np.percentile(trace["hitch_1.force_x"][trace["trailer_1.speed"] > 1e-3], 99)
 
 
 @pytest.mark.parametrize(("arm", "reference"), [(0, 117), (0.007, 285)])
 def test_crosswise_casters_take_the_reference_force_to_start(arm, reference):
-    """At its worst angle a caster resists with N √(f² + (arm / trail)²)."""
-    keys = {"start": {"caster_angle": math.pi / 2}, "floor": {"rolling_resistance": 0.02}}
-    speed = speed_table((0, 0), (10, 0.05))
-    trace = run_stiff(LINE | keys, trailers=[cart(arm)], speed=speed, duration=14).trace
-    half, drag = 175 * G, math.hypot(arm, 0.03 * 0.075) / 0.05
-    moving = trace["trailer_1.speed"] > 1e-3
-    peak = np.percentile(trace["hitch_1.force_x"][moving], 99)
-    assert peak == pytest.approx(reference, rel=0.05)
-    assert peak == pytest.approx(half * (0.02 + math.hypot(0.02, drag)), rel=0.05)
-    assert trace["hitch_1.force_x"][-1] == pytest.approx(0.02 * 350 * G, rel=0.02)
+    assert breakaway(cart(arm)) == pytest.approx(reference, rel=0.05)
+
+
+def test_at_its_worst_angle_a_caster_resists_as_the_closed_form_says():
+    """With N √(f² + (arm / trail)²). At the floor, a pull moves no load."""
+    expected = 175 * G * (0.02 + math.hypot(0.02, 0.007 / 0.05))
+    assert breakaway(cart(0.007, hitch_height=0)) == pytest.approx(expected, rel=0.02)
 
 
 def test_casters_that_trail_already_add_nothing():
     scenario = open_loop([0, 300, 300], tractor=TRACTOR, duration=2)
-    plain = run(scenario, trailers=[cart(None, caster_trail=None)]).trace
+    plain = run(scenario, trailers=[{"mass": 350}]).trace
     trailing = run(scenario, trailers=[cart(0.007)]).trace
     assert trailing["drive_unit.x"] == pytest.approx(plain["drive_unit.x"], abs=1e-4)
 
 
 def test_reversing_swings_them_round_with_a_kick_that_costs_their_frictions_work():
     coasting = open_loop([0, 0, 0], start={"speed": -1}, floor={"rolling_resistance": 0})
-    result = run_stiff(LINE | coasting, trailers=[cart(0.007)], duration=1)
-    torque = math.hypot(0.007, 0.03 * 0.075) * 175 * G
+    result = run_stiff(
+        LINE | coasting, trailers=[cart(0.007, hitch_height=0, cm=[0.4, 0, 0])], duration=1
+    )
+    torque = 0.007 * 175 * G
     assert result.summary["energy"]["rolling_and_brakes"] == pytest.approx(
         math.pi * torque, rel=0.1
     )
     side = sum(result.trace[f"trailer_1.lateral_force_front_{s}"] for s in ("left", "right"))
-    assert abs(side).max() == pytest.approx(torque / 0.05, rel=0.05)
+    # They carry most while they still trail, 0.75 m ahead of the rear axle.
+    assert abs(side).max() == pytest.approx(torque / 0.05 * 0.8 / 0.75, rel=0.02)
     assert abs(result.trace["hitch_1.force_y"]).max() > 0.3 * torque / 0.05
 
 

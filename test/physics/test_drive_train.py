@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support.plants import waypoints
 from support.random_trains import rough_ride
-from support.trains import MIXED, RIGID, G, events, open_loop, run
+from support.trains import MIXED, RIGID, G, events, open_loop, run, run_stiff
 
 MOTOR = {"resistance": 0.5, "inductance": 0.01, "torque_constant": 0.1, "gear": 10}
 MOTOR |= {"max_current": 1000, "max_voltage": 12}
@@ -20,12 +20,14 @@ def motorised(*points, motor=(), **keys):
 
 
 def test_a_stalled_motor_reaches_its_closed_form_force_with_its_windings_lag():
-    trace = run(motorised([0, 5000, 5000, 1], trailers=ANCHOR), duration=0.3, step=0.0005).trace
+    trace = run_stiff(
+        motorised([0, 5000, 5000, 1], trailers=ANCHOR), duration=0.3, step=0.0005
+    ).trace
     stall = 0.1 * 10 * (12 / 0.5) / 0.1
     expected = stall * (1 - np.exp(-trace["t"] * 0.5 / 0.01))
     assert trace["motor.force_left"] == pytest.approx(expected, abs=0.01 * stall)
     assert trace["motor.force_left"][-1] == pytest.approx(stall, rel=1e-4)
-    limited = run(
+    limited = run_stiff(
         motorised([0, 5000, 5000, 1], motor={"max_current": 10}, trailers=ANCHOR), duration=0.3
     )
     assert limited.trace["motor.force_right"][-1] == pytest.approx(100)
@@ -85,7 +87,9 @@ def test_the_stopping_distance_follows_from_all_the_brakes(trailer_brake):
     scenario = open_loop(
         [0, 0, 0, 1], tractor={"drive_unit": {"brake_force": 200}}, start={"speed": 2}
     )
-    trace = run(scenario, trailers=[{"count": 3, "brake_force": trailer_brake}], duration=3).trace
+    trace = run_stiff(
+        scenario, trailers=[{"count": 3, "brake_force": trailer_brake}], duration=3
+    ).trace
     force = 2 * 200 + 6 * trailer_brake + 0.015 * 450 * G
     assert trace["drive_unit.x"][-1] == pytest.approx(450 * 2**2 / (2 * force), rel=1e-4)
 
@@ -112,7 +116,7 @@ def test_a_wheel_wears_by_its_load_times_the_distance_it_slips():
 
 def jerked(force=100, duration=3, **hitch):
     scenario = open_loop([0, force, force], trailers=[{"mass": 300, **hitch}], **FRICTIONLESS)
-    return run(scenario, duration=duration, record="full").trace
+    return run_stiff(scenario, duration=duration, record="full").trace
 
 
 @pytest.mark.parametrize("stiffness", [4e3, 4e4])
@@ -201,7 +205,7 @@ def test_the_energy_balance_closes(case):
 
 def test_the_energy_of_a_straight_climb_is_the_closed_form():
     scenario = open_loop([0, 200, 200], floor={"slope": [0.05, 0]}, tyre=RIGID)
-    result = run(scenario, duration=3, record="full")
+    result = run_stiff(scenario, duration=3, record="full")
     way, speed = result.trace["drive_unit.x"][-1], result.trace["drive_unit.speed"][-1]
     weight, angle = 450 * G, math.atan(0.05)
     expected = {

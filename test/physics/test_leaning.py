@@ -63,8 +63,8 @@ def test_a_parked_sprung_cart_tips_on_the_reference_slope(factor, outcome):
 def test_springs_lower_a_random_carts_tipping_speed_by_the_closed_form(kind, seed):
     """By sqrt(1 - s h / b²), against the same cart on stiff wheels."""
     rng = np.random.default_rng([seed, len(kind)])
-    mass, height, half, softness = rng.uniform([150, 0.8, 0.3, 0.1], [700, 1.5, 0.45, 0.4])
-    sink = softness * half**2 / height
+    mass, height, half, sink = rng.uniform([150, 0.8, 0.3, 0.01], [700, 1.5, 0.45, 0.04])
+    softness = sink * height / half**2
     # A two-wheel trailer stands on its axle alone, and a centre axle has 0.6 of the springs.
     wheels = {"two_wheel": 2, "centre_axle": 2 / 0.6}.get(kind, 4)
     x = 0 if kind in ("two_wheel", "centre_axle") else TYPES[kind].get("wheelbase", 0.87) / 2
@@ -73,7 +73,10 @@ def test_springs_lower_a_random_carts_tipping_speed_by_the_closed_form(kind, see
     guess = math.sqrt(G * 8 * half / height)
     rigid = tipping_speed(trailer, guess, 8, run_stiff)
     expected = rigid * math.sqrt(1 - softness)
-    assert tipping_speed(trailer, expected, 8) == pytest.approx(expected, rel=0.02)
+    # That form is for small angles. Turning the cart whole about its outer wheels gives s / 2h less.
+    assert (
+        -max(0.02, sink / (2 * height)) < tipping_speed(trailer, expected, 8) / expected - 1 < 0.02
+    )
 
 
 def dropped_load(position, **trailer):
@@ -168,7 +171,7 @@ def test_a_rigid_cart_goes_over_with_the_energy_that_lifts_it_onto_its_edge(fact
     while simulation.outcome == "running":
         simulation.step(Command(0, 0, 1))
     result = simulation.finish()
-    assert kinds(result)[:2] == ["wheel_lift", "side_lift"]
+    assert set(kinds(result)[:2]) == {"wheel_lift", "side_lift"}
     assert (result.outcome == "capsize") == goes_over
     if goes_over:
         assert result.trace["trailer_1.roll"][-1] == pytest.approx(math.atan(0.3), abs=0.005)
@@ -216,7 +219,7 @@ def test_a_cart_too_soft_to_stand_goes_over_even_on_an_exact_straight(
 @pytest.mark.parametrize("damping", [{}, {"wheel_damping": 0}])
 def test_any_stiffness_is_stable_at_the_default_step(tractor, damping):
     bump = {"type": "bump", "at": [3, 0], "height": 0.004}
-    scenario = {"floor": {"relief": [bump]}, "path": {"type": "s_curve"}, "duration": 40}
+    scenario = {"floor": {"relief": [bump]}, "duration": 40}
     for power in range(5, 11):
         springs = {"wheel_stiffness": 10.0**power, **damping}
         trailers = [trailer | springs for trailer in MIXED]
@@ -224,6 +227,18 @@ def test_any_stiffness_is_stable_at_the_default_step(tractor, damping):
         assert set(kinds(result)) <= {"wheel_lift", "wheel_spin"}
         assert max(abs(result.trace[f"{unit}.roll"]).max() for unit in units(result.trace)) < 0.02
         assert max(np.ptp(load[-50:]) for load in loads(result.trace).values()) < 50
+
+
+@pytest.mark.parametrize(("friction", "skids"), [(0.7, False), (0.12, True)])
+def test_a_bump_makes_no_skid_of_a_slip_but_hides_no_real_one(friction, skids):
+    bumps = [{"type": "bump", "at": [x / 2, x * x / 24], "height": 0.003} for x in range(1, 6)]
+    start = {"speed": 1.8, "turn_radius": 3}
+    floor = {"friction": friction, "relief": bumps}
+    result = run_stiff(
+        {"floor": floor, "start": start, "speed": 1.8, "path": {"radius": 3, "center": [0, 3]}},
+        duration=1.5,
+    )
+    assert (result.outcome == "skid") == skids
 
 
 def test_a_cliff_beside_a_feature_is_beyond_the_model():

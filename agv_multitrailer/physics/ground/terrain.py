@@ -20,6 +20,7 @@ WALL_LOOK = 1.6  # steps: it rolls on for this one, and for half of the one in w
 NEAREST_LOOK = 0.002  # m
 HOLD = 1e7  # s/m²; over the step, the stiffness with which an edge holds a load of 1 N
 JOLT_TIME, JOLT_ACCELERATION = 0.1, 9.81  # s, m/s²
+UNEVEN, SHAKE_TIME = 1e-3, 1.0  # a wheel's gradient against its body's, and the s that it rocks
 CLIFF = 0.002  # m
 EDGE, STANDING, PATIENCE = 0.1, 1e-4, 2.0  # a gradient, m/s and s that make a wheel stuck
 STEEPEST_BODY = 0.9  # sine
@@ -161,6 +162,8 @@ def _push_wheel(
         WALL_GRADIENT if wall_behind else body.rise_x - behind,
         dt,
     )
+    if abs(gradient - body.rise_x) > UNEVEN:
+        state.train.shaken_for = SHAKE_TIME
     _watch_rise(wheel, gradient * wheel.velocity_x, dt, is_first)
 
 

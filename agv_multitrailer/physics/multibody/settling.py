@@ -20,7 +20,7 @@ from .suspension import prepare_wheel_springs, rise_of
 SLOW_MOTION = 1e14  # s over which a round moves the springs, so that no inertia or friction counts
 RELUCTANCE = 1.0  # m: N·m/rad per N of weight; it bounds a round's turn of a body that is falling
 MAX_ROUNDS = 400
-SETTLED = 1e-11  # m and rad
+SETTLED, LONGEST_MOVE = 1e-11, 0.02  # m and rad
 STEP = 0.01  # s; the start does not depend on the run's own
 
 
@@ -69,17 +69,18 @@ def _slow_down_springs(model: Model, state: PhysicsState, scratch: Scratch) -> N
 
 @kernel
 def _sink(model: Model, state: PhysicsState, scratch: Scratch) -> float:
-    """Move height and lean by their rates over SLOW_MOTION, and give the largest move."""
+    """Move height and lean by their rates over SLOW_MOTION, or part of that; gives the largest."""
     largest, way = 0.0, SLOW_MOTION * STEP
     for index in range(len(model.bodies)):
         body = state.bodies[index]
         z, x, y = body.z_acceleration, body.lean_acceleration_x, body.lean_acceleration_y
-        body.z, body.lean_x, body.lean_y = (
-            body.z + way * z,
-            body.lean_x + way * x,
-            body.lean_y + way * y,
-        )
         largest = max(largest, way * max(abs(z), abs(x), abs(y)))
+    way *= LONGEST_MOVE / max(largest, LONGEST_MOVE)
+    for index in range(len(model.bodies)):
+        body = state.bodies[index]
+        body.z += way * body.z_acceleration
+        body.lean_x += way * body.lean_acceleration_x
+        body.lean_y += way * body.lean_acceleration_y
     return largest
 
 

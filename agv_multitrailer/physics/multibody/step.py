@@ -57,7 +57,7 @@ def advance(model: Model, world: World, state: PhysicsState, scratch: Scratch, s
         if constants.has_caster_trail:
             swivel_casters(model, state, dt)
     update_rollover(model, state)
-    update_alarms(model, state)
+    update_alarms(model, state, step)
     return settled
 
 

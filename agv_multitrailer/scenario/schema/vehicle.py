@@ -114,7 +114,7 @@ class Chassis:
     )
     caster_friction: float | None = key(
         Number("m", 0, 0.1),
-        "With `caster_trail`: the bearing's torque over the caster's load",
+        "With `caster_trail`: the torque that swivels one, over its load",
         None,
     )
     steering_play: float | None = key(

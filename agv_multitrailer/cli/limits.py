@@ -46,27 +46,22 @@ def limits(given: Namespace) -> int:
 
 def _find(scenario: Scenario, radii: list[float], deck_friction: float) -> dict[str, Any]:
     from ..analysis.limits import search  # slow, so only once the input has passed
-    from ..analysis.limits.trials import SNAKING
     from ..analysis.safety import snaking
     from ..analysis.safety.load_cases import load_cases
 
-    cases = load_cases(scenario)
+    cases, onset = load_cases(scenario), snaking.snaking_onset(scenario)
     tightest = search.tightest_curve(cases)
     radii = radii or search.default_radii(tightest["radius"] or tightest["geometric"])
     jobs = [
-        partial(search.curve_limit, cases, kind, radius, deck_friction)
+        partial(search.curve_limit, cases, kind, radius, deck_friction, onset)
         for radius in radii
         for kind in search.KINDS
     ]
-    onset, curves = snaking.snaking_onset(scenario), run_jobs(jobs, "limits found")
-    for curve in curves:  # sway takes a while to grow, so a trial overshoots
-        if onset and curve["event"] == SNAKING:
-            curve["speed"] = min(curve["speed"], onset.speed)
     return {
         "format": FORMAT,
         "floor": cases[0]["floor"],
         "deck_friction": deck_friction,
-        "curves": curves,
+        "curves": run_jobs(jobs, "limits found"),
         "snaking": {
             "speed": onset and onset.speed,
             "unit": onset and onset.unit,

@@ -73,7 +73,7 @@ def test_springs_lower_a_random_carts_tipping_speed_by_the_closed_form(kind, see
     guess = math.sqrt(G * 8 * half / height)
     rigid = tipping_speed(trailer, guess, 8, run_stiff)
     expected = rigid * math.sqrt(1 - softness)
-    # That form is for small angles. Turning the cart whole about its outer wheels gives s / 2h less.
+    # That form is for small angles. Turning the cart about its outer wheels gives s / 2h less.
     assert (
         -max(0.02, sink / (2 * height)) < tipping_speed(trailer, expected, 8) / expected - 1 < 0.02
     )

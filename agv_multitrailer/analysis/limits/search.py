@@ -13,12 +13,14 @@ from ...scenario.schema.vehicle import MAX_TRAILERS
 from ...simulation.engine import Engine
 from ...vehicle.layout import hardest_caster_angle
 from ..safety.load_cases import sides, unsecured
+from ..safety.snaking import Snaking
 from .formulas import least_stability, point_mass_speed
 from .trials import Data, Limit, boundary, holds, speed_limit
 
 KINDS = ("skid", "capsize", "load_shift")
 UNDRIVABLE = "undrivable"  # in place of an event: it cannot even crawl round
 AMPLE_FRICTION = 3.0
+NEAR_ONSET = 0.5  # of the snaking speed on a straight; a curve may lower it
 CRAWL = 0.3  # m/s
 ROUND_RADII = (1, 1.5, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
 RADIUS_COUNT = 6
@@ -31,7 +33,7 @@ def default_radii(tightest: float) -> list[float]:
 
 
 def curve_limit(
-    cases: list[Data], kind: str, radius: float, deck_friction: float
+    cases: list[Data], kind: str, radius: float, deck_friction: float, onset: Snaking | None
 ) -> dict[str, Any]:
     """The lowest limit of one kind over the load cases and both ways round, and the formula's."""
     limits, formulas = [], []
@@ -45,8 +47,17 @@ def curve_limit(
             else Limit(0.0, UNDRIVABLE, None)
             for side in sides(case)
         ]
+    limits = [_named_by_cause(limit, onset) for limit in limits]
     lowest = min(limits, key=lambda limit: (limit.event is None, limit.speed))
-    return {"radius": radius, "kind": kind, **vars(lowest), "formula": min(formulas)}
+    found = {"speed": lowest.speed, "event": lowest.event, "unit": lowest.unit}
+    return {"radius": radius, "kind": kind, **found, "formula": min(formulas)}
+
+
+def _named_by_cause(limit: Limit, onset: Snaking | None) -> Limit:
+    """Whatever sway has led to is snaking. It takes a while to grow, so a trial overshoots."""
+    if onset and limit.sways and limit.speed > NEAR_ONSET * onset.speed:
+        return Limit(min(limit.speed, onset.speed), "snaking", onset.unit)
+    return limit
 
 
 def _crawls_round(cases: list[Data], radius: float) -> bool:

@@ -22,8 +22,7 @@ FINE_GAIN_PER_LAP = 0.005  # on a slope, so that the worst heading comes round i
 LONGEST_RAMP = 2000.0  # s
 SETTLING = 5.0  # s
 LARGEST_ERROR = 0.02  # m from the line, for a train that holds its curve
-SNAKING = "snaking"  # in place of the event that sway has led to
-SWAY_TIME, SWAY_ANGLE, SWAY_SWINGS = 10.0, 0.01, 4  # s, rad each way, and how often at least
+SWAY_TIME, SWAY_ANGLE, SWAY_SWINGS = 10.0, 0.002, 3  # s, rad each way, and how often at least
 
 Data = Mapping[str, Any]  # a scenario's keys, without path, speed or controller
 
@@ -35,6 +34,7 @@ class Limit:
     speed: float
     event: str | None
     unit: str | None
+    sways: bool = False  # a hitch was swinging to and fro
 
 
 def on_circle(data: Data, radius: float, side: int = 1, **keys: Any) -> Scenario:
@@ -76,17 +76,17 @@ def _is_sloped(data: Data) -> bool:
 def _limit_of(result: Result, log: Log) -> Limit:
     speed = float(result.trace["drive_unit.speed"][-1])
     if result.outcome == "completed":
-        return Limit(speed, None, None)
+        return Limit(speed, None, None, _sways(log))
     event = "capsize" if result.outcome == "side_lift" else result.outcome
     unit = next(e["unit"] for e in result.summary["events"] if e["kind"] == result.outcome)
     if event == "capsize":  # it takes a while to rise, and the speed changes meanwhile
         has_margin = np.flatnonzero(log["capsize_margin"].min(axis=1) > 0)
         speed = float(log["speed"][has_margin[-1], 0]) if len(has_margin) else speed
-    return Limit(speed, SNAKING if _sways(log) else event, unit)
+    return Limit(speed, event, unit, _sways(log))
 
 
 def _sways(log: Log) -> bool:
-    """Whether a hitch has swung widely to and fro, just before the end."""
+    """Whether a hitch has swung to and fro, just before the end."""
     angles = np.diff(log["yaw"][log["t"] > log["t"][-1] - SWAY_TIME, 1:])
     for angle in (angles - np.median(angles, axis=0)).T:
         if np.count_nonzero(np.diff(np.sign(angle[abs(angle) > SWAY_ANGLE]))) >= SWAY_SWINGS:

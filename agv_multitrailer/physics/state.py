@@ -161,6 +161,7 @@ class Train:
     steering: float  # asked of the servo
     is_settling: bool  # onto its springs, before the run
     shaken_for: float  # s yet, after a wheel has met a bump
+    bounces_for: float  # the same after a sharp one
     has_new_loads: bool  # they agree with the forces of this step
     charge: float  # 0 to 1
     voltage: float  # of the battery

@@ -20,7 +20,7 @@ from ..physics.drivetrain.motor import run_motor
 from ..physics.events import EVENT_KINDS
 from ..physics.ground.friction import sample_varied_floor
 from ..physics.ground.soil import soil_slip
-from ..physics.ground.terrain import lie_on_terrain, sample_terrain
+from ..physics.ground.terrain import lie_on_terrain, sample_terrain, watch_for_bumps
 from ..physics.iterative import advance_iterative, check_limits
 from ..physics.multibody.caster import swivel_casters
 from ..physics.multibody.chain import eliminate_stretch, recover_stretch
@@ -147,7 +147,10 @@ def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
         (constants.tracks_energy, [account_energy]),
         (constants.wear_rate, [wear_wheels]),
         (world.floor.has_soil, [soil_slip]),
-        (constants.has_terrain, [lie_on_terrain, sample_terrain, add_springs_on_terrain]),
+        (
+            constants.has_terrain,
+            [lie_on_terrain, sample_terrain, watch_for_bumps, add_springs_on_terrain],
+        ),
         (len(world.obstacles), [measure_clearances]),
         (setup.controller.settings.type == FUZZY, [infer]),
         (setup.settings.records_all, [record_details]),

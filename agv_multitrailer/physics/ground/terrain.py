@@ -21,6 +21,7 @@ NEAREST_LOOK = 0.002  # m
 HOLD = 1e7  # s/m²; over the step, the stiffness with which an edge holds a load of 1 N
 JOLT_TIME, JOLT_ACCELERATION = 0.1, 9.81  # s, m/s²
 UNEVEN, SHAKE_TIME = 1e-3, 1.0  # a wheel's gradient against its body's, and the s that it rocks
+SHARP, BOUNCE_TIME = 0.03, 0.3  # m/s by which that lifts or drops it, and the s that it bounces
 CLIFF = 0.002  # m
 EDGE, STANDING, PATIENCE = 0.1, 1e-4, 2.0  # a gradient, m/s and s that make a wheel stuck
 STEEPEST_BODY = 0.9  # sine
@@ -51,6 +52,23 @@ def sample_terrain(
         _share_plane(model, state, index)
     for number in range(len(model.wheels)):
         _push_wheel(model, world, state, number, dt, is_first)
+
+
+@feature
+def watch_for_bumps(model: Model, world: World, state: PhysicsState, step: float) -> None:
+    """Note if the floor under a wheel leaves its body's plane in this step: Δh - gradient · Δp."""
+    train = state.train
+    train.bounces_for = max(0.0, train.bounces_for - step)
+    for number in range(len(model.wheels)):
+        wheel, body = state.wheels[number], state.bodies[model.wheels[number].body]
+        (x, y), way = wheel_place(model, state, number), step * wheel.velocity_x
+        here = rest_height(world, x, y, wheel.radius)[0]
+        there = rest_height(world, x + way * body.cos_yaw, y + way * body.sin_yaw, wheel.radius)[0]
+        bump = abs(there - here - way * body.rise_x)
+        if bump > UNEVEN * abs(way) + 1e-9:
+            train.shaken_for = SHAKE_TIME
+        if bump > SHARP * step:
+            train.bounces_for = BOUNCE_TIME
 
 
 @kernel
@@ -162,8 +180,6 @@ def _push_wheel(
         WALL_GRADIENT if wall_behind else body.rise_x - behind,
         dt,
     )
-    if abs(gradient - body.rise_x) > UNEVEN:
-        state.train.shaken_for = SHAKE_TIME
     _watch_rise(wheel, gradient * wheel.velocity_x, dt, is_first)
 
 

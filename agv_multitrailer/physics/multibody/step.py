@@ -10,7 +10,7 @@ from ...world.world import World
 from ..alarms import update_alarms
 from ..drivetrain.drive import power_drives, share_drive, turn_wheels
 from ..drivetrain.energy import account_energy, wear_wheels
-from ..ground.terrain import sample_terrain
+from ..ground.terrain import sample_terrain, watch_for_bumps
 from ..motion import integrate, predict_mid_step, prediction_error
 from ..scratch import Scratch
 from ..state import PhysicsState
@@ -27,6 +27,7 @@ from .tyre import note_side_forces, prepare_tyres
 MAX_ROUNDS, ROLLING_ROUNDS = 60, 3
 PREDICTION_TOLERANCE = 0.02  # rad/s²
 MAX_TURN = 0.05  # rad of any body in one substep
+BOUNCE_RATE = 999.0  # substeps a second, at least, while wheels bounce
 MAX_SUBSTEPS = 1000
 
 
@@ -34,6 +35,8 @@ MAX_SUBSTEPS = 1000
 def advance(model: Model, world: World, state: PhysicsState, scratch: Scratch, step: float) -> bool:
     """Move the train on by `step` seconds. False if the forces did not settle to tolerance."""
     settled, constants = True, model.constants
+    if constants.has_terrain:
+        watch_for_bumps(model, world, state, step)
     substeps = _substeps_needed(model, state, step)
     dt = step if substeps == 1 else step / substeps
     for _ in range(substeps):
@@ -103,8 +106,8 @@ def find_forces(model: Model, state: PhysicsState, scratch: Scratch, dt: float) 
 
 @kernel
 def _substeps_needed(model: Model, state: PhysicsState, step: float) -> int:
-    """One, unless a body whips round, or swings fast on a taut hitch: ω² = 4 J l / I."""
-    fastest_squared = 0.0
+    """One, unless a body bounces, whips round, or swings fast on a taut hitch: ω² = 4 J l / I."""
+    fastest_squared = BOUNCE_RATE**2 if state.train.bounces_for > 0.0 else 0.0
     for index in range(len(model.bodies)):
         body = state.bodies[index]
         tension = abs(body.joint_force_x) + abs(body.joint_force_y)

@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pytest
 from support.browser import chromium, watched
+from support.commands import checked
 from support.independent import axle_radii, limit_speed
 from support.plants import waypoints, write_map
 from support.trains import REFERENCE, RIGID, G, events, run
@@ -15,17 +16,6 @@ from agv_multitrailer.cli.main import main
 
 STRAIGHT = {"path": waypoints((0, 0), (9, 0)), "speed": 1, "step": 0.04, "trailers": [{}]}
 BEND = {"path": waypoints((0, 0), (15, 0), (15, 25), corner_radius=3), "floor": {"friction": 0.2}}
-
-
-def check(folder, scenario, name="scenario.yaml", **keys):
-    pytest.importorskip("shapely")
-    if not isinstance(scenario, str):
-        (folder / name).write_text(json.dumps(scenario | keys))
-        scenario = str(folder / name)
-    status = main(["check", scenario, "--out", str(folder / "out"), "--force"])
-    summary = json.loads((folder / "out" / "summary.json").read_text())
-    assert status == {"pass": 0, "fail": 1}[summary["verdict"]]
-    return summary
 
 
 def kinds(summary):
@@ -41,9 +31,9 @@ def layer(folder, name):
 
 @pytest.mark.compiled
 def test_the_sample_plant_has_a_route_that_passes_and_one_that_fails(tmp_path, capsys):
-    assert check(tmp_path, "plant_ring")["findings"] == []
+    assert checked(tmp_path, "plant_ring")["findings"] == []
     assert capsys.readouterr().out.startswith("PASSES")
-    summary = check(tmp_path, "plant_shortcut")
+    summary = checked(tmp_path, "plant_shortcut")
     assert kinds(summary) == [("failure", "collision")] * 2
     assert summary["metrics"]["min_clearance"] <= 0
     corners = [(finding["x"], finding["y"]) for finding in summary["findings"]]
@@ -53,21 +43,21 @@ def test_the_sample_plant_has_a_route_that_passes_and_one_that_fails(tmp_path, c
 
 def test_too_little_clearance_fails_with_its_place_unit_and_cure(tmp_path):
     plant = write_map(tmp_path, [(4, -2, 4.5, -0.7)])
-    summary = check(tmp_path, STRAIGHT, map=plant)
+    summary = checked(tmp_path, STRAIGHT, map=plant)
     (finding,) = summary["findings"]
     assert summary["metrics"]["min_clearance"] == pytest.approx(0.7 - 0.39)
     assert (finding["unit"], finding["y"]) == ("tractor", pytest.approx(-0.7))
     assert 4 <= finding["x"] <= 4.5
     assert "0.19 m to the left" in finding["cure"]
-    assert check(tmp_path, STRAIGHT, map=plant, safety={"clearance": 0.3})["verdict"] == "pass"
+    assert checked(tmp_path, STRAIGHT, map=plant, safety={"clearance": 0.3})["verdict"] == "pass"
 
 
 @pytest.mark.compiled
 def test_a_narrow_place_is_crawled_until_the_last_trailer_is_clear(tmp_path):
     keys = {"map": write_map(tmp_path, [(8, 0.7, 9, 1)]), "path": waypoints((0, 0), (25, 0))}
     keys |= {"safety": {"crawl_clearance": 0.2}, "trailers": [{"count": 3}]}
-    assert kinds(check(tmp_path, STRAIGHT, **keys)) == [("failure", "clearance")]
-    assert kinds(check(tmp_path, STRAIGHT, **keys, speed={"type": "safe"})) == [
+    assert kinds(checked(tmp_path, STRAIGHT, **keys)) == [("failure", "clearance")]
+    assert kinds(checked(tmp_path, STRAIGHT, **keys, speed={"type": "safe"})) == [
         ("warning", "clearance")
     ]
     trace = np.genfromtxt(tmp_path / "out/trace.csv", delimiter=",", names=True, deletechars="")
@@ -80,7 +70,7 @@ def test_a_narrow_place_is_crawled_until_the_last_trailer_is_clear(tmp_path):
 def test_on_a_circle_the_envelope_and_the_aisle_are_the_closed_form_ring(tmp_path):
     pivot = math.sqrt(3**2 - 0.25**2)
     circle = {"start": {"turn_radius": pivot}, "path": {"center": [0, pivot], "radius": 3}}
-    summary = check(tmp_path, REFERENCE, **circle)
+    summary = checked(tmp_path, REFERENCE, **circle)
     radii = axle_radii(summary["scenario"], pivot)
     inner, outer = radii[-1] - 0.34, math.hypot(radii[0] + 0.39, 1.125)
     ring = layer(tmp_path, "envelope")
@@ -111,7 +101,7 @@ def test_the_envelope_is_the_union_of_the_train_at_every_step(tmp_path, friction
     speed = {"type": "table", "points": [[0, 2], [14, 2], [14, -0.3]]}
     keys = {"speed": speed, "duration": 22, "stop_on": [], "floor": {"friction": friction}}
     forces = {"type": "forces", "points": [[0, 50, 50], [8, 50, 56], [11, 50, 56], [11, -50, -50]]}
-    summary = check(tmp_path, keys, controller=forces, trailers=[{}], path={"type": "line"})
+    summary = checked(tmp_path, keys, controller=forces, trailers=[{}], path={"type": "line"})
     trace = np.genfromtxt(tmp_path / "out/trace.csv", delimiter=",", names=True, deletechars="")
     shapes, scenario = [], summary["scenario"]
     bodies = {"tractor": scenario["tractor"]["body"], "trailer_1": scenario["trailers"][0]["body"]}
@@ -133,14 +123,14 @@ def test_the_emergency_stop_is_that_of_the_loaded_train_at_the_worst_place(tmp_p
     load = {"mass": {"type": "table", "points": [[100, 0], [101, 200]]}}
     keys = {"tractor": {"drive_unit": {"brake_force": 150}}, "trailers": [{"packages": [load]}]}
     keys |= {"step": 0.02, "path": waypoints((0, 0), (14, 0))}
-    summary = check(tmp_path, STRAIGHT, **keys)
+    summary = checked(tmp_path, STRAIGHT, **keys)
     deceleration = (300 + 0.015 * 450 * G) / 450
     assert summary["metrics"]["stopping_distance"] == pytest.approx(
         1 / (2 * deceleration), rel=0.03
     )
     assert summary["emergency_stop"]["jackknifes"] is False
     wet = {"zones": [{"center": [8.5, 0], "size": [3, 3], "friction": 0.15}]}
-    summary = check(tmp_path, STRAIGHT, **keys, floor=wet)
+    summary = checked(tmp_path, STRAIGHT, **keys, floor=wet)
     assert 7 <= summary["emergency_stop"]["x"] <= 9
     assert summary["metrics"]["stopping_distance"] > 1.4 / (2 * deceleration)
 
@@ -154,7 +144,7 @@ def test_heavy_unbraked_trailers_fold_the_train_in_an_emergency_stop(tmp_path):
     }
     keys |= {"trailers": [{"count": 2, "mass": 400}], "floor": {"rolling_resistance": 0.005}}
     keys |= {"path": waypoints((0, 0), (30, 0), (30, 20), corner_radius=8)}
-    summary = check(tmp_path, keys)
+    summary = checked(tmp_path, keys)
     assert (summary["events"], summary["verdict"]) == ([], "fail")
     assert summary["emergency_stop"]["jackknifes"] is True
     assert ("failure", "emergency_jackknife") in kinds(summary)
@@ -169,15 +159,15 @@ HEAVY = {
 
 @pytest.mark.compiled
 def test_a_stop_on_an_exact_straight_can_fold_the_train_too(tmp_path):
-    assert ("failure", "emergency_jackknife") in kinds(check(tmp_path, HEAVY, speed=4.5))
-    assert check(tmp_path, HEAVY, speed=1)["findings"] == []
+    assert ("failure", "emergency_jackknife") in kinds(checked(tmp_path, HEAVY, speed=4.5))
+    assert checked(tmp_path, HEAVY, speed=1)["findings"] == []
 
 
 @pytest.mark.compiled
 def test_a_lopsided_train_that_stops_downhill_is_not_called_a_runaway(tmp_path):
     trailers = [HEAVY["trailers"][0] | {"cm": [0.8, 0.02, 0.5]}]
     floor = {"friction": 0.5, "slope": [-0.04, 0]}
-    assert check(tmp_path, HEAVY, trailers=trailers, floor=floor, speed=1.5)["verdict"] == "pass"
+    assert checked(tmp_path, HEAVY, trailers=trailers, floor=floor, speed=1.5)["verdict"] == "pass"
 
 
 def loaded_later(mass, height):
@@ -195,7 +185,7 @@ def test_stops_are_also_tried_as_loaded_where_a_light_trailer_leads_heavy_ones(t
     light = CART | {"packages": loaded_later(800, 0.9), "brake_force": 800}
     heavy = CART | {"count": 3, "packages": [{"mass": 800, "position": [0.7, 0, 0.9]}]}
     path = waypoints((0, 0), (30, 0), (30, 30), corner_radius=6)
-    summary = check(tmp_path, {}, tractor=TUGGER, trailers=[light, heavy], path=path, speed=1.8)
+    summary = checked(tmp_path, {}, tractor=TUGGER, trailers=[light, heavy], path=path, speed=1.8)
     assert ("failure", "emergency_jackknife") in kinds(summary)
 
 
@@ -203,7 +193,7 @@ def test_stops_are_also_tried_as_loaded_where_a_light_trailer_leads_heavy_ones(t
 def test_it_says_when_the_heaviest_load_would_tip(tmp_path):
     trailer = CART | {"packages": loaded_later(1500, 2.2), "brake_force": 300}
     path = waypoints((0, 0), (30, 0), (30, 30), corner_radius=5)
-    summary = check(tmp_path, {}, tractor=TUGGER, trailers=[trailer], path=path, speed=3.6)
+    summary = checked(tmp_path, {}, tractor=TUGGER, trailers=[trailer], path=path, speed=3.6)
     assert ("warning", "loaded_capsize") in kinds(summary)
 
 
@@ -223,7 +213,7 @@ def test_the_safe_speed_in_a_long_curve_spends_the_grip_down_to_the_margin():
 @pytest.mark.compiled
 def test_the_safe_speed_holds_until_the_last_trailer_has_left_the_curve(tmp_path):
     keys = {**BEND, "tyre": RIGID, "tractor": {"mass": 300}, "safety": {"top_speed": 2.4}}
-    too_fast = check(tmp_path, keys, speed=2.4)
+    too_fast = checked(tmp_path, keys, speed=2.4)
     assert too_fast["verdict"] == "fail"
     profile = np.genfromtxt(tmp_path / "out" / "safe_speed.csv", delimiter=",", names=True)
     result = run(keys, speed={"type": "safe"})
@@ -239,21 +229,21 @@ def test_the_safe_speed_holds_until_the_last_trailer_has_left_the_curve(tmp_path
 @pytest.mark.compiled
 def test_a_train_that_stalls_fails_and_a_tight_corner_is_reported(tmp_path):
     path = waypoints((0, 0), (3, 0), (3, 1), corner_radius=2)
-    summary = check(tmp_path, STRAIGHT, path=path, trailers=[{"mass": 9000}], step=0.1, speed=0)
+    summary = checked(tmp_path, STRAIGHT, path=path, trailers=[{"mass": 9000}], step=0.1, speed=0)
     assert kinds(summary) == [("failure", "unfinished"), ("warning", "corner_radius")]
     assert summary["metrics"]["lap_time"] is None
 
 
 def test_without_ezdxf_it_says_how_to_get_the_drawing(tmp_path, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "ezdxf", None)
-    assert check(tmp_path, STRAIGHT, model="kinematic")["verdict"] == "pass"
+    assert checked(tmp_path, STRAIGHT, model="kinematic")["verdict"] == "pass"
     assert "`pip install ezdxf`" in capsys.readouterr().out
     assert main(["check", "circle", "--out", str(tmp_path / "out")]) == 2
 
 
 def test_both_commands_reports_open_offline_with_names_as_text(tmp_path):
     name = "<img src=x onerror=alert(1)> &amp;.yaml"
-    check(tmp_path, STRAIGHT, name, map=write_map(tmp_path, [(4, -2, 4.5, -0.3)]))
+    checked(tmp_path, STRAIGHT, name, map=write_map(tmp_path, [(4, -2, 4.5, -0.3)]))
     assert main(["run", str(tmp_path / name), "--out", str(tmp_path / "run")]) == 1
     with chromium() as browser, watched(browser.new_page()) as page:
         for folder, verdict in (("out", "Fails"), ("run", "Stopped: collision")):

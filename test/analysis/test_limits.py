@@ -1,9 +1,8 @@
 """`agv-multitrailer limits`: ordinary runs, 3% either side of each limit, confirm it."""
 
-import json
-
 import numpy as np
 import pytest
+from support.commands import limits_of
 from support.random_trains import random_train
 from support.trains import REFERENCE, G, events, open_loop, run, speed_table
 
@@ -25,14 +24,6 @@ TRAINS = {
         "floor": {"friction": 0.4, "slope": [0.03, 0]},
     },
 }
-
-
-def limits_of(scenario, folder, *arguments):
-    (folder / "train.yaml").write_text(json.dumps(scenario))
-    assert (
-        main(["limits", str(folder / "train.yaml"), "--out", str(folder / "out"), *arguments]) == 0
-    )
-    return json.loads((folder / "out" / "limits.json").read_text())
 
 
 def circling(scenario, radius, speed, **changes):

@@ -47,3 +47,22 @@ def python_without(module, tmp_path, error="ImportError"):
 
 def read_trace(folder):
     return np.genfromtxt(folder / "trace.csv", delimiter=",", names=True, deletechars="")
+
+
+def limits_of(scenario, folder, *arguments):
+    (folder / "train.yaml").write_text(json.dumps(scenario))
+    assert (
+        main(["limits", str(folder / "train.yaml"), "--out", str(folder / "out"), *arguments]) == 0
+    )
+    return json.loads((folder / "out" / "limits.json").read_text())
+
+
+def checked(folder, scenario, name="scenario.yaml", **keys):
+    pytest.importorskip("shapely")
+    if not isinstance(scenario, str):
+        (folder / name).write_text(json.dumps(scenario | keys))
+        scenario = str(folder / name)
+    status = main(["check", scenario, "--out", str(folder / "out"), "--force"])
+    summary = json.loads((folder / "out" / "summary.json").read_text())
+    assert status == {"pass": 0, "fail": 1}[summary["verdict"]]
+    return summary

@@ -19,6 +19,7 @@ from ..safety.load_cases import load_cases
 from .courses import ProvingCourse
 
 GROWTH, PRECISION = 1.6, 1.02
+RECHECKS = (0.96, 0.92, 0.88)  # of a limit; a bouncing train may pass by luck above a failure
 
 
 @dataclass(frozen=True)
@@ -62,19 +63,31 @@ def train_on_level_floor(scenario: Scenario) -> Data:
 
 def prove(train: Data, course: ProvingCourse) -> Proof:
     """Upward from the mildest, as a harder run can pass by luck or by momentum."""
-    passed = failed = None
-    severity = min(course.least, course.most)
+    passes, failed, severity = list[Attempt](), None, min(course.least, course.most)
     while True:
         attempt = _attempt(train, course, severity)
-        passed, failed = (attempt, failed) if attempt.passes else (passed, attempt)
+        if attempt.passes:
+            passes.append(attempt)
+        else:
+            passes, failed = [p for p in passes if p.severity < severity], attempt
+        passed = max(passes, key=lambda p: p.severity, default=None)
         if passed is None or passed.severity >= course.most:
             return Proof(course, passed, failed)
         if failed is None:
-            severity = min(GROWTH * severity, course.most)
+            severity = min(GROWTH * passed.severity, course.most)
         elif failed.severity > PRECISION * passed.severity:
             severity = math.sqrt(passed.severity * failed.severity)
+        elif untried := _untried_below(passed.severity, passes, course.least):
+            severity = untried
         else:
             return Proof(course, passed, failed)
+
+
+def _untried_below(limit: float, passes: list[Attempt], least: float) -> float | None:
+    for severity in (share * limit for share in RECHECKS):
+        if severity > least and all(abs(p.severity / severity - 1) > 0.01 for p in passes):
+            return severity
+    return None
 
 
 def _attempt(train: Data, course: ProvingCourse, severity: float) -> Attempt:

@@ -12,7 +12,7 @@ from ..schema.root import Scenario, wanted_speed
 from ..schema.schedule import highest, largest_size
 from ..schema.vehicle import Tractor, Trailer
 
-MOST_SWAY_PER_STEP = 0.3  # rad of its phase
+MOST_SWAY_PER_STEP = 0.17  # rad of its phase
 TOO_SOFT = 0.75  # which halves the tipping speed
 
 

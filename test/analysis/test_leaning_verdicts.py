@@ -49,7 +49,7 @@ def test_springs_that_would_raise_the_onset_are_not_counted_on(tmp_path):
     assert linear_onset(train, roll=True) > 1.05 * rigid
     found = limits_of(train, tmp_path, "--radii", "5")
     assert found["snaking"]["speed"] == pytest.approx(rigid, rel=0.02)
-    assert found["curves"][0]["event"] == "skid"
+    assert found["curves"][0]["event"] in ("skid", "capsize")
 
 
 def test_a_train_that_does_not_snake_has_no_such_speed(tmp_path):

@@ -16,7 +16,7 @@ from ...simulation.view import COMPLETED
 from ..limits.trials import Data, boundary
 from .load_cases import load_cases
 
-SLOWEST, FIRST_TRIED, FASTEST = 0.1, 0.6, 20.0  # m/s
+SLOWEST, FIRST_TRIED, FASTEST = 0.1, 0.6, 15.0  # m/s
 STIFF = {"wheel_stiffness": 1e9}
 SCAN_RATIO = 1.25
 DISTURBANCE = 1e-4  # rad; small, since a long train amplifies it even while it is stable

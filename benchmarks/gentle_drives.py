@@ -17,10 +17,12 @@ from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from agv_multitrailer import load_scenario, simulate
 
 Data = dict[str, Any]
+Array = NDArray[np.float64]
 
 G = 9.81
 TRACTORS = ("hybrid", "differential", "tracked", "steered")
@@ -29,6 +31,8 @@ LARGEST_ERROR = 0.02  # m
 SHARE = 0.5  # of any grip, force or tipping moment that a gentle drive may use
 SCRUB_SHARE = 0.75  # the same for tracks, which slide in every turn
 SNAKING_SHARE = 0.6  # of the snaking speed
+MOST_AMPLIFICATION = 4.0
+HITCH_HEIGHT = 0.2  # m, the default, and the pivot's too
 WIDE = 2.5  # times the train's tightest radius
 ACCELERATION = 0.5  # m/s², at most
 
@@ -64,8 +68,13 @@ def random_tractor(random: Random, kind: str) -> Data:
     mass = spread(random, 30, 3000)
     wheelbase = (mass / 200) ** 0.25 * random.uniform(0.6, 1.4)
     track = wheelbase * (random.uniform(0.8, 2) if kind == "tracked" else random.uniform(0.5, 1.2))
-    x = wheelbase * (random.uniform(0.15, 0.4) if kind == "differential" else random.uniform(0.4, 0.6))
-    drive: Data = {"mass": mass * random.uniform(0.1, 0.5), "max_force": mass * spread(random, 2, 10)}
+    x = wheelbase * (
+        random.uniform(0.15, 0.4) if kind == "differential" else random.uniform(0.4, 0.6)
+    )
+    drive: Data = {
+        "mass": mass * random.uniform(0.1, 0.5),
+        "max_force": mass * spread(random, 2, 10),
+    }
     more: Data = {}
     if kind in ("hybrid", "differential"):
         drive["track"] = track * random.uniform(0.6, 1)
@@ -123,6 +132,7 @@ class Unit(NamedTuple):
     axles: list[tuple[float, float]]  # x and load of those that take side force
     casters: float  # their load
     lightest: float  # the load that pitching must take from an end to lift it
+    springs: float  # how many of `wheel_stiffness` hold it in roll
 
 
 def laden_units(scenario: Any) -> list[Unit]:
@@ -158,8 +168,12 @@ def laden_units(scenario: Any) -> list[Unit]:
             tilt = (moment / weight - eye) * (places - eye) / places.var()
             axles = list(zip(places, weight / len(places) * (1 + tilt), strict=True))
             lightest = weight * (1 - abs(tilt[0])) * (len(places) + 1) / (6 * (len(places) - 1))
+        springs = 2 / given_share if given_share else 2 * len(axles) + 2 * bool(casters)
+        springs = 2 if kind == "hybrid" else springs
         on_pin = front if kind == "two_wheel" else 0.0
-        units.append(Unit(given, kind, mass, x, y, z, inertia, eye, axles, casters, lightest))
+        units.append(
+            Unit(given, kind, mass, x, y, z, inertia, eye, axles, casters, lightest, springs)
+        )
     return units[::-1]
 
 
@@ -170,34 +184,63 @@ def tightest_radius(units: list[Unit]) -> float:
     return math.sqrt(squared + sum(length**2 for length in lengths))
 
 
-def snakes(units: list[Unit], speed: float, slip: float) -> bool:
-    """Linear yaw-plane model, M q'' + D q' / v + K q = 0, with the steered end held on the line."""
-    size = 2 * len(units)
-    masses, damping, stiffness = np.zeros((3, size, size))
-    yaws, joint, used = iter(np.eye(size)), np.zeros(size), 0
+class Sway(NamedTuple):
+    """M q'' + (C + D / v) q' + K q = 0 in yaw and roll. q[0] is the pivot's offset, and is given."""
+
+    masses: Array
+    dampers: Array
+    tyres: Array
+    stiffness: Array
+    centres: Array  # a row a unit: the offset of its centre of mass, from q
+
+
+def sway_model(units: list[Unit], slip: float) -> Sway:
+    size = 1 + 3 * len(units)
+    masses, dampers, tyres, stiffness = np.zeros((4, size, size))
+    coordinates, centres, held = iter(np.eye(size)), [], np.zeros(size)
+    joint = next(coordinates)
     for unit in units:
-        if unit.kind in ("differential", "tracked"):
-            continue
-        bar = np.zeros(size)
+        given, bar, is_fixed = unit.given, held, unit.kind in ("differential", "tracked")
         if unit.kind in ("turntable", "quad_steer"):
-            bar, given, used = next(yaws), unit.given, used + 1
+            bar = next(coordinates)
             swing = given.mass * (given.track**2 / 4 + given.drawbar_length**2 / 3) / 10
             masses += swing * np.outer(bar, bar)
             joint = joint - given.drawbar_length * bar
-        yaw, used = next(yaws), used + 1
-        centre = joint + (unit.x - unit.eye) * yaw
-        masses += unit.mass * np.outer(centre, centre) + unit.inertia * np.outer(yaw, yaw)
+        yaw, roll = held if is_fixed else next(coordinates), next(coordinates)
+        height = HITCH_HEIGHT if unit.kind == "hybrid" or unit.kind in TRAILERS else 0.0
+        frame = joint - unit.eye * yaw + height * roll
+        centres.append(frame + unit.x * yaw - unit.z * roll)
+        masses += unit.mass * np.outer(centres[-1], centres[-1]) + unit.inertia * np.outer(yaw, yaw)
+        masses += given.roll_inertia * np.outer(roll, roll)
+        levers = unit.springs * (given.track / 2) ** 2
+        spring = min(given.wheel_stiffness, 1e4 * unit.mass * G)  # stiffer ones only add rounding
+        stiffness += (spring * levers - unit.mass * G * unit.z) * np.outer(roll, roll)
+        dampers += given.wheel_damping * levers * np.outer(roll, roll)
         headings = [2 * yaw - bar if unit.kind == "quad_steer" else yaw, bar]
         for (x, load), heading in zip(unit.axles, headings, strict=False):
-            place = joint + (x - unit.eye) * yaw
-            damping += load / slip * np.outer(place, place)
-            stiffness -= load / slip * np.outer(place, heading)
-        joint = joint - (unit.eye + unit.given.hitch_offset) * yaw
-    if not used:
-        return False
-    forces = np.hstack([stiffness[:used, :used], damping[:used, :used] / speed])
-    rows = [np.eye(used, 2 * used, used), -np.linalg.solve(masses[:used, :used], forces)]
+            if unit is not units[0] or (not is_fixed and x == 0):
+                place = frame + x * yaw
+                tyres += load / slip * np.outer(place, place)
+                stiffness -= load / slip * np.outer(place, heading)
+        joint = frame - given.hitch_offset * yaw - HITCH_HEIGHT * roll
+    used = np.flatnonzero(masses.diagonal())
+    matrices = (matrix[np.ix_(used, used)] for matrix in (masses, dampers, tyres, stiffness))
+    return Sway(*matrices, np.array(centres)[:, used])
+
+
+def snakes(sway: Sway, speed: float) -> bool:
+    free, damping = len(sway.masses) - 1, sway.dampers + sway.tyres / speed
+    forces = np.hstack([sway.stiffness[1:, 1:], damping[1:, 1:]])
+    rows = [np.eye(free, 2 * free, free), -np.linalg.solve(sway.masses[1:, 1:], forces)]
     return bool(np.linalg.eigvals(np.vstack(rows)).real.max() > 0)
+
+
+def rearward_amplification(sway: Sway, speed: float) -> float:
+    """The widest swing of any unit over the pivot's, at the worst frequency."""
+    s = 1j * np.geomspace(0.5, 50, 60)[:, None, None]
+    whole = sway.masses * s**2 + (sway.dampers + sway.tyres / speed) * s + sway.stiffness
+    answers = np.linalg.solve(whole[:, 1:, 1:], -whole[:, 1:, :1])
+    return float(np.abs(sway.centres[:, :1] + sway.centres[:, 1:] @ answers).max())
 
 
 def is_gentle(scenario: Any, units: list[Unit], speed: float, radius: float) -> bool:
@@ -210,7 +253,10 @@ def is_gentle(scenario: Any, units: list[Unit], speed: float, radius: float) -> 
         driven = {"front": loads[1], "rear": loads[0], "all": 2 * min(loads)}[tractor.given.drive]
     force = min(friction * driven, 2 * drive.max_force)
     if motor := drive.motor:
-        if speed > 0.7 * motor.max_voltage * drive.wheel_radius / motor.torque_constant / motor.gear:
+        if (
+            speed
+            > 0.7 * motor.max_voltage * drive.wheel_radius / motor.torque_constant / motor.gear
+        ):
             return False
     if total * drag > 0.3 * force:
         return False
@@ -234,7 +280,9 @@ def is_gentle(scenario: Any, units: list[Unit], speed: float, radius: float) -> 
         if unit.kind == "tracked":
             used = sideways / sum(grips)
         else:
-            used = (sideways * (1 - unit.x / (unit.eye or math.inf)) + side * lever / base) / grips[0]
+            used = (sideways * (1 - unit.x / (unit.eye or math.inf)) + side * lever / base) / grips[
+                0
+            ]
             used = max(used, (at_eye + pull * angle) / grips[-1] if len(grips) > 1 else 0.0)
         if used > SHARE or not _stands(unit, across, along, side + pull * angle, pull):
             return False
@@ -264,19 +312,20 @@ def _stands(unit: Unit, across: float, along: float, side: float, pull: float) -
         half = min(half, given.drive_unit.track / 2)
     if unit.kind in ("hybrid", "two_wheel"):  # three supports
         on_wheels = unit.axles[0][1]
-    springs = 2 * len(unit.axles) + (2 if unit.casters else 0) if on_wheels == weight else 2
-    leaning = weight * unit.z / (springs * given.wheel_stiffness * half**2)
-    rolling = unit.mass * across * unit.z + weight * abs(unit.y) + 0.2 * side
+    leaning = weight * unit.z / (unit.springs * given.wheel_stiffness * half**2)
+    rolling = unit.mass * across * unit.z + weight * abs(unit.y) + HITCH_HEIGHT * side
     if rolling > SHARE * on_wheels * half * (1 - leaning):
         return False
     if unit.kind == "two_wheel":
         return True
-    shift = (unit.mass * along * unit.z + 0.2 * pull) / given.wheelbase / unit.lightest
+    shift = (unit.mass * along * unit.z + HITCH_HEIGHT * pull) / given.wheelbase / unit.lightest
+    if unit.kind in ("differential", "steered", "fixed_axle", "turntable", "quad_steer"):
+        on_wheels = min(on_wheels, 2 * unit.lightest)  # equal springs share the roll equally
     return shift + rolling / (on_wheels * half * (1 - leaning)) < 1.5 * SHARE
 
 
 def gentle_drive(seed: int, top_speed: float = 2.0) -> Data:
-    """Trains are drawn until one has a gentle drive at over a quarter of `top_speed`."""
+    """Trains and speeds are drawn until they make a gentle drive, on a wider curve if need be."""
     random = Random(seed)
     while True:
         tractor = random_tractor(random, TRACTORS[seed % 4])
@@ -287,7 +336,10 @@ def gentle_drive(seed: int, top_speed: float = 2.0) -> Data:
         speed = top_speed * random.uniform(0.15, 1)
         radius = WIDE * tightest_radius(units) * spread(random, 1, 2)
         speeds = np.linspace(0.2, 1, 5) * speed / SNAKING_SHARE
-        if any(snakes(units, tried, scenario.tyre.lateral_slip) for tried in speeds):
+        sway = sway_model(units, scenario.tyre.lateral_slip)
+        if any(snakes(sway, tried) for tried in speeds):
+            continue
+        if rearward_amplification(sway, speed) > MOST_AMPLIFICATION:
             continue
         for _ in range(6):
             if is_gentle(scenario, units, speed, radius):

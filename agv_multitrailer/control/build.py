@@ -6,7 +6,13 @@ import math
 
 from ..kernels import row
 from ..scenario import train
-from ..scenario.defaults.controller import steered_body, steering_bandwidths
+from ..scenario.defaults.controller import (
+    STEERING_SHARE,
+    TRACKED_STEERING_SHARE,
+    least_reach,
+    steered_body,
+    steering_bandwidths,
+)
 from ..scenario.schema.root import Scenario
 from ..scenario.schema.schedule import Table
 from ..world.signals import build_signals
@@ -27,7 +33,7 @@ SHARPEST_STEERING = 1.2  # rad; beyond it the pivot would have to race
 
 def build_controller(scenario: Scenario) -> ControllerTables:
     given, half_mass = scenario.controller, train.total_mass(scenario) / 2
-    drive = scenario.tractor.drive_unit
+    drive, is_tracked = scenario.tractor.drive_unit, scenario.tractor.type == "tracked"
     settings = {
         **vars(given),
         **vars(given.fuzzy),
@@ -37,9 +43,10 @@ def build_controller(scenario: Scenario) -> ControllerTables:
         "half_mass": half_mass,
         "rolling_force": train.rolling_force(scenario) / 2,
         "tyre_lag": scenario.tyre.lateral_slip / train.GRAVITY,
+        "least_reach": least_reach(scenario, given.preview_time),
         "brake_force": drive.brake_force + train.trailer_brake_force(scenario) / 2,
         **dict(zip(("free_speed", "motor_droop"), train.motor_line(scenario), strict=True)),
-        "steering_share": 0.95 if scenario.tractor.type == "tracked" else 0.6,
+        "steering_share": TRACKED_STEERING_SHARE if is_tracked else STEERING_SHARE,
         "steered_wheelbase": scenario.tractor.wheelbase if scenario.tractor.servo else 0.0,
         "max_reverse_force": min(given.max_reverse_force, drive.max_force),
         "max_force": min(given.max_force, drive.max_force),

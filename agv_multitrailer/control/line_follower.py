@@ -197,14 +197,18 @@ def _steer(
     # line's heading tells what a sensor would see there: mirrored in reverse, farther at speed.
     offset, mirrored = settings.guide_offset, clamp(-speed / REVERSING_SPEED, 0.0, 1.0)
     preview = max(settings.preview_time, TYRE_LAGS * settings.tyre_lag * abs(speed))
-    reach = max(offset, abs(speed) * preview)
+    timed_reach = max(offset, abs(speed) * preview)
+    reach = max(timed_reach, settings.least_reach)
     slant = math.sin(reading.guide_heading) if mirrored > 0.0 or reach > offset else 0.0
     error = (reading.guide_error - 2.0 * mirrored * offset * slant) * (1.0 - 2.0 * mirrored)
     previewed = (error + (reach - offset) * slant) * offset / reach
 
     limit = steering_limit(settings)
     force = gains.kp * previewed + gains.kd * _filtered_rate(gains, loop, previewed, dt)
-    _integrate(loop, gains.ki * error * offset / reach * dt, -limit - force, limit - force)
+    change = gains.ki * error * offset / reach * dt
+    if reach > timed_reach:  # errors now close by the metre, so the integral must slow down too
+        change *= abs(speed) * preview / reach
+    _integrate(loop, change, -limit - force, limit - force)
     return clamp(force + loop.integral, -limit, limit)
 
 
@@ -225,8 +229,8 @@ def steer_wheels(
         change = gains.ki * reading.guide_error * speed / (gains.kp * offset + speed + 1e-9) * dt
         _integrate(loop, change, -0.2, 0.2)
         angle = forward_angle(reading, offset, wheelbase, gains.kp, speed) + loop.integral
-    _filtered_rate(gains, loop, angle, dt)
-    return loop.filtered
+    rate = _filtered_rate(gains, loop, angle, dt)
+    return loop.filtered + gains.kd * rate  # with kd as the servo's lag, the lead cancels that lag
 
 
 @kernel

@@ -26,6 +26,7 @@ class Settings:
     steering_share: float  # of the force; against the steering stop, the rest holds the speed
     steered_wheelbase: float  # 0 unless the tractor steers like a car
     preview_time: float
+    least_reach: float  # m of preview that is kept at any speed
     tyre_lag: float  # s per m/s: how long slipping tyres take to follow their heading
     max_acceleration: float
     max_deceleration: float

@@ -91,7 +91,7 @@ def _nose_mass(chassis: Chassis, length: float, on_hitch: float) -> float:
     return moment / length
 
 
-def _drive_load(scenario: Scenario) -> tuple[float, float]:
+def drive_load(scenario: Scenario) -> tuple[float, float]:
     """Static load on the drive wheels in N, and the part of the pitch transfer that they lose."""
     tractor, (front, rear) = scenario.tractor, _tractor_axle_masses(scenario)
     if tractor.type == "tracked" or tractor.rear_casters:
@@ -117,7 +117,7 @@ def pull_height(scenario: Scenario) -> float:
 
 def grip_limit(scenario: Scenario, direction: int = 1) -> float:
     """Most force that the drive wheels can put down, forward (1) or backward (-1)."""
-    friction, (load, loss) = initial(scenario.floor.friction), _drive_load(scenario)
+    friction, (load, loss) = initial(scenario.floor.friction), drive_load(scenario)
     unloading = loss * direction * pull_height(scenario) / scenario.tractor.wheelbase
     own_drag = direction * initial(scenario.floor.rolling_resistance)  # never reaches the floor
     return max(0.0, friction + own_drag) * load / max(0.5, 1 + friction * unloading)

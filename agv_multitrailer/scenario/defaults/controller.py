@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 from ...inputs.fields import fill
@@ -12,6 +13,15 @@ from ..schema.schedule import highest, initial, largest_size, lowest
 
 GRIP_SHARE = 0.85
 SCRUB = 40.0  # 1/s: the damping, per inertia, that stands for the scrub of tracks
+YAW_BANDWIDTHS = {"hybrid": 20.0, "differential": 40.0, "tracked": 50.0}  # 1/s, at most
+DELAY_PHASE = 0.75  # rad that the step and the filter may cost at that bandwidth
+SHORTEST_FILTER = 0.005  # s
+PREVIEW_LAGS = 2.5  # lags of a differential tractor's tyres
+STEERING_SHARE, TRACKED_STEERING_SHARE = 0.6, 0.95  # of the force
+WIDE_OFFSET = 0.1  # m
+LONGEST_PREVIEW = 10.0  # s
+KEPT_SPEED = 2.0  # m/s
+TRACK_LEAD = 0.1  # wheelbases, from where tracks turn to where the sensor should seem to be
 NOISE_SHARE = 0.05  # of the force
 COMFORTABLE_ACCELERATION = 0.5  # m/s²
 LEAST_ACCELERATION = 1e-4  # m/s²
@@ -21,11 +31,10 @@ OUTPUT_NAMES = ("NV", "NB", "NM", "NS", "ZE", "PS", "PM", "PB", "PV")
 
 def tuned_controller(scenario: Scenario) -> Controller:
     given = scenario.controller
-    controller = fill(
-        given, max_force=_usable_force(scenario, 1) / 2, preview_time=0.02 + 5 * scenario.step
-    )
+    controller = fill(given, max_force=_usable_force(scenario, 1) / 2)
     reverse = _usable_force(scenario, -1) / 2 if given.max_force is None else given.max_force
     controller = fill(controller, max_reverse_force=reverse)
+    controller = fill(controller, preview_time=_preview_time(scenario, controller))
     laden = train.with_payload(scenario, highest)
     resistance, (descent, climb) = train.rolling_force(laden), train.climbing_range(laden)
     force = 2 * controller.max_force
@@ -44,7 +53,7 @@ def tuned_controller(scenario: Scenario) -> Controller:
     return replace(
         controller,
         speed_pid=fill(controller.speed_pid, kp=kp, ki=ki, kd=0.0, filter=0.05),
-        guide_pid=_guide_pid(scenario, controller.max_force),
+        guide_pid=_guide_pid(scenario, controller),
         fuzzy=_fuzzy(controller.fuzzy, kp, ki),
     )
 
@@ -73,7 +82,7 @@ def _ramp(scenario: Scenario, spare_force: float, lost_to_slope: float) -> float
 
 
 def steering_bandwidths(step: float) -> tuple[float, float]:
-    """In 1/s: of the yaw rate, and of the error around it."""
+    """In 1/s: of the yaw rate under `cmd_vel`, and of the error around any yaw rate."""
     return min(20.0, 0.4 / step), min(5.0, 0.2 / step)
 
 
@@ -88,24 +97,98 @@ def steered_body(scenario: Scenario) -> tuple[float, float]:
     return inertia, SCRUB * inertia if tractor.type == "tracked" else 0.0
 
 
-def _guide_pid(scenario: Scenario, max_force: float) -> Pid:
+def least_reach(scenario: Scenario, preview_time: float) -> float:
+    """In m. Tracks need their preview at a crawl too, so they keep what it adds at KEPT_SPEED."""
+    is_tracked = scenario.tractor.type == "tracked"
+    return KEPT_SPEED * (preview_time - _step_preview(scenario)) if is_tracked else 0.0
+
+
+def _step_preview(scenario: Scenario) -> float:
+    return 0.02 + 5 * scenario.step
+
+
+def _preview_time(scenario: Scenario, controller: Controller) -> float:
+    """A force difference turns the tractor about some point; the sensor must seem ahead of that.
+
+    Behind it, the sensor first swings the wrong way: a zero in the right half plane.
+    """
+    laden, added = train.with_payload(scenario, highest), 0.0
+    tractor = laden.tractor
+    mass = train.laden_mass(tractor) + tractor.drive_unit.mass
+    ahead = train.laden_centre(tractor)[0] - train.pivot_lead(laden)
+    ahead *= train.laden_mass(tractor) / mass
+    if tractor.type == "tracked":  # sliding, it turns about the one pair of wheels that still grips
+        gripping = max(ahead, 0.0) + tractor.wheelbase / (2 * (tractor.road_wheels - 1))
+        added = (gripping + TRACK_LEAD * tractor.wheelbase) / KEPT_SPEED
+    elif tractor.type == "differential":  # about its centre of mass, until its tyres take hold
+        lag_per_speed = scenario.tyre.lateral_slip * mass / max(train.drive_load(laden)[0], 1e-9)
+        swing = (ahead - scenario.sensors.guide_offset) * _yaw_bandwidth(scenario, SHORTEST_FILTER)
+        added = PREVIEW_LAGS * lag_per_speed * max(swing, _top_speed(scenario))
+        added = max(added, _unsaturated_preview(laden, controller) - _step_preview(scenario))
+    return min(_step_preview(scenario) + added, LONGEST_PREVIEW)
+
+
+def _unsaturated_preview(scenario: Scenario, controller: Controller) -> float:
+    """To close an offset e in T takes a yaw acceleration of e / (v T³), which the force limits."""
+    force = STEERING_SHARE * min(controller.max_force, controller.max_reverse_force)
+    most = force * scenario.tractor.drive_unit.track / steered_body(scenario)[0]
+    return math.pow(WIDE_OFFSET / max(most, 1e-9) / max(_top_speed(scenario), 0.1), 1 / 3)
+
+
+def _guide_pid(scenario: Scenario, controller: Controller) -> Pid:
     """The derivative sets how fast the drive unit's yaw rate follows; the rest closes the gap."""
-    drive, sensors, step = scenario.tractor.drive_unit, scenario.sensors, scenario.step
     if scenario.tractor.type == "steered":
-        gain = min(3.0, 0.3 / (scenario.tractor.servo.lag + 2 * step))
-        return fill(scenario.controller.guide_pid, kp=gain, ki=gain / 6, kd=0.0, filter=0.02)
-    yaw_bandwidth, closing_rate = steering_bandwidths(step)
-    inertia, damping = steered_body(scenario)
-    leverage = sensors.guide_offset * drive.track
-    kd = inertia * yaw_bandwidth / leverage
-    kp = closing_rate * (kd + damping / leverage)
-    # Long enough to keep the noise small, as far as the top speed allows a lag.
-    calming = kd * sensors.guide_noise / max(NOISE_SHARE * max_force, 1e-9) - step
-    tolerable = min(
-        0.04, 0.2 * sensors.guide_offset / max(largest_size(wanted_speed(scenario)), 0.1)
-    )
-    lag = max(0.005, min(calming, tolerable))
-    return fill(scenario.controller.guide_pid, kp=kp, ki=kp * closing_rate / 4, kd=kd, filter=lag)
+        return _servo_pid(scenario)
+    leverage = scenario.sensors.guide_offset * scenario.tractor.drive_unit.track
+    noise = scenario.sensors.guide_noise / max(NOISE_SHARE * controller.max_force, 1e-9)
+    inertia, damping = steered_body(train.with_payload(scenario, lowest))
+    closing_rate = steering_bandwidths(scenario.step)[1]
+    if scenario.tractor.type == "hybrid":  # the pivot's damping makes up for some of the delay
+        bandwidth = min(YAW_BANDWIDTHS["hybrid"], 0.6 / scenario.step + damping / inertia / 2)
+        kd = inertia * bandwidth / leverage
+        kp = closing_rate * (kd + damping / leverage)
+        lag = _filter(scenario, kd * noise)
+        return fill(controller.guide_pid, kp=kp, ki=kp * closing_rate / 4, kd=kd, filter=lag)
+    # Trailers push a fixed drive unit about, so it is as stiff as delay and noise allow. Tracks
+    # need a larger kp: once they slide, their scrub is a large, constant torque.
+    lag = _filter(scenario, math.sqrt(DELAY_PHASE * inertia / leverage * noise))
+    bandwidth = _yaw_bandwidth(scenario, lag)
+    kd = inertia * bandwidth / leverage
+    if scenario.tractor.type == "tracked":
+        kp = max(0.3 * bandwidth * kd, closing_rate * (kd + damping / leverage))
+    else:
+        kp = kd * min(closing_rate, 0.3 * bandwidth)
+    # Slower than the preview closes an offset.
+    preview = max(controller.preview_time, _step_preview(scenario))
+    ki = kp * min(kp / kd / 4, 0.5 / preview)
+    return fill(controller.guide_pid, kp=kp, ki=ki, kd=kd, filter=lag)
+
+
+def _servo_pid(scenario: Scenario) -> Pid:
+    """The derivative cancels the servo's lag; the gain suits the lags that are left."""
+    servo, sensors, step = scenario.tractor.servo, scenario.sensors, scenario.step
+    # Noise may use a quarter of the servo's rate.
+    calming = sensors.guide_noise / sensors.guide_offset / (0.25 * servo.max_rate)
+    lag = max(0.02, min(calming - step, 0.2))
+    tyres = scenario.tyre.lateral_slip / train.GRAVITY * max(_top_speed(scenario), 5.0)
+    # A servo at its top rate lags too, by the angle that it is asked for over that rate.
+    gain = min(0.55 / (lag + 1.5 * step + tyres), servo.max_rate / 0.2)
+    kd = servo.lag + 2 * step
+    return fill(scenario.controller.guide_pid, kp=gain, ki=gain**2 / 20, kd=kd, filter=lag)
+
+
+def _yaw_bandwidth(scenario: Scenario, lag: float) -> float:
+    return min(YAW_BANDWIDTHS[scenario.tractor.type], DELAY_PHASE / (scenario.step + lag))
+
+
+def _filter(scenario: Scenario, calming: float) -> float:
+    """With the step, as long as `calming` the noise takes, if the top speed allows such a lag."""
+    tolerable = min(0.04, 0.2 * scenario.sensors.guide_offset / max(_top_speed(scenario), 0.1))
+    return max(SHORTEST_FILTER, min(calming - scenario.step, tolerable))
+
+
+def _top_speed(scenario: Scenario) -> float:
+    return largest_size(wanted_speed(scenario))
 
 
 def _triangles(names: tuple[str, ...]) -> Sets:

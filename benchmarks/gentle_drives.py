@@ -19,7 +19,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from agv_multitrailer import load_scenario, simulate
+from agv_multitrailer import simulate
+from agv_multitrailer.scenario.load import load_without_warnings
 
 Data = dict[str, Any]
 Array = NDArray[np.float64]
@@ -185,7 +186,7 @@ def tightest_radius(units: list[Unit]) -> float:
 
 
 class Sway(NamedTuple):
-    """M q'' + (C + D / v) q' + K q = 0 in yaw and roll. q[0] is the pivot's offset, and is given."""
+    """M q'' + (C + D / v) q' + K q = 0 in yaw and roll. q[0], the pivot's offset, is given."""
 
     masses: Array
     dampers: Array
@@ -253,10 +254,8 @@ def is_gentle(scenario: Any, units: list[Unit], speed: float, radius: float) -> 
         driven = {"front": loads[1], "rear": loads[0], "all": 2 * min(loads)}[tractor.given.drive]
     force = min(friction * driven, 2 * drive.max_force)
     if motor := drive.motor:
-        if (
-            speed
-            > 0.7 * motor.max_voltage * drive.wheel_radius / motor.torque_constant / motor.gear
-        ):
+        free_speed = motor.max_voltage * drive.wheel_radius / motor.torque_constant / motor.gear
+        if speed > 0.7 * free_speed:
             return False
     if total * drag > 0.3 * force:
         return False
@@ -331,7 +330,7 @@ def gentle_drive(seed: int, top_speed: float = 2.0) -> Data:
         tractor = random_tractor(random, TRACTORS[seed % 4])
         trailers = [random_trailer(random, tractor) for _ in range(random.choice([0, 1, 1, 2, 3]))]
         data = {"tractor": tractor, "trailers": trailers, "path": {"type": "line"}}
-        scenario = load_scenario(data | {"speed": 0})
+        scenario = load_without_warnings(data | {"speed": 0})
         units = laden_units(scenario)
         speed = top_speed * random.uniform(0.15, 1)
         radius = WIDE * tightest_radius(units) * spread(random, 1, 2)
@@ -355,7 +354,7 @@ def gentle_drive(seed: int, top_speed: float = 2.0) -> Data:
 
 def faults(data: Data) -> tuple[list[str], float]:
     """What went wrong, and the largest guide error."""
-    result = simulate(load_scenario(data | {"record_every": 50}))
+    result = simulate(load_without_warnings(data | {"record_every": 50}))
     metrics, path = result.summary["metrics"], data["path"]
     length = 2 * path["straight"] + 2 * path["radius"] * abs(path["angle"])
     found = {

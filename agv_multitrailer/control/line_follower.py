@@ -216,7 +216,10 @@ def _steer(
 def steer_wheels(
     controller: ControllerTables, state: ControllerState, reading: ReadingRow, dt: float
 ) -> float:
-    """A steered tractor's angle: the Stanley law with an integral, or the reversing law."""
+    """A steered tractor's angle δ: the Stanley law with an integral, or the reversing law.
+
+    It asks for δ + kd dδ/dt, a lead that cancels a servo whose lag is kd.
+    """
     settings, loop, speed = controller.settings, state.guide_loop, state.memory.ramp
     gains, offset, wheelbase = (
         controller.guide_gains,
@@ -230,7 +233,7 @@ def steer_wheels(
         _integrate(loop, change, -0.2, 0.2)
         angle = forward_angle(reading, offset, wheelbase, gains.kp, speed) + loop.integral
     rate = _filtered_rate(gains, loop, angle, dt)
-    return loop.filtered + gains.kd * rate  # with kd as the servo's lag, the lead cancels that lag
+    return loop.filtered + gains.kd * rate
 
 
 @kernel

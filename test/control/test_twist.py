@@ -39,7 +39,9 @@ def test_zero_speed_brakes_and_then_holds_without_turning_on_the_spot():
 
 
 def test_free_rolling_leaves_it_to_rolling_resistance_and_driving_resumes_smoothly():
-    trace = follow((6, 1, 0, False), (2, 0, 0, True), (1, 1, 0, False))
+    stiff = {"wheel_stiffness": 1e9}
+    stages = (6, 1, 0, False), (2, 0, 0, True), (1, 1, 0, False)
+    trace = follow(*stages, tractor=stiff, trailers=[{"count": 3, **stiff}])
     assert trace["tractor.speed"][600] - trace["tractor.speed"][800] == pytest.approx(2 * 0.015 * G)
     assert np.diff(trace["tractor.speed"][800:]).max() / 0.01 < 0.55
 

@@ -7,11 +7,10 @@ import math
 from ..kernels import row
 from ..scenario import train
 from ..scenario.defaults.controller import (
-    STEERING_SHARE,
-    TRACKED_STEERING_SHARE,
     least_reach,
     steered_body,
     steering_bandwidths,
+    steering_share,
 )
 from ..scenario.schema.root import Scenario
 from ..scenario.schema.schedule import Table
@@ -33,7 +32,7 @@ SHARPEST_STEERING = 1.2  # rad; beyond it the pivot would have to race
 
 def build_controller(scenario: Scenario) -> ControllerTables:
     given, half_mass = scenario.controller, train.total_mass(scenario) / 2
-    drive, is_tracked = scenario.tractor.drive_unit, scenario.tractor.type == "tracked"
+    drive = scenario.tractor.drive_unit
     settings = {
         **vars(given),
         **vars(given.fuzzy),
@@ -46,7 +45,7 @@ def build_controller(scenario: Scenario) -> ControllerTables:
         "least_reach": least_reach(scenario, given.preview_time),
         "brake_force": drive.brake_force + train.trailer_brake_force(scenario) / 2,
         **dict(zip(("free_speed", "motor_droop"), train.motor_line(scenario), strict=True)),
-        "steering_share": TRACKED_STEERING_SHARE if is_tracked else STEERING_SHARE,
+        "steering_share": steering_share(scenario),
         "steered_wheelbase": scenario.tractor.wheelbase if scenario.tractor.servo else 0.0,
         "max_reverse_force": min(given.max_reverse_force, drive.max_force),
         "max_force": min(given.max_force, drive.max_force),

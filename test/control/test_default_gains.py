@@ -45,6 +45,14 @@ def test_tracks_with_two_road_wheels_slow_to_a_crawl_and_stop_in_a_curve():
     assert_follows(run(scenario, speed=speed, duration=45))
 
 
+def test_long_tracks_that_start_beside_the_line_do_not_stall():
+    tractor = {"type": "tracked", "track": 0.5}
+    scenario = {"tractor": tractor, "trailers": [{"count": 6}], "start": {"y": 0.02}}
+    trace = run(scenario, path={"type": "line", "origin": [0, 0]}, duration=40).trace
+    assert trace["drive_unit.speed"][-1] == pytest.approx(0.5, rel=0.01)
+    assert abs(trace["guide_error"][-1]) < 0.001
+
+
 def test_a_differential_tractor_with_its_mass_ahead_of_the_sensor_does_not_weave():
     tractor = {"type": "differential", "mass": 1000, "wheelbase": 2, "cm": [0.8, 0, 0.5]}
     tractor |= {"track": 1.8, "drive_unit": {"track": 1.4, "max_force": 5000}}
@@ -78,7 +86,8 @@ def test_the_default_hybrid_has_the_documented_gains():
 
 
 @pytest.mark.parametrize("step", [0.01, 0.1])
-def test_tracks_keep_no_preview_from_the_part_that_covers_the_step(step):
+def test_tracks_with_stored_gains_steer_as_they_did(step):
     controller = {"preview_time": 0.02 + 5 * step}  # as summaries of the first release hold it
     scenario = load_scenario({"tractor": TWO_ROAD_WHEELS, "step": step, "controller": controller})
-    assert build_controller(scenario).settings.least_reach == 0
+    settings = build_controller(scenario).settings
+    assert (settings.least_reach, settings.steering_share) == (0, 0.95)

@@ -103,6 +103,21 @@ def least_reach(scenario: Scenario, preview_time: float) -> float:
     return KEPT_SPEED * (preview_time - _step_preview(scenario)) if is_tracked else 0.0
 
 
+def steering_share(scenario: Scenario) -> float:
+    """Of the force. Tracks leave enough to roll on, or they could stand and strain for ever.
+
+    Stored gains with no `least_reach` were run without that reserve, and must repeat their run.
+    """
+    controller, tractor = scenario.controller, scenario.tractor
+    if tractor.type != "tracked":
+        return STEERING_SHARE
+    if least_reach(scenario, controller.preview_time) <= 0:
+        return TRACKED_STEERING_SHARE
+    reserve = 1.5 * train.rolling_force(train.with_payload(scenario, highest)) / 2
+    force = max(min(controller.max_force, tractor.drive_unit.max_force), 1e-9)
+    return max(STEERING_SHARE, min(1 - reserve / force, TRACKED_STEERING_SHARE))
+
+
 def _step_preview(scenario: Scenario) -> float:
     return 0.02 + 5 * scenario.step
 

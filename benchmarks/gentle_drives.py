@@ -225,8 +225,10 @@ def sway_model(units: list[Unit], slip: float) -> Sway:
                 stiffness -= load / slip * np.outer(place, heading)
         joint = frame - given.hitch_offset * yaw - HITCH_HEIGHT * roll
     used = np.flatnonzero(masses.diagonal())
-    matrices = (matrix[np.ix_(used, used)] for matrix in (masses, dampers, tyres, stiffness))
-    return Sway(*matrices, np.array(centres)[:, used])
+    kept = np.ix_(used, used)
+    return Sway(
+        masses[kept], dampers[kept], tyres[kept], stiffness[kept], np.array(centres)[:, used]
+    )
 
 
 def snakes(sway: Sway, speed: float) -> bool:

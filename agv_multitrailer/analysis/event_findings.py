@@ -34,7 +34,7 @@ MEANINGS = {
         f"{SLOWER}; until then its margins here are too kind.",
     ),
     "side_lift": (
-        "lifts all the wheels of one side or end, and nearly tips over",
+        "lifts all the wheels of one side or end",
         f"{SLOWER}, lower its load, or widen the curve.",
     ),
     "load_shift": ("sheds a load", f"{SLOWER}, or secure the load."),

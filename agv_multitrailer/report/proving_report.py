@@ -17,7 +17,7 @@ MOST_TIMES = 300
 METHOD = (
     "The train is fully loaded, on the worst of its scenario's floor, with the default "
     "controller. Each course is made harder until a run fails, to within 2%. A replay shows "
-    "the mildest run that failed. A jolt marks where the quasi-static model ends; the train may "
+    "the mildest run that failed. A jolt marks where the model ends; the train may "
     "well take more."
 )
 CURE = "Stay well below this, or change the train."

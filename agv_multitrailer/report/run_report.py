@@ -20,7 +20,8 @@ from .page.scenes import scene_of
 MOST_FINDINGS = 50
 MOST_SWEPT_POSES = 25_000
 LIMITS = (
-    "This simulation has quasi-static wheel loads, and has not been compared with a real train. "
+    "Wheel springs, dampers and roll inertias are assumed unless the scenario gives them. The "
+    "simulation has not been compared with a real train. "
     "It claims compliance with no standard. A margin is 1 when untroubled and 0 at the limit."
 )
 

@@ -45,9 +45,7 @@ def summary_text(summary: Mapping[str, Any]) -> str:
     if any(event["kind"] == "guide_lost" and event["t"] == 0 for event in events):
         lines.append("the train does not start on the line: move `start` or the path")
     if any(event["kind"] == "jolt" for event in events):
-        lines.append(
-            "a jolt is beyond the quasi-static model: drive slower over the floor's relief"
-        )
+        lines.append("a jolt is beyond the model: drive slower over the floor's relief")
     if summary["outcome"] != "capsize" and any(event["kind"] == "capsize" for event in events):
         lines.append("motion after a capsize is not modelled: trust nothing past it")
     return "\n".join(lines)

@@ -9,6 +9,9 @@ from support.linear_snaking import LinearTrain
 from support.plants import waypoints, write_map
 from support.trains import RIGID, G, run
 
+from agv_multitrailer import load_scenario
+from agv_multitrailer.analysis.safety.snaking import snaking_onset
+
 pytestmark = pytest.mark.compiled
 
 HEAVY = {"mass": 1500, "track": 1.0, "drive_unit": {"mass": 300, "max_force": 5000, "track": 0.7}}
@@ -108,3 +111,8 @@ def test_limits_starts_fewer_trailers_with_their_casters_crosswise(tmp_path):
         "count": int((800 - 0.015 * 650 * G) / each),
         "limited_by": "force",
     }
+
+
+@pytest.mark.parametrize("tractor", ["hybrid", "differential", "tracked", "steered"])
+def test_no_tractors_own_guidance_passes_for_snaking(tractor):
+    assert snaking_onset(load_scenario({"tractor": {"type": tractor}}), fastest=8) is None

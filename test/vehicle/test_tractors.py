@@ -87,6 +87,7 @@ def test_a_steered_tractor_closes_an_offset_without_weaving(speed):
 def test_its_steering_gain_falls_with_speed():
     def first_angle(speed):
         scenario = {"tractor": {"type": "steered"}, "path": {"type": "line", "origin": [0, 0.01]}}
+        scenario["controller"] = {"guide_pid": {"kp": 3, "ki": 0.5, "kd": 0}}
         return run(
             scenario, start={"speed": speed}, speed=speed, duration=0.02, record="full"
         ).trace["steering.angle"][1]

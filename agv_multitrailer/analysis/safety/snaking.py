@@ -19,8 +19,8 @@ from .load_cases import load_cases
 SLOWEST, FIRST_TRIED, FASTEST = 0.1, 0.6, 15.0  # m/s
 STIFF = {"wheel_stiffness": 1e9}
 SCAN_RATIO = 1.25
-DISTURBANCE = 1e-4  # rad; small, since a long train amplifies it even while it is stable
-NOISE, WIDE_SWAY = 1e-7, 0.02  # rad from side to side
+DISTURBANCE = 5e-4  # rad; small, since a long train amplifies it even while it is stable
+NOISE, WIDE_SWAY = 2e-6, 0.02  # rad from side to side; the first is above a servo's dead band
 SHORTEST_TRIAL, TRAIN_LENGTHS = 20.0, 5.0  # s, and how far it drives beyond that
 
 

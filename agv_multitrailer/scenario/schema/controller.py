@@ -26,7 +26,7 @@ class Pid:
     filter: float = key(
         Number("s", 0, 100),
         "Time constant of the low-pass filter on the speed error, or on the guide error's rate",
-        derived="0.05 for speed, 0.005 to 0.04 for guidance",
+        derived="0.05 for speed, 0.005 to 0.04 for guidance, or to 0.2 if steered",
     )
 
 
@@ -65,7 +65,7 @@ class Controller:
     preview_time: float = key(
         Number("s", 0, 10),
         "It steers as if its sensor were at least this far ahead",
-        derived="0.02 + 5 step",
+        derived="0.02 + 5 step; more if differential or tracked",
     )
     max_acceleration: float = key(
         ACCELERATION, "Of the ramp toward the wanted speed", derived="within force and grip"

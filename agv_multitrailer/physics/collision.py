@@ -12,6 +12,7 @@ from ..vehicle.model import BodyShape, Model
 from ..world.obstacles import distance_to_obstacles, separation
 from ..world.world import World
 from .events import COLLISION
+from .motion import plumb_lean
 from .scratch import Scratch
 from .state import PhysicsState, ShapeState
 
@@ -56,10 +57,10 @@ def measure_gaps(model: Model, world: World, state: PhysicsState, scratch: Scrat
         shape, box = model.shapes[index], scratch.boxes[index]
         body = state.bodies[shape.body]
         box.cos_yaw, box.sin_yaw = body.cos_yaw, body.sin_yaw
-        middle = 0.5 * shape.height if model.constants.leans else 0.0
-        box.half_length = shape.half_length + middle * abs(body.lean_x)
-        box.half_width = shape.half_width + middle * abs(body.lean_y)
-        x, y = shape.x + middle * body.lean_x, shape.y + middle * body.lean_y
+        middle, (lean_x, lean_y) = 0.5 * shape.height, plumb_lean(model, body)
+        box.half_length = shape.half_length + middle * abs(lean_x)
+        box.half_width = shape.half_width + middle * abs(lean_y)
+        x, y = shape.x + middle * lean_x, shape.y + middle * lean_y
         box.x = body.x + body.cos_yaw * x - body.sin_yaw * y
         box.y = body.y + body.sin_yaw * x + body.cos_yaw * y
     if near.closed >= near.units_due:

@@ -43,6 +43,12 @@ def in_deck_axes(body: BodyState, x: float, y: float, down: float) -> tuple[floa
 
 
 @kernel
+def pitch_rate(body: BodyState) -> float:
+    """u̇_x, with what its yaw gives on a tilted plane."""
+    return body.lean_rate_x + body.yaw_rate * body.swing_x
+
+
+@kernel
 def follow_lean(model: Model, state: PhysicsState, index: int) -> None:
     """Derive what a joint fixes of a body's height and lean, so that it cannot drift."""
     fixed, body = model.bodies[index], state.bodies[index]
@@ -56,12 +62,12 @@ def follow_lean(model: Model, state: PhysicsState, index: int) -> None:
             body.lean_y = cos * next_.lean_y - sin * next_.lean_x
             body.lean_rate_y = cos * next_.lean_rate_y - sin * next_.lean_rate_x
             body.z = next_.z - fixed.hitch * body.lean_x
-            body.z_rate = next_.z_rate - fixed.hitch * body.lean_rate_x
+            body.z_rate = next_.z_rate - fixed.hitch * pitch_rate(body)
     if fixed.rests_on_joint:
         ahead, hitch = state.bodies[index - 1], model.bodies[index - 1].hitch
         (own, own_rate), (other, other_rate) = _upright_motion(body), _upright_motion(ahead)
         body.z = ahead.z + hitch * ahead.lean_x + fixed.joint_height * (other - own)
-        body.z_rate = ahead.z_rate + hitch * ahead.lean_rate_x
+        body.z_rate = ahead.z_rate + hitch * pitch_rate(ahead)
         body.z_rate += fixed.joint_height * (other_rate - own_rate)
 
 

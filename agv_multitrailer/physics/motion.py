@@ -87,6 +87,16 @@ def floor_gravity(model: Model, cos: float, sin: float) -> tuple[float, float]:
 
 
 @kernel
+def plumb_lean(model: Model, body: BodyState) -> tuple[float, float]:
+    """Its lean from the true vertical, u + g / |g|; none in the models that do not lean."""
+    if not model.constants.leans:
+        return 0.0, 0.0
+    x, y = floor_gravity(model, body.cos_yaw, body.sin_yaw)
+    gravity = math.sqrt(x * x + y * y + model.constants.gravity_z**2)
+    return body.lean_x + x / gravity, body.lean_y + y / gravity
+
+
+@kernel
 def velocity_terms(body: BodyState, x: float, y: float, z: float) -> tuple[float, float, float]:
     """The centripetal and Coriolis acceleration of a point of a body, at mid-step."""
     rate, rate_x, rate_y = body.mid_rate, body.lean_rate_x, body.lean_rate_y
@@ -94,7 +104,7 @@ def velocity_terms(body: BodyState, x: float, y: float, z: float) -> tuple[float
     return (
         body.lift_rate * rate_x - rate * rate * x,
         body.lift_rate * rate_y - rate * rate * y,
-        rate * swirl - z * body.lean_whirl,
+        rate * (swirl - rate * (body.rise_x * x + body.rise_y * y)) - z * body.lean_whirl,
     )
 
 
@@ -104,6 +114,7 @@ def acceleration_at(body: BodyState, x: float, y: float, z: float) -> tuple[floa
     known_x, known_y, known_z = velocity_terms(body, x, y, z)
     lean_x, lean_y, turn = body.lean_acceleration_x, body.lean_acceleration_y, body.yaw_acceleration
     rising = body.z_acceleration - lean_x * (x + z * body.tilt_x) - lean_y * (y + z * body.tilt_y)
+    rising -= turn * (body.swing_x * x + body.swing_y * y)
     return (
         known_x + body.acceleration_x - turn * y + (z + body.lift) * lean_x,
         known_y + body.acceleration_y + turn * x + (z + body.lift) * lean_y,
@@ -222,8 +233,11 @@ def integrate(model: Model, state: PhysicsState, scratch: Scratch, dt: float) ->
     for index in range(len(state.bodies)):
         body = state.bodies[index]
         rate = moving * (body.yaw_rate + dt * body.yaw_acceleration)
-        body.yaw += 0.5 * dt * (body.yaw_rate + rate)
-        body.yaw_rate = rate
+        turn = 0.5 * dt * (body.yaw_rate + rate)
+        body.yaw, body.yaw_rate = body.yaw + turn, rate
+        if model.constants.has_terrain:
+            body.lean_x += turn * (body.swing_x + 0.5 * turn * body.rise_x)
+            body.lean_y += turn * (body.swing_y + 0.5 * turn * body.rise_y)
         heave, lean_x, lean_y = _next_lean_rates(body, scratch.bodies[index], dt)
         body.z += 0.5 * dt * (body.z_rate + moving * heave)
         body.lean_x = flushed(body.lean_x + 0.5 * dt * (body.lean_rate_x + moving * lean_x))

@@ -23,6 +23,7 @@ class BodyScratch:
     lean_hold: float  # a further inertia against leaning, and its known torques
     hold_x: float
     hold_y: float
+    settling_torque: float  # in yaw, in place of what `swing` gives
 
     # The steering joint: the tractor's yaw rate less the drive unit's, and the torque on it.
     least_joint_rate: float
@@ -98,8 +99,6 @@ class WheelScratch:
     sink_rate: float  # at the start of the step
     coast_sink_rate: float
     mean_sink_rate: float
-    start_x: float  # velocity
-    start_y: float
     trial_press: float
     new_load: float
     load_gap: float

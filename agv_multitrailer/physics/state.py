@@ -41,7 +41,7 @@ class BodyState:
     z_rate: float
     lean_x: float
     lean_y: float
-    lean_rate_x: float
+    lean_rate_x: float  # less what its yaw gives on a tilted plane: u̇ = lean rate + ψ̇ swing
     lean_rate_y: float
     lift: float  # what tilting adds to the height of its mass over the floor
     lift_rate: float
@@ -49,6 +49,8 @@ class BodyState:
     floor_z: float
     rise_x: float  # sines
     rise_y: float
+    swing_x: float  # (-rise_y, rise_x), but 0 while the train settles
+    swing_y: float
 
     # In the middle of the last step: its yaw rate and axes, and the turn from them to those ahead.
     mid_rate: float
@@ -96,6 +98,7 @@ class WheelState:
     lateral_slip: float  # k2, or what soft ground makes of it
     worn: float  # off its radius
     height: float  # of the floor under it
+    foot_height: float  # of its spring: on a slope, as if all wheels were of one size
     gradient_x: float  # of the floor, along which its spring is pushed
     gradient_y: float
     hub_lever: float  # radius times its gradient against its body's: an edge pushes at the hub

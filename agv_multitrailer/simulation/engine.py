@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,6 +21,7 @@ from ..physics.events import EVENT_KINDS, Event
 from ..physics.misalignment import misalign_trailers
 from ..physics.payload import update_mass_properties
 from ..scenario import train
+from ..scenario.checks.warnings import TOO_SOFT
 from ..scenario.schema.root import Scenario
 from ..vehicle.layout import lay_out
 from ..world.terrain import floor_height
@@ -39,6 +41,8 @@ DECIMALS = 10  # of the trace's numbers
 BODY_STEPS_PER_CALL = 500_000 if COMPILED else 2_000  # about a tenth of a second
 LOG_CELLS = 500_000
 STEPS_PER_LOOK, STILL = 25, 1e-5  # while braking to rest; m/s and rad/s
+
+logger = logging.getLogger(__name__)
 
 
 class Engine(RunView):
@@ -108,6 +112,10 @@ class Engine(RunView):
         model, body = self._setup.model, [link.name for link in self.links].index(unit)
         self._state.physics.parts[model.bodies[body].end_part - 1].mass = mass
         update_mass_properties(model, self._state.physics, body)
+        laden = self._state.physics.bodies[body]
+        toppling = train.GRAVITY * laden.mass * laden.cm_z
+        if model.constants.leans and toppling > TOO_SOFT * model.bodies[body].roll_stiffness:
+            logger.warning("with %g kg, %s can hardly stand on its wheel_stiffness", mass, unit)
 
     def misalign_trailers(self, angle: float) -> None:
         misalign_trailers(self._setup.model, self._state.physics, angle)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..kernels import entry_point, kernel
-from ..physics.motion import unit_height, unit_motion
+from ..physics.motion import plumb_lean, unit_height, unit_motion
 from ..vehicle.model import Model
 from ..world.world import World
 from .rows import Array, History, RowBuffer, append
@@ -69,7 +69,7 @@ def log_instant(model: Model, world: World, state: RunState, buffer: RowBuffer) 
             buffer,
             (x, y, unit_height(model, world, physics, index, x, y), body.yaw),
         )
-        append(buffer, (body.lean_x, body.lean_y) if model.constants.leans else (0.0, 0.0))
+        append(buffer, plumb_lean(model, body))
         append(
             buffer,
             (

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ..kernels import column, entry_point
 from ..physics.drivetrain.motor import open_circuit_voltage
 from ..physics.events import EVENT_KINDS, Event
+from ..physics.lean import pitch_rate
 from ..physics.motion import unit_attitude, unit_motion
 from ..physics.state import PhysicsState
 from ..scenario.schema.root import Scenario
@@ -207,6 +208,6 @@ def locate_units(model: Model, world: World, state: PhysicsState, buffer: RowBuf
         append(buffer, unit_attitude(model, world, state, index))
         append(buffer, (body.mass, body.skid_margin, body.capsize_margin))
         # Along its own z axis, to which a steady climb adds nothing.
-        rising = body.z_rate + model.bodies[index].length * body.lean_rate_x
+        rising = body.z_rate + model.bodies[index].length * pitch_rate(body)
         rising += body.lean_x * speed + body.lean_y * leftward if model.constants.leans else 0.0
         append(buffer, (rising, -body.lean_rate_y, body.lean_rate_x))

@@ -44,7 +44,7 @@ def build_model(scenario: Scenario, links: list[Link]) -> tuple[Model, StartValu
             share_on_springs(link, supports)
             polygon = support_edges(link, supports)
             edges += polygon[:-1] if link.is_held_down else polygon
-            body |= safest_point(polygon) | spring_totals(supports)
+            body |= safest_point(polygon) | spring_totals(link, supports)
         bodies.append(
             body | {"end_wheel": len(wheels), "end_edge": len(edges), "end_part": len(parts)}
         )

@@ -26,10 +26,11 @@ class Body:
     hitch_stiffness: float
     hitch_damping: float
     hitch_slack: float
-    # Of all its supports' springs: Σ k, Σ c and Σ k y².
+    # Of all its supports' springs: Σ k, Σ c, Σ k y², and Σ k x² about their middle.
     heave_stiffness: float
     heave_damping: float
     roll_stiffness: float
+    pitch_stiffness: float  # 0 if a joint holds it level
     trail: float  # joint back to the point that rolling wheels keep from moving sideways
     steer_base: float  # with a linkage from its joint to its wheels: see `Wheel.steer_arm`
     rests_on_joint: bool  # the body ahead carries part of its weight

@@ -28,9 +28,13 @@ def share_on_springs(link: Link, wheels: list[Fields]) -> None:
         wheel["share"] = stiffness / total - wheel["share_x"] * mean_x
 
 
-def spring_totals(wheels: list[Fields]) -> Fields:
+def spring_totals(link: Link, wheels: list[Fields]) -> Fields:
+    total = sum(wheel["spring"] for wheel in wheels)
+    middle = sum(wheel["spring"] * wheel["support_x"] for wheel in wheels) / total
+    pitch = sum(wheel["spring"] * (wheel["support_x"] - middle) ** 2 for wheel in wheels)
     return {
-        "heave_stiffness": sum(wheel["spring"] for wheel in wheels),
+        "pitch_stiffness": 0.0 if link.rests_on_joint or link.leans_on_next else pitch,
+        "heave_stiffness": total,
         "heave_damping": sum(wheel["damper"] for wheel in wheels),
         "roll_stiffness": sum(wheel["spring"] * wheel["y"] ** 2 for wheel in wheels),
     }

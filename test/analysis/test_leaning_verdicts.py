@@ -116,3 +116,32 @@ def test_limits_starts_fewer_trailers_with_their_casters_crosswise(tmp_path):
 @pytest.mark.parametrize("tractor", ["hybrid", "differential", "tracked", "steered"])
 def test_no_tractors_own_guidance_passes_for_snaking(tractor):
     assert snaking_onset(load_scenario({"tractor": {"type": tractor}}), fastest=8) is None
+
+
+def test_a_long_ramp_lowers_the_snaking_speed_as_a_slope_does():
+    ramp = {"type": "ramp", "at": [5, 0], "length": 50, "slope": -0.05}
+    heavy = SNAKE | {"tractor": HEAVY | {"mass": 3000, "wheel_stiffness": 2e6}}
+    level, sloping, ramped = (
+        snaking_onset(load_scenario(heavy | {"floor": floor})).speed
+        for floor in ({}, {"slope": [0, 0.05]}, {"relief": [ramp]})
+    )
+    assert ramped == sloping < 0.97 * level
+
+
+def test_play_in_a_light_last_trailer_leaves_the_others_onset():
+    last = {"steering": "turntable", "mass": 20}
+    tight, loose = (
+        snaking_onset(load_scenario(SNAKE | {"trailers": [*SNAKE["trailers"], last | play]})).speed
+        for play in ({}, {"steering_play": 0.05})
+    )
+    assert loose == pytest.approx(tight, rel=0.03)
+
+
+def test_a_side_slope_leans_a_tall_load_toward_a_wall(tmp_path):
+    load = {"mass": 20, "position": [0.4, 0, 1.6], "size": [0.5, 0.68, 2]}
+    stiff = {"wheel_stiffness": 1e9}
+    scenario = {"tractor": {"track": 0.6, **stiff}, "trailers": [{"packages": [load], **stiff}]}
+    scenario |= {"tyre": RIGID, "path": waypoints((0, 0), (8, 0)), "floor": {"slope": [0, -0.05]}}
+    result = run(scenario, map=write_map(tmp_path, [(-5, 1, 15, 1.5)]))
+    expected = 1 - 0.34 - 2.6 * math.sin(math.atan(0.05))
+    assert result.summary["metrics"]["min_clearance"] == pytest.approx(expected, abs=0.002)

@@ -253,3 +253,106 @@ def test_a_step_too_long_for_the_sway_gets_a_warning(load_warnings):
     assert "too long" not in load_warnings.text
     load_scenario(train | {"step": 0.05})
     assert "step is 0.05 s, too long for this train's sway at 4 m/s" in load_warnings.text
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("stiffness", [{}, {"wheel_stiffness": 1e9}])
+@pytest.mark.parametrize("kind", TYPES)
+def test_a_plane_ramp_is_the_same_floor_as_a_slope(kind, stiffness):
+    """The two are worked out quite differently: one tilts gravity, and the other the bodies."""
+    trailers = [{"steering": kind, **TYPES[kind], **stiffness, "count": 2}]
+    ramp = {"type": "ramp", "at": [0, -50], "yaw": math.pi / 2, "length": 100, "slope": 0.08}
+    scenario = {"start": {"speed": 1.5}, "speed": 1.5, "path": {"radius": 4}, "duration": 12}
+    # Derived limits differ between the two, and so would the holding force at a start uphill.
+    limits = {"max_force": 400, "max_reverse_force": 400, "max_acceleration": 0.3}
+    scenario["controller"] = limits | {"speed_pid": {"kp": 3000, "ki": 3000}}
+    slope, relief = (
+        run(scenario, trailers=trailers, tractor={"mass": 400}, floor=floor).trace
+        for floor in ({"slope": [0, 0.08]}, {"relief": [ramp]})
+    )
+    assert np.ptp(slope["trailer_2.yaw"]) > 0.3
+    for name in ("x", "y", "yaw", "roll", "pitch"):
+        assert relief[f"trailer_2.{name}"] == pytest.approx(slope[f"trailer_2.{name}"], abs=0.01)
+    for left in (name for name in loads(slope, "trailer_2") if name.endswith("left")):
+        axle = [
+            (trace[left] + trace[left[:-4] + "right"])[-20:].mean() for trace in (relief, slope)
+        ]
+        assert axle[0] == pytest.approx(axle[1], abs=0.01 * 100 * G)
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize(
+    ("height", "speed"), [(0.02, 0.6), (0.02, 0.9), (-0.02, 1.0), (-0.02, 1.5)]
+)
+def test_the_hop_at_an_edge_does_not_depend_on_the_step(height, speed):
+    scenario = {
+        "path": {"type": "line"},
+        "tractor": {"mass": 200},
+        "trailers": [{}],
+        "speed": speed,
+    }
+    scenario |= {"floor": {"relief": [{"type": "step", "at": [1, 0], "height": height}]}}
+    coarse, fine = (
+        run(scenario, start={"speed": speed}, duration=5 / speed, step=step)
+        for step in (0.01, 0.001)
+    )
+    assert set(events(coarse)) == set(events(fine))
+    assert np.ptp(coarse.trace["trailer_1.pitch"]) == pytest.approx(
+        np.ptp(fine.trace["trailer_1.pitch"]), rel=0.03
+    )
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("speed", [0.8, 1, 1.2])
+def test_a_wall_lifts_no_unit_higher_than_the_trains_energy_could(speed):
+    wall = {"type": "step", "at": [4, 0], "height": 0.2}
+    result = run(
+        {"path": {"type": "line"}, "trailers": [{}], "floor": {"relief": [wall]}},
+        speed=speed,
+        duration=12,
+    )
+    assert "capsize" not in kinds(result)
+    assert result.trace["drive_unit.z"].max() < 250 * speed**2 / 2 / (100 * G) / 2
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {
+            "tractor": {
+                "mass": 300,
+                "cm": [0.8, 0, 0.3],
+                "pivot_height": 1,
+                "wheel_stiffness": 1.5e4,
+            }
+        },
+        {
+            "trailers": [
+                {"steering": "centre_axle", "wheelbase": 0.25, "track": 1.2, "cm": [0, 0, 1.2]}
+            ]
+        },
+        {"trailers": [{"wheel_stiffness": 1}]},
+    ],
+    ids=["under the tractor's nose", "in pitch", "never lifting a wheel"],
+)
+@pytest.mark.parametrize("yaw", [0, 0.7])
+def test_whatever_is_too_soft_to_stand_goes_over(keys, yaw):
+    parked = open_loop(PARKED, start={"yaw": yaw}, duration=8, **keys)
+    assert run(parked, stop_on=["capsize"]).outcome == "capsize"
+
+
+def test_default_springs_suit_a_load_that_comes_later():
+    load = {"mass": speed_table((1, 0), (3, 500))}
+    result = run(
+        open_loop(PARKED, trailers=[{"steering": "centre_axle", "packages": [load]}]), duration=6
+    )
+    assert events(result) == []
+    assert result.trace["trailer_1.z"][-1] == pytest.approx(-0.03 * 500 / 600, rel=0.01)
+
+
+def test_a_live_payload_that_the_springs_cannot_hold_gets_a_warning(load_warnings):
+    simulation = Simulation(load_scenario({"trailers": [{"steering": "centre_axle"}]}))
+    simulation.set_payload("trailer_1", 50)
+    assert "hardly stand" not in load_warnings.text
+    simulation.set_payload("trailer_1", 500)
+    assert "with 500 kg, trailer_1 can hardly stand" in load_warnings.text

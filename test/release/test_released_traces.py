@@ -1,8 +1,8 @@
 """Samples of the release's traces.
 
-These are the release's own outputs, held to catch unintended change. They are not reference
-values, and say nothing of whether the physics is right. The bundled scenarios use derived gains, so
-a deliberate improvement of those gains moves their samples too.
+These are the release's own outputs, held to catch unintended change. They are not reference values,
+and say nothing of whether the physics is right. Derived gains may improve, so those that have are
+given as the release derived them.
 
 `multibody` is held on stiff wheels, since its bodies were rigid in the release. Where they fly or
 fall, the release was wrong, and only the columns are held.
@@ -35,7 +35,9 @@ POSE_TOLERANCE = 1e-3  # m and rad
 def test_a_trace_is_as_released(name):
     source = name if name in BUNDLED else SCENARIOS / f"{name}.yaml"
     leans = load_scenario(source).model == "multibody"
-    result = simulate(stiff(source) if leans else load_scenario(source))
+    result = simulate(
+        stiff(source, **pinned("derived_gains").get(name, {})) if leans else load_scenario(source)
+    )
     # A line for each column of the trace, and a column for each sampled row.
     sample = {line.pop("row"): line for line in read_rows(DATA / "traces" / f"{name}.csv")}
     assert_in_order(sample, result.trace)

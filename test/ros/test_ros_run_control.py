@@ -91,7 +91,7 @@ def test_initialpose_puts_the_tractor_there_and_a_payload_weighs_on_its_trailer(
     assert "at least 0" in ros.set_parameters("simulator", {"payload.trailer_2": -5}).reason
     assert ros.set_parameters("simulator", {"payload.trailer_2": 80}).successful
     ros.call("pause")
-    for _ in range(60):  # until its springs have taken the load
+    for _ in range(150):  # until its springs have taken the load
         ros.call("step")
     ros.call("resume")
     simulator.terminate()

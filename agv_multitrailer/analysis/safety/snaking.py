@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...scenario.load import load_without_warnings
+from ...scenario.schema.relief import Ramp
 from ...scenario.schema.root import MAX_STEPS, Scenario
 from ...scenario.schema.schedule import lowest
 from ...scenario.turning import train_length
@@ -49,24 +50,39 @@ def snaking_below(scenario: Scenario, speed: float) -> Snaking | None:
 
 
 def _trains(scenario: Scenario) -> list[Data]:
-    """With ample grip, since small sway does not depend on it; on a slope, up it and down it.
-
-    Springs may raise the onset as well as lower it, and theirs is often a guess: so also without.
-    """
-    rise_x, rise_y = scenario.floor.slope
-    floor = {
-        "friction": 1.0,
-        "rolling_resistance": lowest(scenario.floor.rolling_resistance),
-        "slope": [rise_x, rise_y],
-    }
-    yaws = [math.atan2(rise_y, rise_x), math.atan2(-rise_y, -rise_x)] if rise_x or rise_y else [0]
+    """With ample grip, since small sway does not depend on it."""
+    floor = {"friction": 1.0, "rolling_resistance": lowest(scenario.floor.rolling_resistance)}
     return [
-        {**train, "battery": None, "floor": floor, "start": {"yaw": yaw}}
+        {**train, "battery": None, "floor": floor | {"slope": [slope, 0]}}
         for case in load_cases(scenario)
         if case["trailers"]
-        for train in (case, {**case, "trailers": [t | STIFF for t in case["trailers"]]})
-        for yaw in yaws
+        for train in _variants(case)
+        for slope in _gradients(scenario)
     ]
+
+
+def _variants(case: Data) -> list[Data]:
+    """Springs may raise the onset as well as lower it, and play hides small sway: drop each."""
+    tractor, *trailers = (
+        {key: value for key, value in unit.items() if key != "steering_play"}
+        for unit in (case["tractor"], *case["trailers"])
+    )
+    tight = {**case, "tractor": tractor, "trailers": trailers}
+    stiff = {**tight, "trailers": [trailer | STIFF for trailer in trailers]}
+    return [tight, stiff, case] if _play(case) else [tight, stiff]
+
+
+def _play(data: Data) -> float:
+    return max(unit.get("steering_play") or 0.0 for unit in (data["tractor"], *data["trailers"]))
+
+
+def _gradients(scenario: Scenario) -> list[float]:
+    """Up and down the floor's slope, and any ramp on it that is as long as the train."""
+    ramps = [ramp for ramp in scenario.floor.relief if isinstance(ramp, Ramp)]
+    long = [abs(ramp.slope) for ramp in ramps if ramp.length >= train_length(scenario)]
+    slope = math.hypot(*scenario.floor.slope)
+    steepest = min(slope + max(long, default=0.0), 1.0)
+    return sorted({-steepest, -slope, slope, steepest})
 
 
 def _swaying_unit(trains: list[Data], speed: float) -> str | None:
@@ -75,12 +91,11 @@ def _swaying_unit(trains: list[Data], speed: float) -> str | None:
 
 def _sways(data: Data, speed: float) -> str | None:
     """The unit whose hitch swings widest, if the swing is no smaller in the last quarter."""
-    drive = {**data, "start": data["start"] | {"speed": speed}, "speed": speed}
+    drive = {**data, "start": {"speed": speed}, "speed": speed}
     drive |= {"path": {"type": "line"}, "record_every": MAX_STEPS}
     duration = SHORTEST_TRIAL + TRAIN_LENGTHS * train_length(load_without_warnings(drive)) / speed
     engine = Engine(load_without_warnings(drive | {"duration": duration}), keep_trace=False)
-    play = max(unit.get("steering_play") or 0.0 for unit in (data["tractor"], *data["trailers"]))
-    engine.misalign_trailers(DISTURBANCE + 2 * play)
+    engine.misalign_trailers(DISTURBANCE)
     engine.drive_to_end()
     log = engine.log.whole()
     angles, share = np.diff(log["yaw"][:, 1:]), log["t"] / max(engine.time, 1e-9)
@@ -91,5 +106,5 @@ def _sways(data: Data, speed: float) -> str | None:
         before = np.ptp(angles[(share > 0.5) & (share <= 0.75)], axis=0).max()
         swings = np.ptp(angles[share > 0.75], axis=0)
         # Within its play a wheel may shuttle for ever.
-        grows = swings.max() > min(max(before, NOISE), WIDE_SWAY) + 4 * play
+        grows = swings.max() > min(max(before, NOISE), WIDE_SWAY) + 4 * _play(data)
     return engine.links[2 + int(swings.argmax())].unit if grows else None

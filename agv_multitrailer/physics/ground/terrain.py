@@ -78,6 +78,8 @@ def _measure_height(
     """It raises `jolt` at a cliff, where the height changes by more than any gradient gives."""
     wheel, (x, y) = state.wheels[number], wheel_place(model, state, number)
     height = rest_height(world, x, y, wheel.radius)[0]
+    if wheel.is_at_wall and height - wheel.height > WALL * wheel.radius:
+        return  # pressed into the wall's face, not on top of it
     way = dt * (abs(wheel.velocity_x) + abs(wheel.velocity_y))
     unforeseen = height - wheel.height - dt * wheel.gradient_x * wheel.velocity_x
     if not is_first and abs(unforeseen) > CLIFF + STEEPEST * way:
@@ -130,6 +132,8 @@ def _share_plane(model: Model, state: PhysicsState, index: int) -> None:
         if fixed.is_part_of_next:
             body.rise_y = cos * next_.rise_y - sin * next_.rise_x
             body.floor_z = next_.floor_z + fixed.hitch * body.rise_x
+    is_on = 0.0 if state.train.is_settling else 1.0
+    body.swing_x, body.swing_y = -is_on * body.rise_y, is_on * body.rise_x
 
 
 @kernel
@@ -158,6 +162,10 @@ def _push_wheel(
     _, rise_east, rise_north, _ = rest_height(world, x, y, wheel.radius)
     across = clamp(body.cos_yaw * rise_north - body.sin_yaw * rise_east, -STEEPEST, STEEPEST)
 
+    # On a slope, a round wheel's lowest point is r (sec θ - 1) up. That must not warp a body.
+    smaller = state.wheels[model.constants.first_driven].radius - wheel.radius
+    secant = math.sqrt(1.0 + body.rise_x**2 + body.rise_y**2)
+    wheel.foot_height = wheel.height + smaller * (secant - 1.0)
     wheel.is_special, wheel.is_at_wall = True, wall_ahead or wall_behind
     gradient = 0.0 if wheel.is_at_wall else ahead if wheel.velocity_x >= 0.0 else behind
     wheel.path_ratio = math.sqrt(1.0 + (gradient - body.rise_x) ** 2)

@@ -166,6 +166,9 @@ def _move_form_ahead(model: Model, state: PhysicsState, form: Numbers, index: in
     if model.bodies[index].rests_on_joint or model.bodies[index - 1].is_part_of_next:
         substitute(form, Z, LEAN_X, hitch - higher * ahead.tilt_x)
         substitute(form, Z, LEAN_Y, -higher * ahead.tilt_y)
+        if model.constants.has_terrain:
+            substitute(form, Z, YAW, hitch * ahead.swing_x)
+            substitute(form, Z, ONE, hitch * ahead.swing_y * ahead.mid_rate * ahead.mid_rate)
 
 
 @kernel
@@ -180,6 +183,8 @@ def _move_motion_back(model: Model, state: PhysicsState, motion: Numbers, index:
     motion[X] += hitch * ahead.mid_rate * ahead.mid_rate + higher * lean_x
     motion[Y] += higher * lean_y - hitch * motion[YAW]
     motion[Z] += hitch * lean_x - higher * (ahead.tilt_x * lean_x + ahead.tilt_y * lean_y)
+    if model.constants.has_terrain:
+        motion[Z] += hitch * (ahead.swing_x * motion[YAW] + ahead.swing_y * ahead.mid_rate**2)
 
 
 @kernel

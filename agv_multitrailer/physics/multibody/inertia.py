@@ -67,6 +67,13 @@ def add_body(model: Model, state: PhysicsState, scratch: Scratch, index: int) ->
             up * y - whirl * body.product_yz + gyroscopic_y + work.hold_y,
         ),
     )
+    if model.constants.has_terrain:  # on a tilted plane, yaw raises the centre of mass too
+        raised = -body.swing_x * body.cm_x - body.swing_y * body.cm_y
+        form[ROW_YAW + ONE] -= up * raised + work.settling_torque
+        form[ROW_YAW + Z] += mass * raised
+        form[ROW_YAW + LEAN_X] -= mass * raised * x
+        form[ROW_YAW + LEAN_Y] -= mass * raised * y
+        form[ROW_YAW + YAW] += mass * raised * raised
     form[ROW_YAW + LEAN_X] -= body.product_yz
     form[ROW_YAW + LEAN_Y] += body.product_xz
 
@@ -120,6 +127,7 @@ def twice_kinetic_energy(body: BodyState, shift: Triple, turn: Triple) -> float:
     y += height * lean_y + yaw * body.cm_x
     z -= lean_x * (body.cm_x + body.cm_z * body.tilt_x)
     z -= lean_y * (body.cm_y + body.cm_z * body.tilt_y)
+    z -= yaw * (body.swing_x * body.cm_x + body.swing_y * body.cm_y)
     spin = body.pitch_inertia * lean_x * lean_x + body.roll_inertia * lean_y * lean_y
     spin += body.inertia * yaw * yaw + 2.0 * body.product_xy * lean_x * lean_y
     spin += 2.0 * yaw * (body.product_xz * lean_y - body.product_yz * lean_x)

@@ -40,7 +40,7 @@ def update_rollover(model: Model, state: PhysicsState) -> None:
             depth = distance_inside(model, state, index, moment_x / total, moment_y / total)
             margin = depth / fixed.safest_distance
         body.capsize_margin, body.rollover_alarms = margin, 0
-        if margin < ON_EDGE:
+        if margin < ON_EDGE or body.lean_x**2 + body.lean_y**2 > 1.0 - LYING**2:
             body.capsize_margin = 0.0
             watch_tilt(model, state, index)
 

@@ -60,11 +60,25 @@ def _slow_down_springs(model: Model, state: PhysicsState, scratch: Scratch) -> N
         body, work = state.bodies[index], scratch.bodies[index]
         turning = RELUCTANCE * body.mass * model.constants.gravity_z
         work.lean_hold = SLOW_MOTION * STEP * turning * (1e12 if body.is_over else 1.0)
-        body.lift_rate = 0.0
+        body.lift_rate, work.settling_torque = 0.0, _torque_of_tilt(model, state, index)
     for number in range(len(model.wheels)):
         fixed, spring = model.wheels[number], scratch.wheels[number]
         spring.coast_press = fixed.spring * (fixed.rest_sink - rise_of(model, state, number))
         spring.gain = fixed.spring * SLOW_MOTION
+
+
+@kernel
+def _torque_of_tilt(model: Model, state: PhysicsState, index: int) -> float:
+    """On a tilted plane, upward forces turn a body by rise x Σ F p."""
+    fixed, body = model.bodies[index], state.bodies[index]
+    weight = body.mass * model.constants.gravity_z
+    x, y = -weight * body.cm_x, -weight * body.cm_y
+    if index + 1 < len(model.bodies):
+        x += state.bodies[index + 1].joint_load * fixed.hitch
+    for number in range(fixed.first_wheel, fixed.end_wheel):
+        press = max(state.wheels[number].press, 0.0)
+        x, y = x + press * model.wheels[number].x, y + press * model.wheels[number].y
+    return body.rise_y * x - body.rise_x * y
 
 
 @kernel
@@ -86,13 +100,10 @@ def _sink(model: Model, state: PhysicsState, scratch: Scratch) -> float:
 
 @kernel
 def _follow_floor(model: Model, state: PhysicsState) -> None:
-    """On a ramp, ż = its gradient · v, and a body that turns keeps its tilt: u̇ = -ψ̇ x u."""
+    """On a ramp, ż = its gradient · v."""
     for index in range(len(model.bodies)):
         body = state.bodies[index]
         forward = body.cos_yaw * body.velocity_x + body.sin_yaw * body.velocity_y
         leftward = body.cos_yaw * body.velocity_y - body.sin_yaw * body.velocity_x
         body.z_rate = body.rise_x * forward + body.rise_y * leftward
-        body.lean_rate_x, body.lean_rate_y = (
-            -body.yaw_rate * body.rise_y,
-            body.yaw_rate * body.rise_x,
-        )
+        body.swing_x, body.swing_y = -body.rise_y, body.rise_x

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from ...inputs.fields import fill
 from ..schema.drive import Servo
+from ..schema.schedule import highest
 from ..schema.vehicle import WITH_DRAWBAR, Chassis, DriveUnit, Tractor, Trailer
 from ..train import GRAVITY, laden_mass
 
@@ -21,17 +22,18 @@ DAMPING_RATIO = 0.2
 def filled_tractor(tractor: Tractor) -> Tractor:
     middle = tractor.wheelbase / (4 if tractor.type == "differential" else 2)
     weight = GRAVITY * (laden_mass(tractor) + tractor.drive_unit.mass)
+    heaviest = GRAVITY * (_heaviest(tractor) + tractor.drive_unit.mass)
     if tractor.rear_casters is not None:
         tractor, middle = fill(tractor, axle_load_share=AXLE_LOAD_SHARE), 0.0
-        tractor = _sprung(tractor, weight * tractor.axle_load_share / 2)
+        tractor = _sprung(tractor, heaviest * tractor.axle_load_share / 2)
     if tractor.type == "tracked":
         tractor = fill(tractor, road_wheels=4, belt_width=0.15)
-        tractor = _sprung(tractor, weight / (2 * tractor.road_wheels))
+        tractor = _sprung(tractor, heaviest / (2 * tractor.road_wheels))
     if tractor.type == "steered":
         tractor = fill(tractor, drive="rear", servo=Servo())
     tractor = _chassis(tractor, middle, 0.3, 1.125 * tractor.wheelbase, tractor.rear_casters)
     wheels = 2 * (tractor.road_wheels or 1 / (tractor.axle_load_share or 0.5))
-    tractor = _damped(tractor, weight / GRAVITY / wheels)
+    tractor = _damped(tractor, heaviest / GRAVITY / wheels)
     return replace(tractor, drive_unit=_drive_unit(tractor, weight))
 
 
@@ -59,13 +61,18 @@ def filled_trailer(trailer: Trailer) -> Trailer:
         trailer = fill(trailer, hitch_damping=0.1 * critical, hitch_slack=0.0)
     if trailer.steering != "centre_axle":
         trailer = _chassis(trailer, trailer.wheelbase / 2, 0.5, trailer.wheelbase, None)
-        return _damped(trailer, laden_mass(trailer) / (3 if trailer.steering == "two_wheel" else 4))
+        return _damped(trailer, _heaviest(trailer) / (3 if trailer.steering == "two_wheel" else 4))
     trailer = fill(trailer, axle_load_share=AXLE_LOAD_SHARE)
-    on_wheel = laden_mass(trailer) * trailer.axle_load_share / 2
+    on_wheel = _heaviest(trailer) * trailer.axle_load_share / 2
     trailer = _damped(
-        _sprung(trailer, GRAVITY * laden_mass(trailer) * trailer.axle_load_share / 2), on_wheel
+        _sprung(trailer, GRAVITY * _heaviest(trailer) * trailer.axle_load_share / 2), on_wheel
     )
     return _chassis(trailer, 0.0, 0.5, trailer.wheelbase, trailer.wheelbase)
+
+
+def _heaviest(chassis: Chassis) -> float:
+    """Springs are chosen for the full load, also where a unit starts empty."""
+    return chassis.mass + sum(highest(package.mass) for package in chassis.packages)
 
 
 def _sprung(chassis: ChassisT, wheel_load: float) -> ChassisT:

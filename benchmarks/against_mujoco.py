@@ -13,8 +13,8 @@ from circling import ACCURACY, RADII, SPEED, Timing, axle_radii
 from measure import cost_of, use_one_core
 from mujoco_rival import best_timer
 
-ROUNDS = 4
-DAY, STEP, LONG_STEP = 86_400, 0.01, 0.05  # s
+ROUNDS = 3
+DURATION, STEP, LONG_STEP = 21_600, 0.01, 0.05  # s
 SWELLING = f"{{type: sine, mean: {SPEED}, amplitude: 0.2, period: 20}}"
 
 
@@ -53,12 +53,12 @@ def main() -> None:
     use_one_core()
     print("times real time, with the worst axle's distance from its closed-form radius")
     for trailers in RADII:
-        duration = DAY * 9 // max(trailers, 9)
+        duration = DURATION * 9 // max(trailers, 9)
         timers: list[Callable[[], Timing]] = [
             best_timer(trailers, STEP),
             partial(our_timing, trailers, SPEED, duration),
             best_timer(trailers, LONG_STEP),
-            partial(our_timing, trailers, SWELLING, duration // 2),
+            partial(our_timing, trailers, SWELLING, duration),
         ]
         # In turn, so that a busy spell of the machine cannot fall on one of them alone.
         rounds = [[timer() for timer in timers] for _ in range(ROUNDS)]

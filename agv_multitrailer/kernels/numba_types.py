@@ -84,6 +84,37 @@ def _read(builder: Any, pointer: Any, word: int) -> Any:
     return value
 
 
+def _apart(builder: Any, access: Any, name: str) -> Any:
+    """Tells LLVM that only an access of this name can touch the same memory (TBAA)."""
+    add = builder.module.add_metadata
+    kind = add([name, add(["tables"]), WORD(0)])
+    access.set_metadata("tbaa", add([kind, kind, WORD(0)]))
+    return access
+
+
+def _field_at(context: Any, builder: Any, row: Pointer, value: Any, name: str) -> Any:
+    address = builder.gep(value, [WORD(0), WORD(row.offset(name))], inbounds=True)
+    return builder.bitcast(address, context.get_data_type(row.typeof(name)).as_pointer())
+
+
+@extending.lower_getattr_generic(Pointer)
+def _get_field(context: Any, builder: Any, row: Pointer, value: Any, name: str) -> Any:
+    kind, address = row.typeof(name), _field_at(context, builder, row, value, name)
+    model = context.data_model_manager[kind]
+    if isinstance(kind, Pointer | TableType):
+        return model.load_from_data_pointer(builder, address)
+    return model.from_data(builder, _apart(builder, builder.load(address), f"{row.size} {name}"))
+
+
+@extending.lower_setattr_generic(Pointer)
+def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
+    (row, given), kind = signature.args, signature.args[0].typeof(name)
+    value = context.cast(builder, arguments[1], given, kind)
+    value = context.data_model_manager[kind].as_data(builder, value)
+    address = _field_at(context, builder, row, arguments[0], name)
+    _apart(builder, builder.store(value, address), f"{row.size} {name}")
+
+
 def _entry_at(context: Any, builder: Any, table: Any, arguments: Any) -> Any:
     """Unchecked, and no index counts from the end."""
     entry = context.get_value_type(table.entry)
@@ -113,12 +144,17 @@ def _length(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any
 @extending.lower_builtin(operator.getitem, TableType, types.int64)
 def _get(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     entry = _entry_at(context, builder, signature.args[0], arguments)
-    return entry if isinstance(signature.return_type, Pointer) else builder.load(entry)
+    return (
+        entry
+        if isinstance(signature.return_type, Pointer)
+        else _apart(builder, builder.load(entry), "number")
+    )
 
 
 @extending.lower_builtin(operator.setitem, TableType, types.int64, types.float64)
 def _set(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-    builder.store(arguments[2], _entry_at(context, builder, signature.args[0], arguments))
+    entry = _entry_at(context, builder, signature.args[0], arguments)
+    _apart(builder, builder.store(arguments[2], entry), "number")
 
 
 def call_through(symbol: str, function: Any, signature: Callable[[], Any]) -> None:

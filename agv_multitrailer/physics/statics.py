@@ -1,8 +1,8 @@
-"""Wheel loads of rigid bodies in balance: for the start, and for the models that do not lean."""
+"""Wheel loads of rigid bodies in balance: for the models that do not lean."""
 
 from __future__ import annotations
 
-from ..kernels import entry_point, kernel
+from ..kernels import entry_point, feature, kernel
 from ..vehicle.model import CASTER, Model
 from ..world.world import World
 from .alarms import update_alarms
@@ -18,25 +18,32 @@ from .supports import INSIDE, stand_on_supports
 
 @entry_point
 def stand(model: Model, world: World, state: PhysicsState, scratch: Scratch, dt: float) -> None:
-    """Give a train at its start its masses, its floor, and the loads of rigid-body statics."""
+    """Give a train at its start its masses, floor and loads. One that leans must then `settle`."""
     for index in range(len(model.bodies)):
         update_mass_properties(model, state, index)
     predict_mid_step(state, scratch, 0.0)
-    for _ in range(
-        2 if model.constants.has_terrain else 1
-    ):  # its plane and supports need each other
-        if model.constants.has_terrain:
+    if model.constants.has_terrain:
+        lie_on_terrain(model, world, state, dt, True)
+    if not model.constants.leans:
+        find_static_loads(model, state, scratch)
+        if model.constants.has_terrain:  # a turntable's plane needs its supports
             lie_on_terrain(model, world, state, dt, True)
-        for index in range(len(model.bodies) - 1, -1, -1):
-            for is_held in (False, True):
-                if is_held:
-                    _hold_sideways(model, state, index)
-                _tipping_moments(model, state, scratch, index)
-        share_loads(model, state, scratch)
-        adopt_loads(state, scratch)
+            find_static_loads(model, state, scratch)
     sample_floor(model, world, state)
     read_encoders(model, state, 0.0)
     update_alarms(model, state, 0.0)
+
+
+@feature
+def find_static_loads(model: Model, state: PhysicsState, scratch: Scratch) -> None:
+    """With no tyre forces known: each body's wheels hold it on a side slope."""
+    for index in range(len(model.bodies) - 1, -1, -1):
+        for is_held in (False, True):
+            if is_held:
+                _hold_sideways(model, state, index)
+            _tipping_moments(model, state, scratch, index)
+    share_loads(model, state, scratch)
+    adopt_loads(state, scratch)
 
 
 @kernel

@@ -32,6 +32,7 @@ from ..physics.multibody.suspension import add_springs_on_terrain
 from ..physics.multibody.tyre import steer_wheel
 from ..physics.payload import sheds_load
 from ..physics.scratch import build_scratch
+from ..physics.statics import find_static_loads
 from ..physics.supports import swivel_supports
 from ..scenario import train
 from ..scenario.schema.root import MODEL, Scenario
@@ -130,6 +131,7 @@ def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
     features: list[tuple[Any, list[Callable[..., Any]]]] = [
         (True, [loop.begin, loop.drive]),
         (physics == MULTIBODY, [advance, settle]),
+        (physics != MULTIBODY, [find_static_loads]),
         (physics == ITERATIVE, [advance_iterative, check_limits]),
         (physics == KINEMATIC, [advance_kinematic, stand_on_line]),
         (any(column(setup.model.bodies, "supports_swivel")), [swivel_supports]),

@@ -20,6 +20,7 @@ from ..output.trace import FolderOutput
 from ..physics.events import EVENT_KINDS, Event
 from ..physics.misalignment import misalign_trailers
 from ..physics.payload import update_mass_properties
+from ..physics.statics import find_static_loads
 from ..scenario import train
 from ..scenario.checks.warnings import TOO_SOFT
 from ..scenario.schema.root import Scenario
@@ -297,4 +298,5 @@ def compile_kernels(scenario: Scenario | None = None) -> None:
         floor_height,
         advance_kinematic,
         stand_on_line,
+        find_static_loads,
     )

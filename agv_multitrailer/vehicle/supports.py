@@ -57,6 +57,7 @@ def set_rest_sinks(links: list[Link], bodies: list[Fields], wheels: list[Fields]
         carried = weight if link.rests_on_joint else 0.0
         for wheel in wheels[body["first_support"] : body["end_wheel"]]:
             wheel["press"] = wheel["share"] * weight + wheel["share_x"] * moment
+            wheel["load"] = max(wheel["press"], 0.0)
             wheel["rest_sink"] = wheel["press"] / wheel["spring"]
             carried -= wheel["press"] if link.rests_on_joint else 0.0
 

@@ -28,11 +28,11 @@ def starting() -> None:
 
 def kinds_of_run() -> None:
     for title, duration, settings, environment in (
-        ("circle", 86_400, [SPARSE], {}),
-        ("square", 43_200, [SPARSE, SQUARE], {}),
-        ("square with sensor noise", 21_600, [SPARSE, SQUARE, NOISE], {}),
+        ("circle", 21_600, [SPARSE], {}),
+        ("square", 21_600, [SPARSE, SQUARE], {}),
+        ("square with sensor noise", 10_800, [SPARSE, SQUARE, NOISE], {}),
         ("circle, a row a step", 3600, [], {}),
-        ("square, without numba", 300, [SPARSE, SQUARE], {"AGV_NO_NUMBA": "1"}),
+        ("square, without numba", 100, [SPARSE, SQUARE], {"AGV_NO_NUMBA": "1"}),
     ):
         cost = cost_of_run(NINE, f"duration={duration}", *settings, repeats=2, **environment)
         print(f"nine trailers, {title}: {duration / cost.seconds:.0f} times real time ({cost})")
@@ -52,9 +52,9 @@ def growth() -> None:
     ring = ("path={type: circle, center: [0, 50], radius: 50}", "floor.rolling_resistance=0", NOISE)
     with tempfile.TemporaryDirectory() as folder:
         pairs: dict[str, list[tuple[str, ...]]] = {
-            "trailers": [(f"trailers.count={n}", "duration=10000", *ring) for n in (10, 100)],
-            "duration": [(NINE, SQUARE, f"duration={t}") for t in (20_000, 200_000)],
-            "route": [_winding_route(folder, length) for length in (2000, 20_000)],
+            "trailers": [(f"trailers.count={n}", "duration=2000", *ring) for n in (10, 100)],
+            "duration": [(NINE, SQUARE, f"duration={t}") for t in (5000, 50_000)],
+            "route": [_winding_route(folder, length) for length in (1000, 10_000)],
         }
         for what, cases in pairs.items():
             one, ten = (cost_of_run(SPARSE, *settings, repeats=2) for settings in cases)

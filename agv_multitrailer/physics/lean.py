@@ -49,13 +49,21 @@ def pitch_rate(body: BodyState) -> float:
 
 
 @kernel
+def yaw_between(body: BodyState, other: BodyState) -> tuple[float, float]:
+    """The cosine and sine of a body's yaw less another's."""
+    return (
+        body.cos_yaw * other.cos_yaw + body.sin_yaw * other.sin_yaw,
+        body.sin_yaw * other.cos_yaw - body.cos_yaw * other.sin_yaw,
+    )
+
+
+@kernel
 def follow_lean(model: Model, state: PhysicsState, index: int) -> None:
     """Derive what a joint fixes of a body's height and lean, so that it cannot drift."""
     fixed, body = model.bodies[index], state.bodies[index]
     if fixed.leans_on_next or fixed.is_part_of_next:
         next_ = state.bodies[index + 1]
-        cos = body.cos_yaw * next_.cos_yaw + body.sin_yaw * next_.sin_yaw
-        sin = body.sin_yaw * next_.cos_yaw - body.cos_yaw * next_.sin_yaw
+        cos, sin = yaw_between(body, next_)
         body.lean_x = cos * next_.lean_x + sin * next_.lean_y
         body.lean_rate_x = cos * next_.lean_rate_x + sin * next_.lean_rate_y
         if fixed.is_part_of_next:

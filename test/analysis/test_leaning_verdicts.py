@@ -7,22 +7,13 @@ import pytest
 from support.commands import checked, limits_of
 from support.linear_snaking import LinearTrain
 from support.plants import waypoints, write_map
-from support.trains import RIGID, G, run
+from support.trains import CART, HEAVY, RIGID, G, run
 
 from agv_multitrailer import load_scenario
 from agv_multitrailer.analysis.safety.snaking import snaking_onset
 
 pytestmark = pytest.mark.compiled
 
-HEAVY = {"mass": 1500, "track": 1.0, "drive_unit": {"mass": 300, "max_force": 5000, "track": 0.7}}
-CART = {
-    "steering": "centre_axle",
-    "mass": 500,
-    "wheelbase": 0.7,
-    "length": 1.1,
-    "hitch_offset": 1.1,
-    "track": 0.8,
-}
 SNAKE = {
     "tractor": {"mass": 400, "drive_unit": {"max_force": 2000}},
     "trailers": [CART | {"count": 6}],

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from support.trains import (
+    HEAVY,
     MIXED,
     REFERENCE,
     RIGID,
@@ -22,7 +23,6 @@ from support.trains import (
 
 from agv_multitrailer import Command, Simulation, load_scenario
 
-HEAVY = {"mass": 1500, "track": 1.0, "drive_unit": {"mass": 300, "max_force": 5000, "track": 0.7}}
 GRIPPY = {"friction": 1.2, "rolling_resistance": 0}
 LEANING = {"steering": "centre_axle", "cm": [0, 0, 1.2]}
 PARKED = [0, 0, 0, 1]

@@ -5,21 +5,13 @@ from functools import cache
 import numpy as np
 import pytest
 from support.linear_snaking import LinearTrain
-from support.trains import TYPES, run, units
+from support.trains import CART, TYPES, run, units
 
 TOLERANCE = 0.05
 STIFF = {"wheel_stiffness": 1e9}
 # The linear model's guidance is perfect. Carts that outweigh their tractor push its pivot about,
 # and then the controller moves the onset by several percent. So random trains get a heavy one.
 HEAVY = 4000
-CART = {
-    "steering": "centre_axle",
-    "mass": 500,
-    "wheelbase": 0.7,
-    "length": 1.1,
-    "hitch_offset": 1.1,
-    "track": 0.8,
-}
 # Each with its snaking speed from a second linear model, written apart from ours.
 REFERENCE = {
     "4 carts": (CART | {"count": 4}, 2.84),

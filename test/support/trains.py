@@ -20,6 +20,16 @@ TYPES = {
     "quad_steer": {"wheelbase": 1.2, "drawbar_length": 0.6, "hitch_offset": 0.45},
     "two_wheel": {"length": 1.5, "hitch_offset": 0.3},
 }
+HEAVY = {"mass": 1500, "track": 1.0, "drive_unit": {"mass": 300, "max_force": 5000, "track": 0.7}}
+# A row of these snakes at walking pace.
+CART = {
+    "steering": "centre_axle",
+    "mass": 500,
+    "wheelbase": 0.7,
+    "length": 1.1,
+    "hitch_offset": 1.1,
+    "track": 0.8,
+}
 MIXED = [{"steering": kind, **keys} for kind, keys in TYPES.items()]
 SMOOTH = {"tyre": RIGID, "floor": {"friction": 0.8, "rolling_resistance": 0}}
 

@@ -9,7 +9,7 @@ from ...vehicle.model import LEFT, RIGHT, Model
 from ...world.terrain import rest_height
 from ...world.world import World
 from ..events import BLOCKED, JOLT
-from ..lean import uprightness
+from ..lean import uprightness, yaw_between
 from ..motion import wheel_place
 from ..state import PhysicsState, WheelState
 
@@ -126,8 +126,7 @@ def _share_plane(model: Model, state: PhysicsState, index: int) -> None:
     fixed, body = model.bodies[index], state.bodies[index]
     if fixed.leans_on_next or fixed.is_part_of_next:
         next_ = state.bodies[index + 1]
-        cos = body.cos_yaw * next_.cos_yaw + body.sin_yaw * next_.sin_yaw
-        sin = body.sin_yaw * next_.cos_yaw - body.cos_yaw * next_.sin_yaw
+        cos, sin = yaw_between(body, next_)
         body.rise_x = cos * next_.rise_x + sin * next_.rise_y
         if fixed.is_part_of_next:
             body.rise_y = cos * next_.rise_y - sin * next_.rise_x

@@ -33,7 +33,7 @@ def settle(model: Model, world: World, state: PhysicsState, scratch: Scratch) ->
     train, first = state.train, state.bodies[0]
     train.is_settling = True
     train.brake = 1.0 if first.velocity_x == 0.0 and first.velocity_y == 0.0 else 0.0
-    for _ in range(MAX_ROUNDS):
+    for round_ in range(MAX_ROUNDS):
         place_bodies(model, state)
         if model.constants.has_terrain:
             sample_terrain(model, world, state, STEP, True)
@@ -46,7 +46,7 @@ def settle(model: Model, world: World, state: PhysicsState, scratch: Scratch) ->
         sample_floor(model, world, state)
         moved = _sink(model, state, scratch)
         update_rollover(model, state)
-        if moved < SETTLED:
+        if moved < SETTLED and round_ > 0:  # the first gives the loads on the joints
             break
     train.is_settling, train.brake = False, 0.0
     _follow_floor(model, state)

@@ -91,4 +91,4 @@ def _is_whole(folder: Path) -> bool:
 
 @functools.cache
 def _announce() -> None:
-    logger.warning("compiling the kernels, which takes a quarter of a minute on a first run")
+    logger.warning("compiling the kernels, which takes about half a minute on a first run")

@@ -81,9 +81,13 @@ def stored_sweep(state, tmp_path):
 
 def assert_released_results(folder, tolerance=EXACT):
     assert_kept(table(DATA / "sweeps" / "finished"), table(folder), tolerance)
-    assert_kept(
-        read_json(DATA / "sweeps/finished/sweep.json"), read_json(folder / "sweep.json"), tolerance
+    released, now = (
+        read_json(place / "sweep.json") for place in (DATA / "sweeps/finished", folder)
     )
+    if tolerance != EXACT:  # cases 1 and 3 tie for the least margin, but for rounding
+        del released["worst_case"]
+        assert now["worst_case"]["case"] in (1, 3)
+    assert_kept(released, now, tolerance)
 
 
 def rewrite_results(folder, change):

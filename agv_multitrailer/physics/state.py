@@ -169,9 +169,15 @@ class Train:
     charge: float  # 0 to 1
     voltage: float  # of the battery
     current: float
+    # Kept for a drive with a rated pull only: see `drivetrain.rating`.
+    heat: float  # N²·s
+    most_heat: float
+    squared_force: float  # ∫ F² dt
+    derated_time: float
     # The energy balance, in J.
     supplied: float
     electrical: float
+    drive_losses: float
     rolling_and_brakes: float
     tyre_slip: float
     joints: float

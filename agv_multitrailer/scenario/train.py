@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from .schema.data_sheet import TEST_ROLLING_RESISTANCE
 from .schema.path import Line
 from .schema.relief import Ramp
 from .schema.root import Scenario
@@ -160,6 +161,18 @@ def motor_line(scenario: Scenario) -> tuple[float, float]:
         voltage, resistance = battery.empty_voltage, resistance + 2 * battery.resistance
     gain = drive.motor.torque_constant * drive.motor.gear / drive.wheel_radius
     return voltage / gain, gain**2 / resistance
+
+
+def force_for_pull(tractor: Tractor, pull: float) -> float:
+    """Of both sides, for a drawbar pull from its data sheet: it must also roll itself along."""
+    return pull + TEST_ROLLING_RESISTANCE * GRAVITY * (tractor.mass + tractor.drive_unit.mass)
+
+
+def sustained_force(scenario: Scenario) -> float:
+    """What both sides together may give for any length of time; inf if no pull is rated."""
+    sheet = scenario.tractor.data_sheet
+    rated = sheet.rated_drawbar_pull if sheet else None
+    return force_for_pull(scenario.tractor, rated) if rated else math.inf
 
 
 def trailer_brake_force(scenario: Scenario) -> float:

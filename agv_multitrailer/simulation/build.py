@@ -17,6 +17,7 @@ from ..physics.build import build_physics_state
 from ..physics.collision import measure_clearances
 from ..physics.drivetrain.energy import account_energy, wear_wheels
 from ..physics.drivetrain.motor import run_motor
+from ..physics.drivetrain.rating import derate, heat_drive
 from ..physics.events import EVENT_KINDS
 from ..physics.ground.friction import sample_varied_floor
 from ..physics.ground.soil import soil_slip
@@ -146,6 +147,7 @@ def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
         (setup.controller.settings.steered_wheelbase, [steer_wheels]),
         (not world.floor.is_uniform, [sample_varied_floor]),
         (constants.motor_gain, [run_motor]),
+        (constants.rated_force, [derate, heat_drive]),
         (constants.tracks_energy, [account_energy]),
         (constants.wear_rate, [wear_wheels]),
         (world.floor.has_soil, [soil_slip]),

@@ -8,6 +8,7 @@ from typing import Any
 from ..kernels import column
 from ..physics.drivetrain.energy import stored_energy
 from ..physics.state import PhysicsState
+from .duty import drive_duty
 from .tables import Setup
 
 LOSSES = ("electrical", "rolling_and_brakes", "tyre_slip", "joints", "impacts", "wheel_springs")
@@ -18,18 +19,23 @@ def energy_balance(setup: Setup, start: PhysicsState, end: PhysicsState) -> dict
     before, after = (stored_energy(setup.model, setup.world, state) for state in (start, end))
     spent = {"kinetic": after[0] - before[0], "potential": after[1] - before[1]}
     spent |= {name: getattr(end.train, name) for name in LOSSES}
+    if setup.model.constants.has_drive_losses:
+        spent["drive_losses"] = end.train.drive_losses
     supplied = end.train.supplied
     return {"supplied": supplied, **spent, "residual": supplied - sum(spent.values())}
 
 
 def drive_train_metrics(
-    setup: Setup, state: PhysicsState, lap: float, driven: float
+    setup: Setup, state: PhysicsState, time: float, lap: float, driven: float
 ) -> dict[str, Any]:
     """`lap` is the path's length, and `driven` how much of it the train has covered."""
     metrics, constants = dict[str, Any](), setup.model.constants
     if constants.wear_rate:
         metrics["max_wear"] = max(column(state.wheels, "worn"))
-    if constants.tracks_energy and (constants.battery_capacity or constants.motor_gain):
+    if duty := drive_duty(constants, state.train, time):
+        metrics |= {"rms_drive_force": duty.rms_force, "derated_time": round(duty.derated_time, 9)}
+    is_electric = constants.battery_capacity or constants.motor_gain or constants.has_drive_losses
+    if constants.tracks_energy and is_electric:
         metrics["energy_wh"] = used = state.train.supplied / 3600
         metrics["wh_per_lap"] = (
             used * lap / driven if lap < math.inf and driven > 0.01 * lap else None

@@ -52,7 +52,9 @@ def summarise(setup: Setup, start: PhysicsState, end: State, lap: float) -> dict
         "max_hitch_force": float(log["joint_force"][:, 2:].max(initial=0.0)),
         "min_clearance": clearance if clearance < math.inf else None,
         "unsettled_steps": sums.unsettled_steps,
-        **drive_train_metrics(setup, physics, lap, float(abs(np.diff(log["station"])).sum())),
+        **drive_train_metrics(
+            setup, physics, end.time, lap, float(abs(np.diff(log["station"])).sum())
+        ),
     }
     has_energy = setup.model.constants.tracks_energy
     return {

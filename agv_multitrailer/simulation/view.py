@@ -23,6 +23,7 @@ from ..vehicle.model import Model
 from ..world.friction_field import friction_factor
 from ..world.terrain import floor_height
 from ..world.world import UNCHANGED, World
+from .duty import DriveDuty, drive_duty
 from .log import LogHistory
 from .mission import Mission
 from .rows import RowBuffer, append, build_buffer
@@ -165,6 +166,10 @@ class RunView:
         train = self._state.physics.train
         resting = open_circuit_voltage(self._setup.model.constants, train.charge)
         return BatteryView(train.charge, train.current, train.voltage or resting)
+
+    def drive_duty(self) -> DriveDuty | None:
+        """Since the start; None where no pull is rated."""
+        return drive_duty(self._setup.model.constants, self._state.physics.train, self.time)
 
     def safe_brake(self) -> float:
         """The brake that stops the train without locking a wheel, and full once it stands."""

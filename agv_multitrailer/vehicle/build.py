@@ -6,8 +6,10 @@ import math
 from typing import Any, NamedTuple
 
 from ..kernels import row, table
+from ..scenario.schema.data_sheet import DataSheet
 from ..scenario.schema.root import Scenario
 from ..scenario.schema.schedule import initial
+from ..scenario.train import sustained_force
 from ..world.build import gravity
 from .links import MOST_LEAN, Link
 from .model import Body, BodyShape, Constants, Model, Part, Wheel
@@ -82,7 +84,8 @@ def _shapes(links: list[Link], lean: float) -> tuple[list[Fields], Fields]:
 def _options(scenario: Scenario, wheels: list[Fields]) -> Fields:
     """The constants of the drive, and which parts of the solver are needed."""
     tractor, battery = scenario.tractor, scenario.battery
-    motor = tractor.drive_unit.motor
+    motor, sheet = tractor.drive_unit.motor, tractor.data_sheet or DataSheet()
+    has_losses = (sheet.drive_efficiency, sheet.regenerative_braking) != (None, None)
     driven = [i for i, wheel in enumerate(wheels) if wheel["drive_share"]]
     options = {
         "first_driven": driven[0],
@@ -99,9 +102,16 @@ def _options(scenario: Scenario, wheels: list[Fields]) -> Fields:
         ),
         "has_elastic_hitches": any(trailer.hitch_stiffness for trailer in scenario.trailers),
         "tracks_energy": scenario.model == "multibody"
-        and any((motor, battery, scenario.record == "full")),
+        and any((motor, battery, has_losses, scenario.record == "full")),
+        "has_drive_losses": has_losses,
+        "drive_efficiency": sheet.drive_efficiency or 1.0,
+        "recovers_energy": sheet.regenerative_braking is not False,
         "motor_gain": motor.torque_constant * motor.gear if motor else 0.0,
     }
+    if sheet.rated_drawbar_pull and scenario.model != "kinematic":
+        rated, peak = sustained_force(scenario), 2 * tractor.drive_unit.max_force
+        budget = max(peak**2 - rated**2, 0.0) * sheet.peak_pull_time
+        options |= {"rated_force": rated, "heat_budget": budget}
     for prefix, keys in (("motor", motor), ("battery", battery), ("servo", tractor.servo)):
         options |= {
             f"{prefix}_{name}": value for name, value in (vars(keys) if keys else {}).items()

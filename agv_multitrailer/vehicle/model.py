@@ -94,6 +94,11 @@ class Constants:
     end_driven: int
     has_tracks: bool
     max_force: float
+    rated_force: float  # of both sides together; 0 for no rating
+    heat_budget: float  # N²·s
+    has_drive_losses: bool  # the data sheet says something about energy
+    drive_efficiency: float
+    recovers_energy: bool
     motor_gain: float  # N·m at the wheel per A; 0 for no motor
     motor_resistance: float
     motor_inductance: float

@@ -18,6 +18,16 @@ FEATURES = {
         "battery": {},
         "tyre": {"wear_rate": 1e-7},
     },
+    "data sheet": {
+        "tractor": {
+            "data_sheet": {
+                "rated_drawbar_pull": 60,
+                "peak_drawbar_pull": 300,
+                "peak_pull_time": 0.02,
+                "drive_efficiency": 0.8,
+            }
+        }
+    },
     "slack hitches": {"trailers": [{"count": 2, "hitch_stiffness": 5e4, "hitch_slack": 0.01}]},
     "terrain": {
         "floor": {

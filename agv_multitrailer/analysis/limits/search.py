@@ -123,6 +123,10 @@ def _why_no_start(case: Data, count: int) -> str | None:
         "path": {"type": "line"},
     }
     scenario = load_without_warnings(uphill, {"trailers.count": count})
+    # The peak pull may start a train, but the rated one must keep it going.
+    steady = train.rolling_force(scenario) + train.climbing_force(scenario, scenario.start.yaw)
+    if steady > train.sustained_force(scenario):
+        return "rated pull"
     strongest = scenario.tractor.drive_unit.max_force
     force = max(0.0, min(strongest, 0.99 * train.pitching_force(scenario, 1) / 2))
     # The force builds up against the brake, so that the springs give it no run-up.

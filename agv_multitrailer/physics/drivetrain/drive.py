@@ -11,6 +11,7 @@ from ..ground.soil import soil_slip
 from ..multibody.tyre import LEAST_GRIP, in_wheel_axes, traction, unused_force
 from ..state import PhysicsState
 from .motor import run_motor
+from .rating import derate, heat_drive
 
 SPIN_SPEED = 2.0  # m/s of overspeed when all of max_force goes unused
 SPIN_LAG = 0.1  # s
@@ -31,14 +32,21 @@ def set_inputs(
 
 @kernel
 def power_drives(model: Model, state: PhysicsState, dt: float) -> None:
-    """Each side's force: the command, or what its motor gives, or 0 if the battery is empty."""
+    """Each side's force: the command, as far as the rating, its motor and the battery allow."""
+    is_rated = model.constants.rated_force > 0.0
     for side in (LEFT, RIGHT):
         drive = state.drives[side]
         drive.force, drive.damping = drive.command, 0.0
+    if is_rated:
+        derate(model, state, dt)
+    for side in (LEFT, RIGHT):
+        drive = state.drives[side]
         if state.train.charge <= 0.0:
             drive.force = drive.current = drive.voltage = 0.0
         elif model.constants.motor_gain > 0.0:
             run_motor(model.constants, state.train, drive, dt)
+    if is_rated:
+        heat_drive(model, state, dt)
 
 
 @kernel

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from ...kernels import feature
-from ...vehicle.model import CASTER, DRIVEN, Model
+from ...vehicle.model import CASTER, DRIVEN, LEFT, Model
 from ...world.terrain import plane_height
 from ...world.world import World
 from ..lean import uprightness
@@ -21,7 +21,7 @@ LEAST_RADIUS = 0.005  # m
 @feature
 def account_energy(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """Add the work of this step's forces, F · v dt, at the mid-step velocities."""
-    train, given = state.train, 0.0
+    train, given, given_left = state.train, 0.0, 0.0
     for number in range(len(model.wheels)):
         fixed, wheel = model.wheels[number], state.wheels[number]
         body = state.bodies[fixed.body]
@@ -38,6 +38,8 @@ def account_energy(model: Model, state: PhysicsState, scratch: Scratch, dt: floa
         )
         in_axle = lost if fixed.kind == CASTER else in_axle
         given += dt * wheel.drive_force * rim
+        if number % 2 == LEFT:
+            given_left += dt * wheel.drive_force * rim
         train.rolling_and_brakes += in_axle
         train.tyre_slip += lost - in_axle
         train.wheel_springs += dt * max(wheel.press, 0.0) * scratch.wheels[number].mean_sink_rate
@@ -48,7 +50,7 @@ def account_energy(model: Model, state: PhysicsState, scratch: Scratch, dt: floa
         rate = 0.5 * (body.yaw_rate - ahead.yaw_rate + body.joint_rate)
         slide = 0.5 * (body.stretch_rate + body.slide_rate)
         train.joints += dt * (joint.linear_pull * slide - joint.linear_torque * rate)
-    draw_power(model, state, given, dt)
+    draw_power(model, state, given, given_left, dt)
 
 
 def stored_energy(model: Model, world: World, state: PhysicsState) -> tuple[float, float]:

@@ -20,12 +20,12 @@ def open_circuit_voltage(constants: Constants, charge: float) -> float:
 def run_motor(motor: Constants, train: Train, drive: Drive, dt: float) -> None:
     """A DC motor by backward Euler: U = R i + L di/dt + k v and F = k i, with k in N/A.
 
-    Its driver gives the current for the commanded force, as far as the voltage allows.
+    Its driver gives the current for the force in `drive`, as far as the voltage allows.
     """
     gain, coil = motor.motor_gain / drive.radius, motor.motor_inductance / dt  # N/A, and ohms
     own = motor.motor_resistance + coil
     carried = coil * drive.current - gain * (drive.speed + drive.slip_speed)
-    wanted = clamp(drive.command / gain, -motor.motor_max_current, motor.motor_max_current)
+    wanted = clamp(drive.force / gain, -motor.motor_max_current, motor.motor_max_current)
     current = clamp(
         wanted, (carried - motor.motor_max_voltage) / own, (carried + motor.motor_max_voltage) / own
     )
@@ -55,14 +55,34 @@ def _winding_loss(model: Model, state: PhysicsState) -> float:
 
 
 @kernel
-def draw_power(model: Model, state: PhysicsState, work: float, dt: float) -> None:
+def _further_loss(constants: Constants, drive: Drive, power: float) -> float:
+    """In W, beyond the windings' loss, of a side that gives its wheels this power P.
+
+    It draws P / η, or η P while it brakes, but never less than P + i² R. Without regenerative
+    braking it never draws less than 0.
+    """
+    efficiency = constants.drive_efficiency
+    ideal = power + drive.current * drive.current * constants.motor_resistance
+    drawn = max(power / efficiency, power * efficiency, ideal)
+    return (drawn if constants.recovers_energy else max(drawn, 0.0)) - ideal
+
+
+@kernel
+def draw_power(model: Model, state: PhysicsState, work: float, left: float, dt: float) -> None:
     """Count, and take from the battery what it costs to give the wheels this much `work`.
+
+    `left` is the left side's part of that work.
 
     Internal-resistance model: U = E - R i and P = U i, so U = (E + √(E² - 4 R P)) / 2.
     """
     constants, train, loss = model.constants, state.train, _winding_loss(model, state)
     power = work / dt + loss
     train.electrical += loss * dt
+    if constants.has_drive_losses:
+        loss = _further_loss(constants, state.drives[LEFT], left / dt)
+        loss += _further_loss(constants, state.drives[RIGHT], (work - left) / dt)
+        train.drive_losses += loss * dt
+        power += loss
     if constants.battery_capacity > 0.0:
         source = open_circuit_voltage(constants, train.charge)
         resistance = constants.battery_resistance

@@ -9,7 +9,8 @@ from ...errors import InputError
 from ...inputs.fields import refuse
 from .. import train
 from ..schema.schedule import highest, lowest
-from ..schema.vehicle import WITH_DRAWBAR, Chassis, Tractor, Trailer
+from ..schema.vehicle import MOST_STEERED_ANGLE, WITH_DRAWBAR, Chassis, Tractor, Trailer
+from .data_sheet import check_data_sheet
 
 TRACTOR_KEYS = {
     "rear_casters": "differential",
@@ -38,10 +39,11 @@ def check_tractor(tractor: Tractor) -> None:
         _refuse_unused(tractor, "tractor", "axle_load_share", "`rear_casters`")
     else:
         rear, axles = (-tractor.rear_casters, body), ["front", "rear"]
-    if tractor.type == "steered" and (stop := tractor.drive_unit.max_steering_angle) > 1.4:
-        refuse(
-            "tractor.drive_unit.max_steering_angle", stop, "a steered tractor allows 1.4 at most"
-        )
+    stop = tractor.drive_unit.max_steering_angle
+    if tractor.type == "steered" and stop > MOST_STEERED_ANGLE:
+        cure = f"a steered tractor allows {MOST_STEERED_ANGLE:g} at most"
+        refuse("tractor.drive_unit.max_steering_angle", stop, cure)
+    check_data_sheet(tractor)
     if tractor.type != "steered":
         _refuse_unused(tractor, "tractor", "steering_play", "`type: steered`")
     _check_casters(tractor, "tractor", tractor.type == "differential", "`type: differential`")

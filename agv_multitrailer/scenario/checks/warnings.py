@@ -27,6 +27,7 @@ def warnings_for(scenario: Scenario) -> list[str]:
         warnings += filter(None, [_tight_curve(scenario)])
     if scenario.controller.type != "forces" and scenario.model != "kinematic":
         warnings += filter(None, [_weak_drive(train.with_payload(scenario, highest))])
+        warnings += _beyond_data_sheet(scenario)
     if isinstance(scenario.path, RoutePath) and (corners := route_of(scenario.path).tight_corners):
         x, y, radius = min(corners, key=lambda corner: corner.radius)
         warnings.append(
@@ -69,6 +70,23 @@ def _soft_springs(scenario: Scenario) -> Iterator[str]:
                 f"{where}.wheel_stiffness is {unit.wheel_stiffness:.4g} N/m, so soft for its load "
                 "that it can hardly stand upright; give the stiffness of its real wheels"
             )
+
+
+def _beyond_data_sheet(scenario: Scenario) -> Iterator[str]:
+    if (sheet := scenario.tractor.data_sheet) is None:
+        return
+    needed = train.rolling_force(train.with_payload(scenario, highest))
+    if needed > (force := train.sustained_force(scenario)):
+        yield (
+            f"the train is too heavy for its rated_drawbar_pull: rolling on the level takes "
+            f"{needed:.0f} N, but the drive sustains {force:.0f} N"
+        )
+    braking, grip = 2 * scenario.tractor.drive_unit.brake_force, train.grip_limit(scenario, -1)
+    if sheet.braking_deceleration and braking > grip:
+        yield (
+            f"braking_deceleration takes {braking:.0f} N, but the drive wheels have {grip:.0f} N "
+            "of grip on this floor: at full brake they will lock"
+        )
 
 
 def _tight_curve(scenario: Scenario) -> str | None:

@@ -7,16 +7,19 @@ from dataclasses import replace
 from typing import TypeVar
 
 from ...inputs.fields import fill
+from ..data_sheet import implied_keys, stall_force
+from ..schema.data_sheet import DataSheet
 from ..schema.drive import Servo
 from ..schema.schedule import highest
 from ..schema.vehicle import WITH_DRAWBAR, Chassis, DriveUnit, Tractor, Trailer
-from ..train import GRAVITY, laden_mass
+from ..train import GRAVITY, force_for_pull, laden_mass
 
 ChassisT = TypeVar("ChassisT", bound=Chassis)
 
 AXLE_LOAD_SHARE = 0.6
 SPRING_TRAVEL = 0.03  # m
 DAMPING_RATIO = 0.2
+PEAK_PULL_TIME = 10.0  # s; enough for a start, but not for a long ramp
 
 
 def filled_tractor(tractor: Tractor) -> Tractor:
@@ -34,15 +37,23 @@ def filled_tractor(tractor: Tractor) -> Tractor:
     tractor = _chassis(tractor, middle, 0.3, 1.125 * tractor.wheelbase, tractor.rear_casters)
     wheels = 2 * (tractor.road_wheels or 1 / (tractor.axle_load_share or 0.5))
     tractor = _damped(tractor, heaviest / GRAVITY / wheels)
+    tractor = replace(tractor, data_sheet=tractor.data_sheet and _data_sheet(tractor.data_sheet))
     return replace(tractor, drive_unit=_drive_unit(tractor, weight))
 
 
+def _data_sheet(sheet: DataSheet) -> DataSheet:
+    if sheet.rated_drawbar_pull is not None:
+        sheet = fill(sheet, peak_pull_time=PEAK_PULL_TIME)
+    return sheet if sheet.braking_deceleration is None else fill(sheet, braking_test_load=0.0)
+
+
 def _drive_unit(tractor: Tractor, weight: float) -> DriveUnit:
-    drive, kind = tractor.drive_unit, tractor.type
-    if motor := drive.motor:
-        current = min(motor.max_current, motor.max_voltage / motor.resistance)
-        stall = motor.torque_constant * motor.gear * current / drive.wheel_radius
-        drive = fill(drive, max_force=min(max(stall, 0.1), 1e7))
+    drive, kind, sheet = tractor.drive_unit, tractor.type, tractor.data_sheet
+    drive = fill(drive, **{name: key.value for name, key in implied_keys(tractor).items()})
+    if drive.motor:
+        drive = fill(drive, max_force=min(max(stall_force(drive), 0.1), 1e7))
+    if sheet and sheet.rated_drawbar_pull:
+        drive = fill(drive, max_force=force_for_pull(tractor, sheet.rated_drawbar_pull) / 2)
     drive = fill(
         drive,
         track=tractor.track if kind in ("tracked", "steered") else 0.52,

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...inputs.fields import Choice, Group, ListOf, Named, Number, Vector, key
+from .data_sheet import DataSheet
 from .drive import Motor, Servo
 from .schedule import OverTime, Schedule
 
 MAX_TRAILERS = 200
 SWIVELLING = ("hybrid", "steered")  # tractors whose drive unit turns under them
+MOST_STEERED_ANGLE = 1.4  # rad, of a `steered` tractor
 WITH_DRAWBAR = ("turntable", "quad_steer")
 
 MASS = Number("kg", 0.1, 1e6)
@@ -173,6 +175,9 @@ class Tractor(Chassis):
     servo: Servo = key(Group(Servo), "`steered`: turns the front wheels", derived="its defaults")
     pivot_height: float = key(DISTANCE, "Height at which the drive unit pushes the tractor", 0.2)
     drive_unit: DriveUnit = key(Group(DriveUnit), "The steered, driven axle", DriveUnit())
+    data_sheet: DataSheet | None = key(
+        Group(DataSheet), "[Its maker's figures](data-sheet.md), which fill in `drive_unit`", None
+    )
     wheels: Wheels = wheels_key("front_left", "front_right", "rear_left", "rear_right")
 
 

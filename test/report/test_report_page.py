@@ -231,7 +231,8 @@ def test_the_selector_and_a_rows_button_switch_scenes_and_paper_gets_all_finding
     page.select_option("#scene", index=0)
     assert counts() == [1, 2, 3, 1, 1]
     page.emulate_media(media="print")
-    printed = [page.locator(f"{part}:visible").count() for part in (".finding", "#plan", "button")]
+    parts = (".finding", "#plan", "button:not(.key)")
+    printed = [page.locator(f"{part}:visible").count() for part in parts]
     page.emulate_media(media="screen")
     assert printed == [4, 1, 0]
 

@@ -41,12 +41,21 @@ class FloorShape:
 
 
 @dataclass(frozen=True)
+class Slope:
+    gradient: float  # fall per level metre
+    downhill: float  # rad from the x axis
+    points: Array | None = None  # a convex polygon; None for the whole floor
+
+
+@dataclass(frozen=True)
 class Actor:
     """A moving body: its shapes in its own frame, and x, y and unwrapped yaw at each time."""
 
     name: str
     shapes: Sequence[FloorShape]
     poses: Array
+    short_name: str = ""  # for a plan seen from afar; without one, the plan does not name it
+    colour: Colour | None = None  # of its name's frame; by default that of its first shape
 
 
 @dataclass(frozen=True)
@@ -54,6 +63,7 @@ class Series:
     name: str
     values: Array  # at each of the scene's times; NaN leaves a gap
     colour: Colour
+    dashes: Sequence[float] = ()  # pixels drawn and left out, in turn
 
 
 @dataclass(frozen=True)
@@ -61,7 +71,7 @@ class Plot:
     title: str
     unit: str
     series: Sequence[Series]
-    limit: float | None = None  # drawn as a dashed level
+    limit: float | None = None  # drawn as a level
     limit_name: str = ""
 
 
@@ -70,7 +80,7 @@ class Scene:
     """One run: its plan, replay and plots."""
 
     title: str
-    times: Array  # s, rising but not evenly spaced
+    times: Array  # s, rising but not evenly spaced, from any start
     actors: Sequence[Actor]
     guide_line: Array
     envelope: Sequence[Array] = ()  # closed rings, holes among them
@@ -80,6 +90,10 @@ class Scene:
     map: Grid | None = None
     keep_out: Grid | None = None
     note: str = ""
+    slopes: Sequence[Slope] = ()
+    stop_envelope: Sequence[Array] = ()  # swept in emergency stops; rings as in `envelope`
+    fields: Sequence[FloorShape] = ()  # a safety scanner's protective fields, as outlines
+    shown_in: Sequence[int | None] = ()  # for each finding, the scene that replays it; None: this
 
 
 @dataclass(frozen=True)
@@ -92,3 +106,4 @@ class Contents:
     scenes: Sequence[Scene]
     tables: Sequence[Table] = ()
     notes: Sequence[str] = ()  # method and limits, at the foot
+    is_signed: bool = False  # adds lines for name, date and signature

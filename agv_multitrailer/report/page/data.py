@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import hashlib
 import io
 import json
 import math
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 
 from ...world.occupancy import FREE, OCCUPIED, Grid
 from ..colours import Colour
-from .contents import Array, FloorShape, Plot, Scene
+from .contents import Array, FloorShape, Plot, Scene, Slope
 
 Json = dict[str, Any]
 Cells = NDArray[np.int8]
@@ -35,14 +36,22 @@ def finite(value: float | None) -> float | None:
     return float(value) if value is not None and math.isfinite(value) else None
 
 
+def replayed_in(scenes: Sequence[Scene], index: int) -> list[int]:
+    """For each finding of a scene, the scene that replays it."""
+    given = dict(enumerate(scenes[index].shown_in))
+    wanted = (given.get(place) for place in range(len(scenes[index].findings)))
+    return [index if one is None or not 0 <= one < len(scenes) else int(one) for one in wanted]
+
+
 def scenes_json(scenes: Sequence[Scene]) -> str:
     """ASCII without any `<`, so that nothing in it can end a script element."""
     images = _Images()
-    data = {"scenes": [_scene(scene, images) for scene in scenes], "images": images.packed}
+    packed = [_scene(scene, replayed_in(scenes, i), images) for i, scene in enumerate(scenes)]
+    data = {"scenes": packed, "images": images.packed}
     return json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
 
 
-def _scene(scene: Scene, images: _Images) -> Json:
+def _scene(scene: Scene, shown_in: Sequence[int], images: _Images) -> Json:
     origin = _origin(scene)
     return {
         "title": printable(scene.title),
@@ -51,13 +60,18 @@ def _scene(scene: Scene, images: _Images) -> Json:
         "actors": [
             {
                 "name": printable(actor.name),
+                "shortName": printable(actor.short_name),
+                "colour": actor.colour and _css(actor.colour),
                 "shapes": [_shape(shape, np.zeros(2)) for shape in actor.shapes],
                 "poses": _pack(np.reshape(actor.poses, (-1, 3)) - np.append(origin, 0.0)),
             }
             for actor in scene.actors
         ],
         "guideLine": _pack(_corners(_points(scene.guide_line) - origin)),
-        "envelope": [_pack(_points(ring) - origin) for ring in scene.envelope if len(ring)],
+        "envelope": _rings(scene.envelope, origin),
+        "stopEnvelope": _rings(scene.stop_envelope, origin),
+        "fields": [_shape(field, origin) for field in scene.fields if len(field.points)],
+        "slopes": [_slope(slope, origin) for slope in scene.slopes],
         "floor": [_shape(shape, origin) for shape in scene.floor],
         "map": images.place(scene.map, "map", origin),
         "keepOut": images.place(scene.keep_out, "keep_out", origin),
@@ -66,11 +80,13 @@ def _scene(scene: Scene, images: _Images) -> Json:
             {
                 "severity": printable(finding.severity),
                 "text": printable(finding.text),
+                "unit": finding.unit and printable(finding.unit),
+                "shownIn": replay,
                 "t": finite(finding.t),
                 "x": None if finding.x is None else finite(finding.x - origin[0]),
                 "y": None if finding.y is None else finite(finding.y - origin[1]),
             }
-            for finding in scene.findings
+            for finding, replay in zip(scene.findings, shown_in, strict=True)
         ],
     }
 
@@ -96,6 +112,19 @@ def _corners(line: Array) -> Array:
     return line[np.concatenate(([True], headings[1:] != headings[:-1], [True]))]
 
 
+def _rings(rings: Sequence[Array], origin: Array) -> list[str]:
+    return [_pack(_points(ring) - origin) for ring in rings if len(ring)]
+
+
+def _slope(slope: Slope, origin: Array) -> Json:
+    percent = 100 * slope.gradient
+    return {
+        "label": f"{round(percent, 1) if percent >= 1 else round(percent, 3):g} %",
+        "downhill": float(slope.downhill),
+        "points": None if slope.points is None else _pack(_points(slope.points) - origin),
+    }
+
+
 def _shape(shape: FloorShape, origin: Array) -> Json:
     return {
         "points": _pack(_points(shape.points) - origin),
@@ -111,7 +140,12 @@ def _plot(plot: Plot) -> Json:
         "limit": finite(plot.limit),
         "limitName": printable(plot.limit_name),
         "series": [
-            {"name": printable(one.name), "colour": _css(one.colour), "values": _pack(one.values)}
+            {
+                "name": printable(one.name),
+                "colour": _css(one.colour),
+                "dashes": " ".join(f"{length:g}" for length in one.dashes),
+                "values": _pack(one.values),
+            }
             for one in plot.series
         ],
     }
@@ -131,17 +165,20 @@ class _Images:
 
     def __init__(self) -> None:
         self.packed: list[Json] = []
-        self._indices: dict[tuple[Grid, str], int] = {}
+        self._indices: dict[tuple[object, ...], int] = {}
 
     def place(self, grid: Grid | None, role: str, origin: Array) -> Json | None:
         if grid is None or not grid.cells.size:
             return None
-        if (grid, role) not in self._indices:
-            self._indices[grid, role] = len(self.packed)
+        # By content: a map that was read twice, or came from another process, is another object.
+        digest = hashlib.sha256(np.ascontiguousarray(grid.cells).data).digest()
+        key = (role, grid.resolution, grid.cells.shape, digest)
+        if key not in self._indices:
+            self._indices[key] = len(self.packed)
             self.packed.append(_image(grid, _map_palette() if role == "map" else _mask_palette()))
         x, y, yaw = grid.origin
         pose = [float(x - origin[0]), float(y - origin[1]), float(yaw)]
-        return {"image": self._indices[grid, role], "pose": pose}
+        return {"image": self._indices[key], "pose": pose}
 
 
 def _image(grid: Grid, palette: Palette) -> Json:

@@ -7,25 +7,37 @@ import hashlib
 import html
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 from ...analysis.findings import FAILURE, Finding
 from .contents import Contents, Figure, Scene, Table
-from .data import finite, printable, scenes_json
+from .data import finite, printable, replayed_in, scenes_json
 
 ASSETS = Path(__file__).with_name("assets")
-SCRIPTS = ("drawing", "scene", "gestures", "overlay", "plan", "plots", "replay", "main")
+SCRIPTS = (
+    *("drawing", "scene", "gestures", "labels", "overlay", "slopes", "fields", "names"),
+    *("legend", "plan", "plots", "replay", "findings", "main"),
+)
 VERDICTS = {True: ("pass", "&#10003;"), False: ("fail", "&#10005;"), None: ("open", "i")}
 QUANTITY = re.compile(r"[-+\u2212<>\u2264\u2265 ]*\d[\d.,]*( ?\S{1,5})?|[-\u2013\u2014]?")
+CHECKSUM = re.compile("[0-9a-f]{32,}")
+LONG_WORD = re.compile(r"\S{25}")
+WIDEST_ROW = 60  # letters that a phone shows in columns, with a little scrolling
 
 PLAN = """
 <div class="scripted" id="plan-and-replay">
 <div class="frame">
+<div id="shown" hidden>
+<p id="chosen-finding" aria-live="polite"></p>
+<button id="leave-finding">Whole plan</button>
+<button id="back-to-list"></button>
+</div>
 <svg id="plan" tabindex="0" role="group" aria-label="Plan of the floor, in metres"></svg>
 <div class="controls" id="view-controls">
 <button id="zoom-in" aria-label="Zoom in">+</button>
 <button id="zoom-out" aria-label="Zoom out">&minus;</button>
-<button id="zoom-reset">Reset view</button>
+<button id="zoom-reset">Whole plan</button>
 <label><input type="checkbox" id="follow"> Follow the train</label>
 <span class="hint">Drag to pan; Ctrl + scroll to zoom; on a touch screen, use two fingers.</span>
 </div>
@@ -40,7 +52,6 @@ PLAN = """
 </select>
 </div>
 </div>
-<p id="chosen-finding" aria-live="polite"></p>
 <ul class="legend" id="legend"></ul>
 </div>
 <noscript><p class="note">The plan, the replay and the plots need JavaScript.</p></noscript>
@@ -49,6 +60,9 @@ PLOTS = """
 <section class="scripted" id="plots-section">
 <h2>Plots<span id="plots-scene"></span></h2><div id="plots"></div>
 </section>
+"""
+SIGNATURE = """
+<section id="signature" aria-label="Signature"><p>Name</p><p>Date</p><p>Signature</p></section>
 """
 
 
@@ -103,12 +117,13 @@ def _note(note: str) -> str:
 
 def _body(contents: Contents) -> str:
     scenes = contents.scenes
-    tables = "\n".join(_table(table, scenes) for table in contents.tables)
-    run = _plan(scenes) + _findings(scenes) if scenes else ""
-    middle = (tables, run) if any(table.scenes for table in contents.tables) else (run, tables)
-    plots = PLOTS if scenes else ""
+    # A table that chooses what the plan shows comes before the plan.
+    choosers = [_table(table, scenes) for table in contents.tables if table.scenes]
+    tables = [_table(table, scenes) for table in contents.tables if not table.scenes]
+    run, plots = (_plan(scenes) + _findings(scenes), PLOTS) if scenes else ("", "")
+    foot = _notes(contents.notes) + (SIGNATURE if contents.is_signed else "")
     return "\n".join(
-        (_verdict(contents), _figures(contents.figures), *middle, plots, _notes(contents.notes))
+        (_verdict(contents), _figures(contents.figures), *choosers, run, *tables, plots, foot)
     )
 
 
@@ -151,15 +166,17 @@ def _plan(scenes: Sequence[Scene]) -> str:
 def _findings(scenes: Sequence[Scene]) -> str:
     groups = []
     for index, scene in enumerate(scenes):
-        heading = f"<h3>{_text(scene.title)}</h3>" if len(scenes) > 1 else ""
-        items = "".join(_finding(place, finding) for place, finding in enumerate(scene.findings))
-        listing = f"<ol>{items}</ol>" if items else _note("No findings.")
+        heading = f"<h3>Run: {_text(scene.title)}</h3>" if len(scenes) > 1 else ""
+        replays = [None if one == index else scenes[one] for one in replayed_in(scenes, index)]
+        items = "".join(map(_finding, range(len(replays)), scene.findings, replays))
+        none = "No findings in this run." if len(scenes) > 1 else "No findings."
+        listing = f"<ol>{items}</ol>" if items else _note(none)
         look = "listed" if items else "empty"
         groups.append(f'<div data-scene="{index}" class="{look}">{heading}{listing}</div>')
     return f'<section id="findings"><h2>Findings</h2>{"".join(groups)}</section>'
 
 
-def _finding(index: int, finding: Finding) -> str:
+def _finding(index: int, finding: Finding, elsewhere: Scene | None) -> str:
     t, x, y = finite(finding.t), finite(finding.x), finite(finding.y)
     placed = x is not None and y is not None
     facts = [finding.unit] if finding.unit else []
@@ -167,11 +184,13 @@ def _finding(index: int, finding: Finding) -> str:
         facts.append(f"x {x:.2f} m, y {y:.2f} m")
     if t is not None:
         facts.append(f"at {t:.1f} s")
+    if elsewhere:
+        facts.append(f"in the run \u201c{elsewhere.title}\u201d")
     look = "failure" if finding.severity == FAILURE else "warning"
     details = "".join(f"<span>{_text(fact)}</span>" for fact in facts)
     cure = f"<p><b>Cure:</b> {_with_code(finding.cure)}</p>" if finding.cure else ""
     button = ""
-    if placed or t is not None:
+    if placed or t is not None or elsewhere:
         button = f'<button class="scripted" aria-label="Show finding {index + 1}">Show</button>'
     return (
         f'<li class="finding {look}" data-finding="{index}"><span class="number">{index + 1}</span>'
@@ -188,17 +207,27 @@ def _table(table: Table, scenes: Sequence[Scene]) -> str:
         if not QUANTITY.fullmatch(cell)
     }
 
+    labels = dict(enumerate(table.header))
+
+    def cell(tag: str, column: int, text: str) -> str:
+        look, shown = "words" if column in worded else "quantity", _text(text)
+        if LONG_WORD.search(text):
+            look += " checksum" if CHECKSUM.fullmatch(text) else " long"
+            shown = shown.replace("/", "/<wbr>")
+        label = f' data-label="{_text(labels.get(column, ""))}"' if is_stacked else ""
+        return f'<{tag} class="{look}"{label}>{shown}</{tag}>'
+
     def cells(tag: str, row: Sequence[str]) -> str:
-        return "".join(
-            f'<{tag} class="{"words" if column in worded else "quantity"}">{_text(cell)}</{tag}>'
-            for column, cell in enumerate(row)
-        )
+        return "".join(cell(tag, column, text) for column, text in enumerate(row))
 
     links = {
         row: f'<button data-show-scene="{scene}">Replay</button>'
         for row, scene in enumerate(table.scenes)
         if scene is not None and 0 <= scene < len(scenes) and len(scenes) > 1
     }
+    # On a phone, long cells leave no room for columns: each row becomes a list.
+    columns = zip_longest(*table.rows, fillvalue="")
+    is_stacked = sum(max(map(len, column)) for column in columns) > WIDEST_ROW
     header = cells("th", table.header) + ('<td class="scripted link"></td>' if links else "")
     rows = "".join(
         f"<tr>{cells('td', row)}"
@@ -206,7 +235,8 @@ def _table(table: Table, scenes: Sequence[Scene]) -> str:
         for index, row in enumerate(table.rows)
     )
     return (
-        f'<section class="table"><h2>{_text(table.title)}</h2><div class="scroller"><table>'
+        f'<section class="table"><h2>{_text(table.title)}</h2><div class="scroller">'
+        f'<table class="{"stacked" if is_stacked else "columns"}">'
         f"<thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table></div>"
         f"{_note(table.note)}</section>"
     )

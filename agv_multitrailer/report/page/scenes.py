@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,8 +21,11 @@ from ...world.guide_line import guide_line_poses
 from ...world.site import read_site
 from .. import colours
 from .contents import Actor, FloorShape, Plot, Scene, Series
+from .looks import INNER_JOINT, unit_looks
+from .slopes import slopes_of
 
 MOST_TIMES, MOST_POSES = 2000, 30_000
+WANTED_DASHES = (4, 4)
 SQUARE = np.array([[0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]])
 
 
@@ -31,17 +36,23 @@ def scene_of(
     envelope: Sequence[Array] = (),
     note: str = "",
     most_times: int = MOST_TIMES,
+    *,
+    stop_envelope: Sequence[Array] = (),
+    fields: Sequence[FloorShape] = (),
+    shown_in: Sequence[int | None] = (),
 ) -> Scene:
     scenario, links, log = run.scenario, run.links, run.log.whole()
     log = log.thinned(math.ceil(len(log) / max(100, min(most_times, MOST_POSES // len(links)))))
-    site, tints = read_site(scenario), colours.of_units(len(links))
+    site, looks = read_site(scenario), unit_looks(links)
     actors = [
         Actor(
             link.name,
-            _shapes(link, tint),
+            _shapes(link, looks[link.unit].colour),
             np.column_stack([log[n][:, body] for n in ("x", "y", "yaw")]),
+            "" if link.is_drawbar else looks[link.unit].short_name,
+            looks[link.unit].colour,
         )
-        for body, (link, tint) in enumerate(zip(links, tints, strict=True))
+        for body, link in enumerate(links)
     ]
     return Scene(
         title=title,
@@ -55,6 +66,10 @@ def scene_of(
         map=site.map,
         keep_out=site.keep_out,
         note=note,
+        slopes=list(slopes_of(scenario.floor)),
+        stop_envelope=stop_envelope,
+        fields=fields,
+        shown_in=shown_in,
     )
 
 
@@ -89,22 +104,27 @@ def _zone_shape(zone: Zone) -> FloorShape:
 
 
 def _plots(run: RunView, log: Log) -> list[Plot]:
-    links, safety, tints = run.links, run.scenario.safety, colours.of_units(len(run.links))
+    links, safety, looks = run.links, run.scenario.safety, unit_looks(run.links)
+
+    def curve(name: str, values: Array, link: Link) -> Series:
+        return Series(name, values, looks[link.unit].colour, looks[link.unit].dashes)
 
     def by_unit(values: Array) -> list[Series]:
         return [
-            Series(link.name, values[:, body], tints[body])
+            curve(link.name, values[:, body], link)
             for body, link in enumerate(links)
             if not link.is_drawbar
         ]
 
     def by_joint(values: Array) -> list[Series]:
-        return [
-            Series(link.joint_name, values[:, i], tints[i + 1]) for i, link in enumerate(links[1:])
-        ]
+        curves = []
+        for joint, (ahead, link) in enumerate(pairwise(links)):
+            series = curve(link.joint_name, values[:, joint], link)
+            curves.append(replace(series, dashes=INNER_JOINT) if ahead.is_drawbar else series)
+        return curves
 
-    speeds = [Series("wanted", log["speed_reference"], colours.GUIDE), by_unit(log["speed"])[0]]
-    plots = [Plot("Speed", "m/s", speeds)]
+    wanted = Series("wanted", log["speed_reference"], colours.GUIDE, WANTED_DASHES)
+    plots = [Plot("Speed", "m/s", [wanted, by_unit(log["speed"])[0]])]
     if np.isfinite(log["clearance"]).all():
         plots.append(
             Plot("Clearance", "m", by_unit(log["clearance"]), safety.clearance, "required")
@@ -121,6 +141,6 @@ def _plots(run: RunView, log: Log) -> list[Plot]:
         Plot("Skid margin", "", by_unit(log["skid_margin"]), safety.margin, "wanted"),
         Plot("Capsize margin", "", by_unit(log["capsize_margin"]), safety.margin, "wanted"),
         Plot(
-            "Distance from the line", "mm", [Series("sensor", 1000 * log["guide_error"], tints[0])]
+            "Distance from the line", "mm", [curve("sensor", 1000 * log["guide_error"], links[0])]
         ),
     ]

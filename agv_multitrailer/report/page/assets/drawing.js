@@ -30,6 +30,12 @@ function addLegendEntry(legend, look, name, colour = "") {
   return entry;
 }
 
+const pairsOf = (points) =>
+  Array.from({ length: points.length / 2 }, (_, i) => [points[2 * i], points[2 * i + 1]]);
+const meanOf = (pairs) =>
+  [0, 1].map((axis) => pairs.reduce((sum, pair) => sum + pair[axis], 0) / pairs.length);
+const distance = ([x1, y1], [x2, y2]) => Math.hypot(x2 - x1, y2 - y1);
+
 // SVG path data through x, y pairs, with a gap wherever one is not finite.
 function pathThrough(points, decimals) {
   const parts = [];

@@ -8,9 +8,12 @@ function startReport({ scenes, images }) {
   const plan = new Plan(byId("plan"));
   let plots = [];
   let laidOutWidth = null;
+  let onShow = null; // the scene's index
+  let restoreView = null;
   const replay = new Replay((moment) => {
     for (const follower of [plan, ...plots]) follower.moveTo(moment);
   });
+  const shown = new ShownFinding(scenes);
   const all = (selector) => document.querySelectorAll(selector);
   const planWidth = () => byId("plan").getBoundingClientRect().width;
 
@@ -21,15 +24,9 @@ function startReport({ scenes, images }) {
     replay.seek(replay.t);
   }
 
-  function markFinding(index, caption) {
-    for (const item of all(".finding")) {
-      item.classList.toggle("chosen", Number(item.dataset.finding) === index);
-    }
-    byId("chosen-finding").textContent = caption;
-  }
-
   function showScene(index) {
     const scene = unpackScene(scenes[index], images);
+    onShow = index;
     for (const part of all("[data-scene]")) {
       part.classList.toggle("other-scene", Number(part.dataset.scene) !== index);
     }
@@ -41,7 +38,7 @@ function startReport({ scenes, images }) {
       byId("scene").selectedIndex = index;
       byId("plots-scene").textContent = scene.title;
     }
-    markFinding(null, "");
+    shown.clear();
     byId("plots").replaceChildren();
     byId("plots-section").hidden = !scene.plots.length;
     plots = scene.plots.map(
@@ -52,38 +49,56 @@ function startReport({ scenes, images }) {
     layOut();
   }
 
-  function showFinding(index) {
-    const finding = plan.scene.findings[index];
-    if (finding.t === null && !hasPlace(finding)) return;
+  function showFinding(home, index) {
+    const { t, shownIn } = scenes[home].findings[index];
+    if (t === null && !hasPlace(scenes[home].findings[index]) && shownIn === home) return;
+    if (shownIn !== onShow) showScene(shownIn);
+    byId("follow").checked = false;
     replay.pause();
-    if (finding.t !== null) replay.seek(finding.t);
-    plan.choose(index);
-    markFinding(index, `${index + 1}. ${finding.text}`);
-    byId("plan-and-replay").scrollIntoView({ block: "nearest" });
+    if (t !== null) replay.seek(t);
+    plan.closeInOn(findingInItsReplay(scenes, home, index));
+    shown.mark(home, index);
+    byId("plan").focus({ preventScroll: true });
+    byId("plan-and-replay").scrollIntoView();
+  }
+
+  function backToList() {
+    const { home, item } = shown;
+    if (home !== onShow) showScene(home);
+    plan.reset();
+    item.scrollIntoView({ block: "center" });
+    item.querySelector("button").focus({ preventScroll: true });
   }
 
   document.addEventListener("click", ({ target }) => {
     const finding = target.closest("[data-finding]");
     const link = target.closest("[data-show-scene]");
     const copyingText = target.closest(".finding div") && !getSelection().isCollapsed;
-    if (finding && !copyingText) showFinding(Number(finding.dataset.finding));
+    if (finding && !copyingText) showFinding(onShow, Number(finding.dataset.finding));
     if (link) {
       showScene(Number(link.dataset.showScene));
       byId("plan-section").scrollIntoView();
     }
   });
   byId("scene")?.addEventListener("change", ({ target }) => showScene(target.selectedIndex));
+  byId("leave-finding").addEventListener("click", () => plan.reset());
+  byId("back-to-list").addEventListener("click", backToList);
   byId("follow").addEventListener("change", () => replay.seek(replay.t));
   attachGestures(byId("plan"), plan);
   showScene(0);
 
   // Only the width counts: a phone's height changes as it scrolls.
-  addEventListener("resize", () => planWidth() !== laidOutWidth && layOut());
+  addEventListener("resize", () => !restoreView && planWidth() !== laidOutWidth && layOut());
   addEventListener("beforeprint", () => {
+    restoreView ??= plan.showWholeForNow();
     plan.layOut(ON_A4.planWidth, ON_A4.tallestPlan);
     for (const plot of plots) plot.layOut(ON_A4.plotWidth);
   });
-  addEventListener("afterprint", layOut);
+  addEventListener("afterprint", () => {
+    restoreView?.();
+    restoreView = null;
+    layOut();
+  });
 }
 
 const report = JSON.parse(byId("data").textContent);

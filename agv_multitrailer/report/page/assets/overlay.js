@@ -1,12 +1,10 @@
-// What keeps its size on the plan at any zoom: labels, axes, the scale bar and the pins.
+// What keeps its size on the plan at any zoom: the floor's labels, axes, the scale bar and the pins.
 
 const AXIS_BAND = 22; // pixels
 const PIN_RADIUS = 11;
-const PIN_SPACING = 2 * PIN_RADIUS + 3;
+const PIN_SIZE = [2 * PIN_RADIUS, 2 * PIN_RADIUS];
 
-// Returns points along the labels, for the pins to keep clear of.
-function drawFloorLabels(layer, scene, view) {
-  const taken = [];
+function drawFloorLabels(layer, scene, view, room) {
   for (const { label, points } of scene.floor) {
     const ranges = rangesOf(points);
     if (!label || ranges.x.empty) continue;
@@ -14,18 +12,12 @@ function drawFloorLabels(layer, scene, view) {
     const [left, top] = view.clamped(view.toPixel(ranges.x.low, ranges.y.high));
     const [right, bottom] = view.clamped(view.toPixel(ranges.x.high, ranges.y.low));
     const text = shorten(label, 32);
-    const [x, y, half] = [
-      (left + right) / 2,
-      bottom - top > 40 || top < 16 ? top + 10 : top - 8,
-      (text.length * LETTER_WIDTH) / 2,
-    ];
-    const collides = (other) =>
-      Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 14;
-    if (left === right || top === bottom || taken.some(collides)) continue;
-    taken.push({ x, y, half });
-    addSvg(layer, "text", { class: "floor-label", x, y }, text);
+    const [x, y] = [(left + right) / 2, bottom - top > 40 || top < 16 ? top + 10 : top - 8];
+    if (left === right || top === bottom) continue;
+    const places = [0, -18, -36].map((shift) => [x, y + shift]);
+    const place = room.take([text.length * LETTER_WIDTH, 12], places);
+    if (place) addSvg(layer, "text", { class: "floor-label", x, y: place[1] }, text);
   }
-  return taken.flatMap(({ x, y, half }) => [-1, -0.5, 0, 0.5, 1].map((end) => [x + end * half, y]));
 }
 
 function drawAxes(layer, grid, scene, view) {
@@ -64,49 +56,39 @@ function drawAxes(layer, grid, scene, view) {
   alongSide(22, "y (m)", "axis");
 }
 
-function drawScaleBar(layer, view) {
+function drawScaleBar(layer, view, room) {
   const metres = niceStep(45 / view.scale);
   const length = metres * view.scale;
-  const corner = `translate(${AXIS_BAND + 16} ${view.height - AXIS_BAND - 14})`;
-  const bar = addSvg(layer, "g", { id: "scale-bar", transform: corner });
+  const [x, y] = [AXIS_BAND + 16, view.height - AXIS_BAND - 14];
+  room.block([length + 16, 26], [x + length / 2, y - 7]);
+  const bar = addSvg(layer, "g", { id: "scale-bar", transform: `translate(${x} ${y})` });
   addSvg(bar, "rect", { x: -8, y: -20, width: length + 16, height: 26, rx: 4 });
   addSvg(bar, "path", { d: `M0 -5V0H${length}V-5` });
   addSvg(bar, "text", { x: length / 2, y: -6 }, `${Number(metres.toPrecision(1))} m`);
 }
 
 // Heads stand off their spots, so as to hide neither the trouble nor each other.
-function freePlaceNear([x, y], taken, view) {
-  const isFree = ([px, py]) =>
-    taken.every(([ox, oy]) => Math.hypot(px - ox, py - oy) > PIN_SPACING - 1);
-  for (let ring = 1; ring <= 12; ring++) {
-    for (let slot = 0; slot < 6 * ring; slot++) {
-      const [angle, distance] = [0.5 + (slot * Math.PI) / (3 * ring), ring * PIN_SPACING];
-      const place = [x + distance * Math.sin(angle), y - distance * Math.cos(angle)];
-      if (view.shows(place, PIN_RADIUS + 2) && isFree(place)) return place;
-    }
-  }
-  return [x, y];
-}
-
-function drawPins(layer, scene, view, chosen, labelled) {
-  const pins = scene.findings
-    .map((finding, index) => ({ finding, index, spot: view.toPixel(finding.x, finding.y) }))
-    .filter(({ finding, spot }) => hasPlace(finding) && view.shows(spot));
-  const taken = [...labelled, ...pins.map(({ spot }) => spot)];
+// `chosen` may be a finding of another scene's list, which has no number here.
+function drawPins(layer, scene, view, room, chosen) {
+  const pins = [...new Set([...scene.findings, chosen])]
+    .filter((finding) => finding && hasPlace(finding))
+    .map((finding) => ({ finding, spot: view.toPixel(finding.x, finding.y) }))
+    .filter(({ spot }) => view.shows(spot));
+  for (const { spot } of pins) room.block([8, 8], spot);
   const leaders = addSvg(layer, "g");
-  for (const { finding, index, spot } of pins) {
-    const head = freePlaceNear(spot, taken, view);
-    taken.push(head);
+  for (const { finding, spot } of pins) {
+    const head = room.take(PIN_SIZE, placesAround(spot, 2 * PIN_RADIUS + 5, 12)) ?? spot;
     const look = finding.severity === "failure" ? "failure" : "warning";
+    const index = scene.findings.indexOf(finding);
     addSvg(leaders, "path", { class: `leader ${look}`, d: `M${spot}L${head}` });
     addSvg(leaders, "circle", { class: `spot ${look}`, cx: spot[0], cy: spot[1], r: 3.5 });
     const pin = addSvg(layer, "g", {
-      class: `pin ${look} ${index === chosen ? "chosen" : ""}`,
+      class: `pin ${look} ${finding === chosen ? "chosen" : ""}`,
       transform: `translate(${head})`,
-      "data-finding": index,
     });
+    if (index >= 0) pin.dataset.finding = index;
     addSvg(pin, "title", {}, finding.text);
     addSvg(pin, "circle", { r: PIN_RADIUS });
-    addSvg(pin, "text", {}, index + 1);
+    addSvg(pin, "text", {}, index >= 0 ? index + 1 : "!");
   }
 }

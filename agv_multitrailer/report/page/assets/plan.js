@@ -2,7 +2,7 @@
 
 const SURROUNDINGS = 1.5; // m around the drive, at the least
 const LARGEST_SCALE = 2000; // pixels a metre
-const MOST_FLOOR_ENTRIES = 8;
+const CLOSE_UP = { least: 3, most: 20, beyondUnit: 0.6 }; // m from a finding to the view's edge
 
 const placement = ([x, y, yaw]) => `translate(${x} ${y}) rotate(${(yaw * 180) / Math.PI})`;
 
@@ -46,6 +46,7 @@ class Plan {
     this.floor = addSvg(svg, "g", { id: "floor" });
     this.grid = addSvg(svg, "path", { class: "grid" });
     this.train = addSvg(svg, "g", { id: "train" });
+    this.names = new UnitNames(addSvg(svg, "g", { id: "names" }));
     this.overlay = addSvg(svg, "g");
   }
 
@@ -54,6 +55,8 @@ class Plan {
     this.driven = drivenRanges(scene);
     this.chosen = null;
     this.moved = false;
+    this.poses = [];
+    this.names.show(scene.actors);
     this.drawFloor();
     this.drawTrain();
     drawPlanLegend(byId("legend"), scene);
@@ -76,9 +79,25 @@ class Plan {
     if (scene.map) addGrid("map", scene.map);
     if (scene.keepOut) addGrid("keep-out", scene.keepOut);
     for (const shape of scene.floor) addShape(floor, shape, "zone", shape.label);
-    const rings = scene.envelope.map((ring) => closedPath(ring)).join("");
+    for (const { points } of scene.slopes) {
+      if (points) addSvg(floor, "path", { class: "flank", d: closedPath(points) });
+    }
+    const rings = scene.envelope.map(closedPath).join("");
+    if (scene.stopEnvelope.length) this.drawStopEnvelope(rings);
     addSvg(floor, "path", { id: "envelope", d: rings });
     addSvg(floor, "path", { id: "guide-line", d: pathThrough(scene.guideLine, 3) });
+    for (const field of scene.fields) addShape(floor, field, "field", field.label);
+  }
+
+  // Filled only outside the driving envelope, so that the two colours do not mix.
+  drawStopEnvelope(drivingRings) {
+    const { x, y } = this.driven;
+    const all = `M${x.low - 1} ${y.low - 1}H${x.high + 1}V${y.high + 1}H${x.low - 1}Z`;
+    const clip = addSvg(this.floor, "clipPath", { id: "not-driven" });
+    addSvg(clip, "path", { d: all + drivingRings, "clip-rule": "evenodd" });
+    const d = this.scene.stopEnvelope.map(closedPath).join("");
+    addSvg(this.floor, "path", { id: "stop-envelope", d, "clip-path": "url(#not-driven)" });
+    addSvg(this.floor, "path", { id: "stop-outline", d });
   }
 
   drawTrain() {
@@ -91,13 +110,16 @@ class Plan {
   }
 
   moveTo(moment) {
-    this.scene.actors.forEach((actor, index) => {
+    this.poses = this.scene.actors.map((actor, index) => {
       const pose = poseAt(actor, moment);
       const known = pose.every(Number.isFinite);
       this.bodies[index].setAttribute("visibility", known ? "visible" : "hidden");
       if (known) this.bodies[index].setAttribute("transform", placement(pose));
-      if (known && index === 0 && byId("follow").checked) this.centreOn(pose[0], pose[1]);
+      return known ? pose : null;
     });
+    const [lead] = this.poses;
+    if (lead && byId("follow").checked) this.centreOn(lead[0], lead[1]);
+    else this.drawNames();
   }
 
   layOut(width, tallest) {
@@ -111,6 +133,17 @@ class Plan {
     this.svg.setAttribute("viewBox", `0 0 ${view.width} ${view.height}`);
     if (!this.moved) Object.assign(view, this.fitted);
     this.redraw();
+  }
+
+  // Paper gets the whole plan. Returns what puts the reader's view back.
+  showWholeForNow() {
+    const { moved, view } = this;
+    const { centre, scale } = view;
+    this.moved = false;
+    return () => {
+      this.moved = moved;
+      Object.assign(view, { centre, scale });
+    };
   }
 
   reset() {
@@ -138,13 +171,27 @@ class Plan {
     this.redraw();
   }
 
-  choose(index) {
-    const finding = this.scene.findings[index];
-    const outOfSight =
-      hasPlace(finding) && !this.view.shows(this.view.toPixel(finding.x, finding.y));
-    this.chosen = index;
-    if (outOfSight) this.centreOn(finding.x, finding.y);
-    else this.redraw();
+  // Centres on a finding, or on its unit if it has only a time. The replay must be at that time.
+  closeInOn(finding) {
+    const { view, scene, poses } = this;
+    this.chosen = finding;
+    const named = scene.actors.findIndex(({ name }) => name === finding.unit);
+    const index = hasPlace(finding) ? named : Math.max(named, 0);
+    const pose = finding.t === null ? null : poses[index];
+    const corners = pose
+      ? scene.actors[index].shapes.flatMap(({ points }) => pairsOf(points))
+      : [];
+    const centre = hasPlace(finding) ? [finding.x, finding.y] : pose?.slice(0, 2);
+    if (!centre) return this.reset();
+    const reaches = corners.map((corner) => distance(onFloor(pose, corner), centre));
+    const reach = Math.max(0, ...reaches) + CLOSE_UP.beyondUnit;
+    const radius = clamp(reach, CLOSE_UP.least, CLOSE_UP.most);
+    view.scale = (Math.min(view.width, view.height) - AXIS_BAND) / (2 * radius);
+    this.centreOn(...centre);
+  }
+
+  drawNames() {
+    if (this.room) this.names.draw(this.poses, this.view, this.room.copy(), this.chosen?.unit);
   }
 
   redraw() {
@@ -159,10 +206,18 @@ class Plan {
     );
     this.floor.classList.toggle("magnified", finest * view.scale >= 1.5);
     overlay.replaceChildren();
-    const labelled = drawFloorLabels(overlay, scene, view);
+    const room = (this.room = new Room(view));
     drawAxes(overlay, this.grid, scene, view);
-    drawScaleBar(overlay, view);
-    drawPins(overlay, scene, view, this.chosen, labelled);
+    drawScaleBar(overlay, view, room);
+    const labels = addSvg(overlay, "g"); // under the pins and their leaders
+    drawFloorTilt(labels, scene, view, room);
+    drawPins(overlay, scene, view, room, this.chosen);
+    const { chosen } = this; // no label is to hide the trouble on show
+    if (chosen && hasPlace(chosen)) room.block([50, 50], view.toPixel(chosen.x, chosen.y));
+    drawFieldLabels(labels, scene, view, room);
+    drawRampLabels(labels, scene, view, room);
+    drawFloorLabels(labels, scene, view, room);
+    this.drawNames();
   }
 }
 
@@ -174,26 +229,4 @@ function closedPath(points) {
 function addShape(parent, { points, colour }, look, name) {
   const path = addSvg(parent, "path", { class: look, d: closedPath(points), color: colour });
   if (name) addSvg(path, "title", {}, name);
-}
-
-function drawPlanLegend(legend, { actors, guideLine, envelope, map, keepOut, floor, findings }) {
-  const pinned = findings.filter(hasPlace);
-  const entries = [
-    [actors.length, "train", "Train", actors[0]?.shapes[0]?.colour],
-    [guideLine.length, "guide-line", "Guide line"],
-    [envelope.length, "envelope", "Swept envelope"],
-    [map?.hasOccupied, "occupied", "Obstacle"],
-    [map?.hasBetween, "between", "Possible obstacle"],
-    [map?.hasUnknown, "unknown", "Unknown"],
-    [keepOut?.hasOccupied || keepOut?.hasBetween, "keep-out", "Keep-out"],
-    [pinned.some(({ severity }) => severity === "failure"), "dot failure", "Failure"],
-    [pinned.some(({ severity }) => severity !== "failure"), "dot warning", "Warning"],
-  ];
-  legend.replaceChildren();
-  for (const [present, ...entry] of entries) if (present) addLegendEntry(legend, ...entry);
-  const zones = new Map(
-    floor.filter(({ label }) => label).map(({ label, colour }) => [label, colour]),
-  );
-  if (zones.size > MOST_FLOOR_ENTRIES) return;
-  for (const [label, colour] of zones) addLegendEntry(legend, "zone", shorten(label, 48), colour);
 }

@@ -24,11 +24,29 @@ function reading(value) {
   return Number(text) === 0 ? "0" : text;
 }
 
+// Of many curves, those that stand out: the first, the last, the lowest and the highest.
+function leadingCurves(series) {
+  if (series.length <= MOST_SERIES_IN_OPEN_LEGEND) return new Set(series.keys());
+  const ranges = series.map(({ values }) => {
+    const range = new Range();
+    for (const value of values) range.include(value);
+    return range;
+  });
+  const [lows, highs] = [ranges.map(({ low }) => low), ranges.map(({ high }) => high)];
+  const extremes = [lows.indexOf(Math.min(...lows)), highs.indexOf(Math.max(...highs))];
+  return new Set([0, series.length - 1, ...extremes]);
+}
+
+const strokeOf = ({ colour, dashes }) => ({ stroke: colour, "stroke-dasharray": dashes || "none" });
+
 class TimePlot {
+  picked = null; // the curve that a click on the legend singles out
+
   constructor(parent, plot, times, seek) {
     this.plot = plot;
     this.times = times;
     this.ticks = valueTicks(plot);
+    this.leading = leadingCurves(plot.series);
     const figure = addHtml(parent, "figure", "plot");
     const caption = addHtml(figure, "figcaption", "", plot.title);
     if (plot.unit) addHtml(caption, "span", "unit", ` (${plot.unit})`);
@@ -46,26 +64,41 @@ class TimePlot {
     const { series, limit, limitName, unit } = this.plot;
     const legend = addHtml(figure, "ul", "legend");
     let list = legend;
-    if (series.length > MOST_SERIES_IN_OPEN_LEGEND) {
-      const [first, last] = [series[0], series.at(-1)].map(({ name }) => shorten(name, 24));
+    if (series.length > this.leading.size) {
       const fold = addHtml(figure, "details");
-      addHtml(fold, "summary", "", `${series.length} curves, from ${first} to ${last}`);
+      const others = `${series.length - this.leading.size} more, drawn faintly`;
+      addHtml(fold, "summary", "", `The first, last, lowest and highest are named; ${others}`);
       list = addHtml(fold, "ul", "legend");
     }
-    this.readings = series.map(({ name, colour }, index) => {
-      const entry = addLegendEntry(list, "line", name, colour);
-      entry.addEventListener("pointerenter", () => this.singleOut(index));
-      entry.addEventListener("pointerleave", () => this.singleOut(null));
-      return addHtml(entry, "span", "reading");
-    });
+    this.keys = series.map((one, index) =>
+      this.addKey(this.leading.has(index) ? legend : list, one, index),
+    );
+    this.readings = this.keys.map((key) => addHtml(key, "span", "reading"));
     if (limit === null) return;
     const level = `${Number(limit.toPrecision(4))} ${unit}`;
     addLegendEntry(legend, "limit", `${limitName || "Limit"}: ${level}`);
   }
 
+  addKey(list, series, index) {
+    const key = addHtml(addHtml(list, "li"), "button", "key");
+    const sample = addSvg(key, "svg", { viewBox: "0 0 32 8", "aria-hidden": true });
+    addSvg(sample, "path", { d: "M0 4H32", ...strokeOf(series) });
+    addHtml(key, "span", "", series.name);
+    key.setAttribute("aria-pressed", false);
+    key.addEventListener("pointerenter", () => this.singleOut(index));
+    key.addEventListener("pointerleave", () => this.singleOut(this.picked));
+    key.addEventListener("click", () => {
+      this.picked = this.picked === index ? null : index;
+      this.keys.forEach((one, place) => one.setAttribute("aria-pressed", place === this.picked));
+      this.singleOut(this.picked);
+    });
+    return key;
+  }
+
   singleOut(chosen) {
     this.curves.forEach((curve, index) => {
       curve.classList.toggle("faded", chosen !== null && index !== chosen);
+      curve.classList.toggle("minor", index !== chosen && !this.leading.has(index));
     });
   }
 
@@ -98,14 +131,16 @@ class TimePlot {
       addSvg(svg, "text", { class: "axis", x, y: bottom + 12 }, label);
     }
     addSvg(svg, "text", { class: "axis", x: (left + right) / 2, y: bottom + 26 }, "Time (s)");
-    this.curves = plot.series.map(({ values, colour }) => {
-      const points = [];
-      times.forEach((t, index) => points.push(this.xOf(t), yOf(values[index])));
-      const look = times.length > 1 ? "curve" : "curve lone";
-      return addSvg(svg, "path", { class: look, stroke: colour, d: pathThrough(points, 1) });
-    });
     if (plot.limit !== null)
       addSvg(svg, "path", { class: "limit", d: `M${left} ${yOf(plot.limit)}H${right}` });
+    this.curves = plot.series.map((series) => {
+      const points = [];
+      times.forEach((t, index) => points.push(this.xOf(t), yOf(series.values[index])));
+      const look = times.length > 1 ? "curve" : "curve lone";
+      return addSvg(svg, "path", { class: look, ...strokeOf(series), d: pathThrough(points, 1) });
+    });
+    for (const index of this.leading) svg.append(this.curves[index]); // over the faint ones
+    this.singleOut(this.picked);
   }
 
   moveTo(moment) {

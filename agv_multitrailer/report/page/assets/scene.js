@@ -1,4 +1,4 @@
-// Unpacks what page_data.py packed. Places are in metres from the scene's `origin`.
+// Unpacks what data.py packed. Places are in metres from the scene's `origin`.
 
 function unpack(text, ArrayType = Float32Array) {
   const binary = atob(text);
@@ -14,12 +14,16 @@ function unpackScene(packed, images) {
     ...packed,
     times: unpack(packed.times, Float64Array),
     actors: packed.actors.map((actor) => ({
-      name: actor.name,
+      ...actor,
+      colour: actor.colour ?? actor.shapes[0]?.colour,
       shapes: actor.shapes.map(shape),
       poses: unpack(actor.poses),
     })),
     guideLine: unpack(packed.guideLine),
     envelope: packed.envelope.map((ring) => unpack(ring)),
+    stopEnvelope: packed.stopEnvelope.map((ring) => unpack(ring)),
+    fields: packed.fields.map(shape),
+    slopes: packed.slopes.map((slope) => (slope.points ? shape(slope) : slope)),
     floor: packed.floor.map(shape),
     map: grid(packed.map),
     keepOut: grid(packed.keepOut),
@@ -52,6 +56,12 @@ function valueAt(values, { index, share }, columns = 1, column = 0) {
 
 const poseAt = (actor, moment) => [0, 1, 2].map((part) => valueAt(actor.poses, moment, 3, part));
 
+// A point of an actor's own frame, on the floor.
+function onFloor([x, y, yaw], [along, across]) {
+  const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
+  return [x + along * cos - across * sin, y + along * sin + across * cos];
+}
+
 // Where the train went; the guide line counts only if there is nothing else.
 function drivenRanges(scene) {
   const [x, y] = [new Range(), new Range()];
@@ -67,6 +77,7 @@ function drivenRanges(scene) {
       y.include(poses[i + 1], reach.high);
     }
   }
-  for (const ring of scene.envelope) rangesOf(ring, x, y);
+  for (const ring of [...scene.envelope, ...scene.stopEnvelope]) rangesOf(ring, x, y);
+  for (const { points } of scene.fields) rangesOf(points, x, y);
   return x.empty ? rangesOf(scene.guideLine) : { x, y };
 }

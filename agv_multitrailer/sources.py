@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import hashlib
 from pathlib import Path
+from xml.etree import ElementTree
+
+from .resources import share_folder
 
 ROOT = Path(__file__).parent
 
@@ -16,3 +19,9 @@ def source_digest(*names: str, root: Path = ROOT) -> str:
         for file in sorted(path.rglob("*.py")) if path.is_dir() else [path]:
             digest.update(f"{file.relative_to(root).as_posix()}\0".encode() + file.read_bytes())
     return digest.hexdigest()
+
+
+def version() -> str:
+    """The package's number, and a digest that tells apart two builds that share one."""
+    number = ElementTree.parse(share_folder() / "package.xml").findtext("version")
+    return f"{number}, source {source_digest('.')[:12]}"

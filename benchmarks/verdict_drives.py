@@ -14,7 +14,8 @@ import numpy as np
 from gentle_drives import Array
 
 from agv_multitrailer.control.command import Command
-from agv_multitrailer.control.sampled_line import drivable, posted_limits, sampled_line_of
+from agv_multitrailer.control.sampled_line import sampled_line_of
+from agv_multitrailer.control.speed_limits import drivable, posted_limits
 from agv_multitrailer.scenario.schema.root import MAX_STEPS, Scenario, Sensors
 from agv_multitrailer.scenario.schema.schedule import highest, lowest
 from agv_multitrailer.scenario.turning import train_length

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -62,7 +62,14 @@ def swept_area(links: list[Link], log: Log) -> Area:
         if shape.kind != "bar"
         for piece in _swept_pieces(log, body, link, shape)
     ]
-    area = shapely.union_all(shapely.make_valid(shapely.simplify(pieces, TOLERANCE)))
+    return _tidy(shapely.union_all(shapely.make_valid(shapely.simplify(pieces, TOLERANCE))))
+
+
+def united(areas: Iterable[Area]) -> Area:
+    return _tidy(shapely.union_all([*areas]))
+
+
+def _tidy(area: Area) -> Area:
     parts = [part for part in shapely.get_parts(area) if isinstance(part, shapely.Polygon)]
     return shapely.union_all([*map(_without_slivers, parts)]).simplify(TOLERANCE)
 
@@ -78,16 +85,16 @@ def _swept_pieces(log: Log, body: int, link: Link, shape: Rectangle) -> Iterator
     quarter = np.cumsum(abs(np.diff(yaw))) // (math.pi / 2)
     manner = np.where(forward, 1, np.where(backward, 2, 0))
     ends = np.flatnonzero(np.diff(manner + 3 * quarter, prepend=-1, append=-1))
-    yield from _polygons(corners[[0, *ends]])
+    yield from polygons(corners[[0, *ends]])
     sides = on_floor(log, body, side_points(link, shape).ravel(), shape.height)
     for first, last in pairwise(ends):
         if manner[first]:
             tracks = sides[first : last + 1].T
-            yield from _polygons(np.hstack([tracks[::2], tracks[1::2, ::-1]]))
+            yield from polygons(np.hstack([tracks[::2], tracks[1::2, ::-1]]))
         else:
             for slice_ in range(0, sides.shape[1] - 2, 2):
                 part = sides[first : last + 1, slice_ : slice_ + 4]
-                yield from shapely.convex_hull(_polygons(np.hstack([part[:-1], part[1:]])))
+                yield from shapely.convex_hull(polygons(np.hstack([part[:-1], part[1:]])))
 
 
 def _without_standing(log: Log, body: int, shape: Rectangle) -> Log:
@@ -98,7 +105,7 @@ def _without_standing(log: Log, body: int, shape: Rectangle) -> Log:
     return log if len(firsts) == len(log) else Log(log.rows[np.union1d(firsts, [len(log) - 1])])
 
 
-def _polygons(points: Places) -> Any:
+def polygons(points: Places) -> Any:
     return shapely.polygons(np.stack([points.real, points.imag], axis=-1))
 
 

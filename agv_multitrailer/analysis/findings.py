@@ -18,6 +18,7 @@ class Finding:
     t: float | None = None
     x: float | None = None
     y: float | None = None
+    drive: str | None = None  # the load case or lap in which it happens, and whose clock `t` is
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:

@@ -6,11 +6,11 @@ import math
 from dataclasses import replace
 
 from ..extras import missing_extra
+from ..scenario.guide_line import build_guide_line
 from ..scenario.schema.root import MAX_STEPS, Scenario, wanted_speed
 from ..scenario.schema.schedule import only_reverses
 from ..simulation.engine import Engine
 from ..simulation.rows import Array
-from ..world.guide_line import build_guide_line
 
 STEP, SPEED = 0.1, 1.0  # s, m/s
 LONGEST = 2000.0  # m

@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import math
 import sys
-import time
 from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..extras import missing_extra
 from ..output.folder import Folder, run_folder
 from ..output.names import DXF, GEOJSON, REPORT, SAFE_SPEED, SUMMARY
 from ..scenario.input_files import input_files
-from ..scenario.load import load_scenario
+from ..scenario.load import load_scenario, scenario_file
 from ..scenario.schema.root import Scenario
+from ..scenario.schema.schedule import Safe
 from . import status
-from .progress import QUIET_START
+from .progress import progress_in_shares
 from .run import drive_into_folder, title_of, write_report
+
+if TYPE_CHECKING:
+    from ..analysis.check.full_check import Check
 
 
 def check(given: Namespace) -> int:
@@ -25,32 +30,48 @@ def check(given: Namespace) -> int:
         raise InputError(problem)
     inputs = input_files(scenario, given.scenario)
     with run_folder(given.out, given.force, inputs, REPORT, GEOJSON, DXF, SAFE_SPEED) as folder:
-        return _check(f"Route check: {title_of(given.scenario)}", scenario, folder)
+        return _check(given, scenario, folder)
 
 
-def _check(title: str, scenario: Scenario, folder: Folder) -> int:
+def _check(given: Namespace, scenario: Scenario, folder: Folder) -> int:
     # Slow to import, so only once the input has passed.
-    from ..analysis.check.verdict import as_checked, check_drive, check_summary
-    from ..report import exports
-    from ..report.check_report import check_contents, check_text
+    from ..analysis.check.summary import check_summary
+    from ..report.check import exports
+    from ..report.check.contents import check_contents, check_text
+    from ..report.check.tables import inputs_table
 
-    began = time.monotonic()
-    drive = drive_into_folder(as_checked(scenario), folder, log_cells=math.inf)
-    if drive.outcome == "interrupted":
-        raise KeyboardInterrupt
-
-    def note(stage: str) -> None:
-        if (taken := time.monotonic() - began) > 3 * QUIET_START:
-            print(f"{stage}, after {taken:.0f} s", file=sys.stderr)
-
-    found = check_drive(drive, note)
-    summary = check_summary(found, drive.finish().summary)
-    contents = check_contents(title, found, summary)
+    files = [scenario_file(given.scenario), *map(Path, input_files(scenario))]
+    inputs = inputs_table([(title_of(str(file)), file) for file in files], given.set)
+    found = _find(scenario, folder)
+    summary = check_summary(found)
+    contents = check_contents(f"Route check: {title_of(given.scenario)}", found, summary, inputs)
     folder.write_json(SUMMARY, summary)
     folder.write(GEOJSON, exports.geojson_text(found))
     folder.write(SAFE_SPEED, exports.safe_speed_lines(found))
     if not (problem := missing_extra("ezdxf", DXF)):
         folder.write(DXF, exports.dxf_text(found))
-    report = write_report(contents, folder)
-    print("\n".join(filter(None, [check_text(contents) + "\n", problem, f"report: {report}"])))
-    return status.COMPLETED if found.passes else status.FAILED
+    text, report = check_text(contents, found, summary), write_report(contents, folder)
+    print("\n".join(filter(None, [text + "\n", problem, f"report: {report}"])))
+    return status.COMPLETED if found.judgement.passes else status.FAILED
+
+
+def _find(scenario: Scenario, folder: Folder) -> Check:
+    from ..analysis.check.estimate import plain_python_seconds
+    from ..analysis.check.full_check import full_check
+    from ..analysis.check.verdict import as_checked, judge
+    from ..analysis.safety.evidence import part_of
+    from ..analysis.safety.safe_speed import safe_speed
+    from ..kernels import COMPILED
+
+    if not COMPILED:
+        minutes = math.ceil(plain_python_seconds(scenario) / 60)
+        print(f"without numba, this check takes roughly {minutes} min", file=sys.stderr)
+    with progress_in_shares("finding the safe speed") as tick:
+        safe = safe_speed(scenario, tick)
+    limits = safe.speeds if isinstance(scenario.speed, Safe) else None
+    run = drive_into_folder(as_checked(scenario), folder, limits, log_cells=math.inf)
+    if run.outcome == "interrupted":
+        raise KeyboardInterrupt
+    with progress_in_shares("trying loads and stops") as tick:
+        judgement = judge(scenario, safe, run, part_of(tick, 0, 0.4))
+        return full_check(judgement, safe, part_of(tick, 0.4, 1))

@@ -21,7 +21,7 @@ from ..scenario.input_files import input_files
 from ..scenario.schema.root import Scenario
 from . import status
 from .nodes import ros_environment, run_nodes
-from .run import conclude, drive_into_folder
+from .run import conclude, drive_into_folder, find_speed_limits
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +40,8 @@ def demo(arguments: Sequence[str]) -> int:
         print(f"{problem}\nrunning the same scenario without ROS")
         for warning in warnings_for(plan.scenario):
             logger.warning(warning)
-        summary = drive_into_folder(plan.scenario, folder).finish().summary
+        limits = find_speed_limits(plan.scenario)
+        summary = drive_into_folder(plan.scenario, folder, limits).finish().summary
         exit_status = conclude(summary, out)
         _plot(plan.scenario, summary, folder, is_current=lambda: True)
         return exit_status

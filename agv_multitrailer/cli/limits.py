@@ -47,9 +47,9 @@ def limits(given: Namespace) -> int:
 def _find(scenario: Scenario, radii: list[float], deck_friction: float) -> dict[str, Any]:
     from ..analysis.limits import search  # slow, so only once the input has passed
     from ..analysis.safety import snaking
-    from ..analysis.safety.load_cases import load_cases
+    from ..analysis.safety.steady_trains import steady_trains
 
-    cases, onset = load_cases(scenario), snaking.snaking_onset(scenario)
+    cases, onset = steady_trains(scenario), snaking.snaking_onset(scenario)
     tightest = search.tightest_curve(cases)
     radii = radii or search.default_radii(tightest["radius"] or tightest["geometric"])
     jobs = [

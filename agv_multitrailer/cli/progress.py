@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
@@ -15,10 +15,11 @@ Result = TypeVar("Result")
 QUIET_START = 1.0  # s; it also spares short jobs the import of tqdm
 PERIOD, LOG_PERIOD = 0.2, 5.0  # s between lines, on a terminal and elsewhere
 FORMAT = "{percentage:3.0f}%|{bar:24}| {n:.0f} of {total:.0f} {unit}, {remaining} left"
+SHARE_FORMAT = "{percentage:3.0f}%|{bar:24}| {unit}, {remaining} left"
 
 
 @contextmanager
-def progress(total: float, noun: str) -> Iterator[Callable[[float], None]]:
+def progress(total: float, noun: str, form: str = FORMAT) -> Iterator[Callable[[float], None]]:
     """Yields a function that takes the amount done."""
     bar, began = None, None
 
@@ -28,13 +29,18 @@ def progress(total: float, noun: str) -> Iterator[Callable[[float], None]]:
         if bar is not None:
             bar.update(min(done, total) - bar.n)
         elif time.monotonic() >= began + QUIET_START:
-            bar = _bar(total=total, initial=min(done, total), unit=noun)
+            bar = _bar(total=total, initial=min(done, total), unit=noun, bar_format=form)
 
     try:
         yield show
     finally:
         if bar is not None:
             bar.close()
+
+
+def progress_in_shares(doing: str) -> AbstractContextManager[Callable[[float], None]]:
+    """For a job with nothing to count: its function takes a share from 0 to 1."""
+    return progress(1.0, doing, SHARE_FORMAT)
 
 
 def _bar(**options: Any) -> Any:
@@ -53,7 +59,7 @@ def _bar(**options: Any) -> Any:
     # The delay gives the first line a rate from which to tell the time left.
     timing = {"miniters": 0, "mininterval": PERIOD, "delay": PERIOD}
     width, height = shutil.get_terminal_size()  # tqdm shows nothing if a terminal states no size
-    return Bar(bar_format=FORMAT, leave=False, ncols=width - 1, nrows=height, **timing, **options)
+    return Bar(leave=False, ncols=width - 1, nrows=height, **timing, **options)
 
 
 def run_jobs(jobs: Sequence[Callable[[], Result]], noun: str) -> list[Result]:

@@ -16,12 +16,14 @@ from ..report.text import summary_text
 from ..scenario.input_files import input_files
 from ..scenario.load import load_scenario
 from ..scenario.schema.root import Scenario
+from ..scenario.schema.schedule import Safe
 from . import status
-from .progress import progress
+from .progress import progress, progress_in_shares
 
 if TYPE_CHECKING:
     from ..report.page.contents import Contents
     from ..simulation.engine import Engine
+    from ..simulation.rows import Array
 
 
 def run(source: str, overrides: Sequence[str], out: str, force: bool, mcap: bool) -> int:
@@ -32,7 +34,7 @@ def run(source: str, overrides: Sequence[str], out: str, force: bool, mcap: bool
     with run_folder(out, force, inputs, REPORT, *BAG_FILES * mcap) as folder:
         if mcap and os.path.lexists(draft := folder.shown / BAG_DRAFT):
             raise InputError(f"{draft} is in the way, perhaps from a killed run; move it")
-        engine = drive_into_folder(scenario, folder, mcap)
+        engine = drive_into_folder(scenario, folder, find_speed_limits(scenario), mcap)
         from ..report.run_report import run_contents
 
         with deferred_interrupts():
@@ -41,14 +43,27 @@ def run(source: str, overrides: Sequence[str], out: str, force: bool, mcap: bool
     return conclude(summary, out)
 
 
+def find_speed_limits(scenario: Scenario) -> Array | None:
+    if not isinstance(scenario.speed, Safe):
+        return None
+    from ..analysis.safety.safe_speed import speed_limits_for  # slow to import
+
+    with progress_in_shares("finding the safe speed") as tick:
+        return speed_limits_for(scenario, tick)
+
+
 def drive_into_folder(
-    scenario: Scenario, folder: Folder, mcap: bool = False, **options: Any
+    scenario: Scenario,
+    folder: Folder,
+    speed_limits: Array | None,
+    mcap: bool = False,
+    **options: Any,
 ) -> Engine:
     """The finished run, also when Ctrl-C ends it. `options` are the engine's."""
     with deferred_interrupts() as interrupted, progress(scenario.duration, "s") as show:
-        from ..analysis.safety.safe_speed import start_run  # slow, so only once the input passed
+        from ..simulation.engine import Engine  # slow, so only once the input has passed
 
-        engine = start_run(scenario, out=folder, **options)
+        engine = Engine(scenario, speed_limits, out=folder, **options)
         if mcap:
             from ..topics.recording import record
 

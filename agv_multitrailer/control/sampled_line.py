@@ -1,4 +1,4 @@
-"""The guide line at evenly spaced stations, and speed limits along it."""
+"""The guide line at evenly spaced stations."""
 
 from __future__ import annotations
 
@@ -9,18 +9,17 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from ..scenario.guide_line import GuideLine, build_guide_line
 from ..scenario.schema.root import Scenario, wanted_speed
 from ..scenario.schema.schedule import largest_size
 from ..scenario.turning import train_length
-from ..sensors.guide import STOPPING_SHARE, GuideState, build_guide_sensor
-from ..world.guide_line import GuideLine, build_guide_line
+from ..sensors.guide import GuideState, build_guide_sensor
 
 Array = NDArray[np.float64]
 
 SPACING = 0.1  # m
 MAX_SAMPLES = 500_000
 NO_LIMIT = 1e3  # m/s
-EARLY = 0.3  # m before a limit, by which the train has slowed to it
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,14 +51,28 @@ class SampledLine:
         padded = self._padded(values, before, after)
         return sliding_window_view(padded, before + after + 1).min(axis=1)
 
-    def within_reach(self, speeds: Array, acceleration: float, deceleration: float) -> Array:
-        """The fastest speeds below these that change no quicker than a train can."""
-        rising, falling = (acceleration, deceleration)[:: self.direction]
+    def mean_behind(self, values: Array, behind: float) -> Array:
+        """At each station, the mean value over so many metres behind."""
+        count = math.ceil(behind / self.spacing)
+        padded = self._padded(values, *(count, 0)[:: self.direction])
+        return sliding_window_view(padded, count + 1).mean(axis=1)
+
+    @property
+    def curvatures(self) -> Array:
+        """Their sizes, from each station to the next."""
+        turn = np.diff(self.yaw, append=self.yaw[-1])
+        return abs(np.remainder(turn + math.pi, math.tau) - math.pi) / self.spacing
+
+    def within_reach(self, speeds: Array, rises: Array, falls: Array) -> Array:
+        """The fastest speeds below these that rise and fall with the station no quicker (m/s²)."""
         extra = len(speeds) if self.is_closed else 0
         squared = self._padded(speeds, extra, extra) ** 2
-        run = 2 * self.spacing * np.arange(len(squared))
-        squared = np.minimum.accumulate(squared - rising * run) + rising * run
-        squared = np.minimum.accumulate((squared + falling * run)[::-1])[::-1] - falling * run
+        gained, lost = (
+            2 * self.spacing * np.cumsum(self._padded(rates, extra, extra))
+            for rates in (rises, falls)
+        )
+        squared = np.minimum.accumulate(squared - gained) + gained
+        squared = np.minimum.accumulate((squared + lost)[::-1])[::-1] - lost
         return np.sqrt(squared[extra : extra + len(speeds)].clip(0))
 
     def _padded(self, values: Array, before: int, after: int) -> Array:
@@ -90,15 +103,3 @@ def sample_line(scenario: Scenario, line: GuideLine, guide: GuideState) -> Sampl
 def sampled_line_of(scenario: Scenario) -> SampledLine:
     line = build_guide_line(scenario)
     return sample_line(scenario, line, build_guide_sensor(scenario, line)[1])
-
-
-def posted_limits(scenario: Scenario, samples: SampledLine) -> Array:
-    """The route's own speed limits, each kept until the last trailer has left it."""
-    return samples.least_around(samples.speed_limits, train_length(scenario), EARLY)
-
-
-def drivable(scenario: Scenario, samples: SampledLine, speeds: Array) -> Array:
-    controller = scenario.controller
-    return samples.within_reach(
-        speeds, controller.max_acceleration, STOPPING_SHARE * controller.max_deceleration
-    )

@@ -7,8 +7,6 @@ from ..vehicle.model import Model
 from .motion import place_body
 from .state import PhysicsState
 
-MISALIGNMENT = 0.00873  # rad: half a degree
-
 
 @entry_point
 def misalign_trailers(model: Model, state: PhysicsState, angle: float) -> None:

@@ -11,11 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..output.names import TRACE
+from ..scenario.guide_line import guide_line_poses
 from ..scenario.schema.root import Scenario
 from ..scenario.train import each_trailer
 from ..vehicle.layout import lay_out
 from ..vehicle.links import Link
-from ..world.guide_line import guide_line_poses
 from . import colours
 from .picture import png_of
 

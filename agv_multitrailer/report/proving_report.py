@@ -74,11 +74,11 @@ def _scene(proof: Proof) -> Scene:
     assert attempt
     run, rings = attempt.engine, []
     links, log = run.links, run.log.whole()
-    findings = event_findings(links, log, run.events)
+    findings = event_findings(run, log)
     if attempt.fault:
-        end = (float(log[name][-1, 0]) for name in "xy")
+        x, y = (float(log[name][-1, 0]) for name in "xy")
         findings.append(
-            Finding(FAILURE, "course", f"The train {attempt.fault}.", CURE, None, run.time, *end)
+            Finding(FAILURE, "course", f"The train {attempt.fault}.", CURE, None, run.time, x, y)
         )
     if not missing_extra("shapely", "the envelope"):
         from ..analysis.envelope import rings_of, swept_area

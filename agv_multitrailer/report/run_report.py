@@ -9,11 +9,13 @@ from typing import Any
 
 from ..analysis.event_findings import event_findings
 from ..analysis.findings import FAILURE, WARNING, in_order
+from ..analysis.rounding import at_least, at_most
 from ..extras import missing_extra
 from ..scenario import train, turning
 from ..scenario.schema.root import Scenario
+from ..simulation.engine import Engine
 from ..simulation.log import Log
-from ..simulation.view import COMPLETED, INTERRUPTED, RunView
+from ..simulation.view import COMPLETED, INTERRUPTED
 from .page.contents import Contents, Figure
 from .page.scenes import scene_of
 
@@ -26,11 +28,11 @@ LIMITS = (
 )
 
 
-def run_contents(title: str, run: RunView, summary: Mapping[str, Any]) -> Contents:
+def run_contents(title: str, run: Engine, summary: Mapping[str, Any]) -> Contents:
     links, whole = run.links, run.log.whole()
-    findings, rings = event_findings(links, whole, run.events), []
+    findings, rings = event_findings(run, whole), []
     if not (note := missing_extra("shapely", "The envelope") or ""):
-        from ..analysis.check.clearances import clearance_findings
+        from ..analysis.check.listing import narrow_findings
         from ..analysis.envelope import rings_of, swept_area
 
         log = Log(run.log.beginning().rows[: MOST_SWEPT_POSES // len(links)])
@@ -39,7 +41,7 @@ def run_contents(title: str, run: RunView, summary: Mapping[str, Any]) -> Conten
             note = f"The envelope is that of the first {log['t'][-1]:.0f} s. "
         findings += [  # to judge a clearance is for `check`
             finding if finding.kind == "collision" else replace(finding, severity=WARNING)
-            for finding in clearance_findings(run.scenario, links, whole)
+            for finding in narrow_findings(run)
         ]
     findings = in_order(findings)
     if len(findings) > MOST_FINDINGS:
@@ -63,16 +65,18 @@ def common_figures(scenario: Scenario, metrics: Mapping[str, Any]) -> list[Figur
     figures = []
     if metrics["min_clearance"] is not None:
         required = f"{scenario.safety.clearance:g} m required"
-        figures.append(Figure("Least clearance", f"{metrics['min_clearance']:.2f} m", required))
+        figures.append(
+            Figure("Least clearance", f"{at_most(metrics['min_clearance'])} m", required)
+        )
     has_forces, angle = scenario.model != "kinematic", math.degrees(metrics["max_hitch_angle"])
     if train.each_trailer(scenario):
-        force = f"largest force {metrics['max_hitch_force']:.0f} N" * has_forces
-        figures.append(Figure("Largest hitch angle", f"{angle:.0f}°", force))
+        force = f"largest force {at_least(metrics['max_hitch_force'], 0)} N" * has_forces
+        figures.append(Figure("Largest hitch angle", f"{at_least(angle, 0)}°", force))
     if has_forces:
         figures += [
-            Figure("Least skid margin", f"{metrics['min_skid_margin']:.2f}", "0 is the limit"),
+            Figure("Least skid margin", at_most(metrics["min_skid_margin"]), "0 is the limit"),
             Figure(
-                "Least capsize margin", f"{metrics['min_capsize_margin']:.2f}", "0 is the limit"
+                "Least capsize margin", at_most(metrics["min_capsize_margin"]), "0 is the limit"
             ),
             Figure(
                 "Farthest from the line",

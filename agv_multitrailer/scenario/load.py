@@ -48,7 +48,7 @@ def load_without_warnings(source: Source, overrides: Overrides = ()) -> Scenario
 
 def as_written(source: Source) -> tuple[Any, Path]:
     """Its data, unchecked, and the folder that its file names are relative to."""
-    file = None if isinstance(source, Mapping) else _find(str(source))
+    file = None if isinstance(source, Mapping) else scenario_file(str(source))
     data = yaml_text.parse(read_text(file)) if file else without_numpy(source)
     if data is None:
         logger.warning("%s is empty, so every key has its default", source)
@@ -68,7 +68,7 @@ def on_route(scenario: Scenario, points: list[tuple[float, float]]) -> Scenario:
     )
 
 
-def _find(source: str) -> Path:
+def scenario_file(source: str) -> Path:
     source = os.path.expanduser(source)
     if os.path.isfile(source):
         return Path(source)

@@ -9,7 +9,6 @@ from typing import Any
 
 from .schema.data_sheet import TEST_ROLLING_RESISTANCE
 from .schema.path import Line
-from .schema.relief import Ramp
 from .schema.root import Scenario
 from .schema.schedule import Schedule, initial
 from .schema.vehicle import SWIVELLING, WITH_DRAWBAR, Chassis, Tractor, Trailer
@@ -142,13 +141,11 @@ def climbing_force(scenario: Scenario, yaw: float) -> float:
 
 def climbing_range(scenario: Scenario) -> tuple[float, float]:
     """The least and the most `climbing_force` on the path; a curved one may head any way."""
-    ramps = [abs(ramp.slope) for ramp in scenario.floor.relief if isinstance(ramp, Ramp)]
-    middle, swing = 0.0, total_mass(scenario) * GRAVITY * math.sin(math.atan(max(ramps, default=0)))
     if isinstance(scenario.path, Line):
-        middle = climbing_force(scenario, scenario.start.yaw)
-    else:
-        swing += total_mass(scenario) * math.hypot(*gravity_on_floor(scenario)[:2])
-    return middle - swing, middle + swing
+        force = climbing_force(scenario, scenario.start.yaw)
+        return force, force
+    force = total_mass(scenario) * math.hypot(*gravity_on_floor(scenario)[:2])
+    return -force, force
 
 
 def motor_line(scenario: Scenario) -> tuple[float, float]:

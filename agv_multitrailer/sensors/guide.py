@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..kernels import Tables, entry_point, kernel, row, table
+from ..scenario.guide_line import GuideLine
 from ..scenario.schema.root import Scenario
-from ..world.guide_line import GuideLine
 
 OVERLAP = 2e-6  # m, so that rounding opens no gap between segments
 SEARCH_REACH = 3.0  # m along the line: more than the longest step at the highest speed

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ..kernels import Tables, kernel, table
 from ..physics.drivetrain.energy import LEAST_RADIUS
 from ..physics.ground.friction import sample_floor
+from ..physics.ground.terrain import SHAKE_TIME
 from ..physics.payload import update_mass_properties
 from ..physics.state import PhysicsState
 from ..scenario.schema.floor import Floor, Zone
@@ -21,6 +22,7 @@ from ..world.world import World
 MASS, FRICTION, LATERAL_FRICTION, ROLLING_RESISTANCE, RADIUS, DRY_FRICTION, VISCOUS_FRICTION = (
     range(7)
 )
+SUDDEN_UNLOADING = 0.1  # of a unit's mass in one step; it then hops on its springs, as on a bump
 
 
 class Target:
@@ -90,6 +92,9 @@ def disturb(
         elif quantity == VISCOUS_FRICTION:
             state.wheels[row].viscous_friction = value
         elif state.parts[row].mass != value:
+            body = state.bodies[model.parts[row].body]
+            if state.parts[row].mass - value > SUDDEN_UNLOADING * body.mass:
+                state.train.shaken_for = SHAKE_TIME
             state.parts[row].mass = value
             update_mass_properties(model, state, model.parts[row].body)
     if floor_varies:

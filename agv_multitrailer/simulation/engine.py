@@ -20,6 +20,7 @@ from ..output.trace import FolderOutput
 from ..physics.events import EVENT_KINDS, Event
 from ..physics.misalignment import misalign_trailers
 from ..physics.payload import update_mass_properties
+from ..physics.speed_change import scale_speed
 from ..physics.statics import find_static_loads
 from ..scenario import train
 from ..scenario.checks.warnings import TOO_SOFT
@@ -30,8 +31,9 @@ from . import loop
 from .build import build_run, build_workspace, kernels_for
 from .columns import column_names, record
 from .line_motion import advance_kinematic, stand_on_line
-from .log import LogHistory, log_instant
+from .log import Log, LogHistory, log_instant
 from .mission import plan_mission
+from .noise import noise_block
 from .result import Result, summarise
 from .rows import Array, History, is_full
 from .state import State
@@ -41,7 +43,7 @@ from .view import COMPLETED, INTERRUPTED, RUNNING, RunView, locate_units
 DECIMALS = 10  # of the trace's numbers
 BODY_STEPS_PER_CALL = 500_000 if COMPILED else 2_000  # about a tenth of a second
 LOG_CELLS = 500_000
-STEPS_PER_LOOK, STILL = 25, 1e-5  # while braking to rest; m/s and rad/s
+STEPS_PER_LOOK, STILL = 25, 2e-4  # while braking to rest; m/s and rad/s
 
 logger = logging.getLogger(__name__)
 
@@ -56,9 +58,14 @@ class Engine(RunView):
         out: Folder | None = None,
         keep_trace: bool = True,
         log_cells: float = LOG_CELLS,
+        is_disturbed: bool = False,
     ) -> None:
-        """`speed_limits` are as for `plan_mission`. Beyond `log_cells` the log is thinned."""
+        """`speed_limits` are as for `plan_mission`. Beyond `log_cells` the log is thinned.
+
+        In a disturbed run the line seems to waver, by `safety.disturbance`.
+        """
         self._keep_trace, self._log_cells = keep_trace, log_cells
+        self._waver = scenario.safety.disturbance if is_disturbed else 0.0
         self.start(scenario, speed_limits, out)
 
     def start(self, scenario: Scenario, speed_limits: Array | None, out: Folder | None) -> None:
@@ -121,6 +128,9 @@ class Engine(RunView):
     def misalign_trailers(self, angle: float) -> None:
         misalign_trailers(self._setup.model, self._state.physics, angle)
 
+    def scale_speed(self, factor: float) -> None:
+        scale_speed(self._setup.model, self._state.physics, factor)
+
     def own_command(self) -> Command:
         """The scenario's controller's answer to the reading. Ask once for each step."""
         state = self._state
@@ -167,22 +177,33 @@ class Engine(RunView):
         steps = min(progress.last_step - progress.step, BODY_STEPS_PER_CALL // len(self.links))
         self._drive(steps, until_distance, True)
 
-    def brake_to_rest(self, longest: float) -> tuple[float, float]:
-        """With no drive force and all brakes on, through any event, for `longest` s at most.
+    def drive_until(self, time: float) -> None:
+        while (
+            self.outcome == RUNNING
+            and (steps := round((time - self.time) / self.scenario.step)) > 0
+        ):
+            self._drive(min(steps, BODY_STEPS_PER_CALL // len(self.links)), math.inf, True)
 
-        Gives the pivot's way (inf if it does not stop) and the largest hitch angle. The run's
-        metrics and log are then of no use, so go back to an earlier state afterwards.
+    def brake_to_rest(self, longest: float, fastest: float) -> tuple[float, Log]:
+        """With no drive force and all brakes on, through any event.
+
+        Gives the pivot's way and the log of the stop. The way is inf if the train still moves
+        after `longest` s, or gets faster than `fastest`. Go back to an earlier state afterwards.
         """
-        progress, bodies, log = self._state.progress, self._state.physics.bodies, self._state.log
-        progress.distance = progress.max_hitch_angle = 0.0
-        progress.stops_at_end, first_step = False, progress.step
-        log.moved_due = log.time_due = math.inf
-        while (progress.step - first_step) * self.scenario.step < longest:
+        setup, state, pivot = self._setup, self._state, self._state.physics.bodies[0]
+        self._take_log()
+        self.log, until = LogHistory(History(self._work.log.take())), self.time + longest
+        state.progress.distance, state.progress.stops_at_end, stands = 0.0, False, False
+        log_instant(setup.model, setup.world, state, self._work.log)
+        while not stands and self.time < until:
             self.step(Command(0.0, 0.0, 1.0), STEPS_PER_LOOK)
-            rates = (bodies[0].velocity_x, bodies[0].velocity_y, *column(bodies, "yaw_rate"))
-            if max(map(abs, rates)) <= STILL:
-                return progress.distance, progress.max_hitch_angle
-        return math.inf, progress.max_hitch_angle
+            if (speed := math.hypot(pivot.velocity_x, pivot.velocity_y)) > fastest:
+                break
+            stands = speed <= STILL >= max(map(abs, column(state.physics.bodies, "yaw_rate")))
+        self._make_room()
+        log_instant(setup.model, setup.world, state, self._work.log)
+        self._take_log()
+        return state.progress.distance if stands else math.inf, self.log.whole()
 
     def drive_to_end(
         self,
@@ -218,7 +239,7 @@ class Engine(RunView):
         return self._result
 
     def _drive(self, steps: int, until_distance: float, is_closed_loop: bool) -> None:
-        if self.scenario.sensors.guide_noise or self.scenario.sensors.speed_noise:
+        if self._has_noise:
             block, position = divmod(self._state.progress.step + 1, NOISE_BLOCK)
             self._draw_noise(block)
             steps = min(steps, NOISE_BLOCK - position)
@@ -233,15 +254,14 @@ class Engine(RunView):
         if is_full(self._work.log):
             self._take_log()
 
+    @property
+    def _has_noise(self) -> bool:
+        sensors = self.scenario.sensors
+        return bool(sensors.guide_noise or sensors.speed_noise or self._waver)
+
     def _draw_noise(self, block: int) -> None:
-        """For one block of steps. It depends on the seed and the step alone."""
-        guide, speed = self.scenario.sensors.guide_noise, self.scenario.sensors.speed_noise
-        if (guide or speed) and block != self._noise_block:
-            # Unlike Generator, RandomState gives the same numbers in every numpy version.
-            draws = np.random.RandomState([self.scenario.seed, block]).standard_normal(
-                (3, NOISE_BLOCK)
-            )
-            as_array(self._work.noise)[:] = (draws * [[guide], [speed], [speed]]).ravel()
+        if self._has_noise and block != self._noise_block:
+            as_array(self._work.noise)[:] = noise_block(self.scenario, block, self._waver).ravel()
             self._noise_block = block
 
     def _after_steps(self) -> None:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from ..control.sampled_line import Array, drivable, posted_limits, sample_line
+from ..control.sampled_line import Array, sample_line
+from ..control.speed_limits import drivable, posted_limits, slows_for_ramps
+from ..scenario.guide_line import build_guide_line
 from ..scenario.schema.root import Scenario, wanted_speed
 from ..scenario.schema.schedule import Safe, Table
 from ..sensors.guide import GuideSensor, GuideState, build_guide_sensor
-from ..world.guide_line import build_guide_line
 from ..world.signals import Signals, build_signals
 
 
@@ -26,7 +27,8 @@ def plan_mission(scenario: Scenario, speed_limits: Array | None) -> tuple[Missio
     line = build_guide_line(scenario)
     sensor, guide = build_guide_sensor(scenario, line)
     schedules = [("speed", wanted_speed(scenario))]
-    if speed_limits is not None or any(piece.speed_limit < math.inf for piece in line.pieces):
+    is_posted = any(piece.speed_limit < math.inf for piece in line.pieces)
+    if speed_limits is not None or is_posted or slows_for_ramps(scenario):
         samples = sample_line(scenario, line, guide)
         if speed_limits is None:
             speed_limits = drivable(scenario, samples, posted_limits(scenario, samples))

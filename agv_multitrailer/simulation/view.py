@@ -89,6 +89,20 @@ class RunView:
         return self._state.progress.guide_error
 
     @property
+    def station(self) -> float:
+        """Of the pivot; it goes on counting round a closed line."""
+        return self._state.guide.pivot_station
+
+    @property
+    def speed_reference(self) -> float:
+        return self._state.reading.speed_reference
+
+    def speeds(self) -> list[float]:
+        """Forward, of each body."""
+        bodies = self._state.physics.bodies
+        return [b.cos_yaw * b.velocity_x + b.sin_yaw * b.velocity_y for b in bodies]
+
+    @property
     def has_arrived(self) -> bool:
         return self._state.progress.has_arrived
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ..analysis.predicted_envelope import predicted_envelope
+from ..scenario.guide_line import guide_line_poses
 from ..scenario.schema.root import Scenario
 from ..simulation.view import RunView
-from ..world.guide_line import guide_line_poses
 from .battery_topic import BatteryTopic
 from .bus import Bus, Message
 from .diagnostics import LinkState, diagnostics, unit_levels

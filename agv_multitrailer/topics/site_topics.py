@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ..scenario.guide_line import Pose
 from ..scenario.schema.root import Scenario
-from ..world.guide_line import Pose
 from ..world.occupancy import Grid
 from ..world.site import read_site
 from .bus import Bus, Message

@@ -1,8 +1,10 @@
-"""The places where a train comes too near an obstacle."""
+"""Finds the obstacle of a narrow place, and how far the line must move to clear it."""
 
 from __future__ import annotations
 
 import cmath
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -10,91 +12,112 @@ import shapely
 from ...scenario.schema.root import Scenario
 from ...simulation.log import Log
 from ...simulation.rows import Array
-from ...vehicle.links import Link
 from ...world.occupancy import Grid, occupied_boxes
 from ...world.site import read_site
-from ..envelope import Places, corners_of, faces, on_floor
-from ..findings import FAILURE, WARNING, Finding
+from ..cures import has_other_than_quad_steer
+from ..envelope import Area, Places, corners_of, faces, on_floor, polygons
+from ..findings import Finding
+from ..rounding import at_least, at_most
+from ..safety.faults import Fault
+from ..safety.narrow_places import CONTACT
 
-SAME_PLACE = 1.0  # m that the pivot runs between two narrow moments of one place
 CURVE = 0.1  # rad between a trailer and the drive unit, from which it is cutting a corner
-CRAWL_TOLERANCE = 1.05
+MOST_POSES = 60  # of one contact, at which its depth is measured
+SIDES = {1: "left", -1: "right"}
+CORNERS = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
 
 
-def clearance_findings(scenario: Scenario, links: list[Link], log: Log) -> list[Finding]:
-    least = log["clearance"].min(axis=1)
-    narrow = np.flatnonzero(least < max(scenario.safety.clearance, 1e-9))
-    if not len(narrow):
-        return []
-    site = read_site(scenario)
-    kinds = {"an obstacle": site.map, "a keep-out zone": site.keep_out}
-    obstacles = {name: (grid, occupied_boxes(grid)) for name, grid in kinds.items() if grid}
-    places = np.split(narrow, 1 + np.flatnonzero(abs(np.diff(log["station"][narrow])) > SAME_PLACE))
-    return [_finding(scenario, links, Log(log.rows[place]), obstacles) for place in places]
+class Nearest(NamedTuple):
+    gap: float
+    spot: complex
+    what: str
+    part: str
 
 
-def _finding(
-    scenario: Scenario, links: list[Link], log: Log, obstacles: dict[str, tuple[Grid, Array]]
-) -> Finding:
-    """For the tightest moment of these entries; of several contacts, the first."""
-    safety = scenario.safety
-    entry, body = map(int, np.unravel_index(log["clearance"].argmin(), log["clearance"].shape))
-    moment, link, gap = Log(log.rows[[entry]]), links[body], log["clearance"][entry, body]
-    pairs = [
-        (
-            *_nearest(on_floor(moment, body, corners_of(shape), shape.height)[0], grid, boxes),
-            what,
-            shape.kind,
-        )
-        for what, (grid, boxes) in obstacles.items()
-        for shape in faces(moment, body, link)
-        if len(boxes)
-    ]
-    _, spot, what, part = min(pairs, key=lambda pair: pair[0])
-    yaws = moment["yaw"][0]
-    beside = ((spot - on_floor(moment, body, [0])[0, 0]) * cmath.exp(-1j * yaws[body])).imag
-    side, away = ("left", "right") if beside > 0 else ("right", "left")
-    who = {"load": f"A load on {link.unit}", "bar": f"The drawbar of {link.unit}"}.get(
-        part, link.unit
-    )
+class Obstacles:
+    def __init__(self, scenario: Scenario) -> None:
+        site, self._scenario = read_site(scenario), scenario
+        kinds = {"an obstacle": site.map, "a keep-out zone": site.keep_out}
+        self._boxes = {name: (grid, occupied_boxes(grid)) for name, grid in kinds.items() if grid}
 
-    kind, severity = "clearance", FAILURE
-    text = (
-        f"{who} passes {gap:.2f} m from {what} on its {side}; {safety.clearance:g} m is required."
-    )
-    cure = f"Move that, or move the line at least {safety.clearance - gap:.2f} m to the {away}."
-    if gap <= 0:
-        kind, text = "collision", f"{who} hits {what} on its {side}."
-        cure = f"Move that, or move the line more than {safety.clearance:g} m to the {away}."
-    if moment["t"][0] == 0:
-        cure = "The train starts here, straight behind its pivot: move `start` or the route."
-    elif body > 1 and (yaws[0] - yaws[body]) * np.sign(beside) > CURVE:
-        cure += " The trailers cut this corner: fewer of them, or quad_steer ones, cut it less."
-    if gap > 0 and gap >= safety.crawl_clearance:
-        if abs(log["speed"][:, 0]).max() <= CRAWL_TOLERANCE * safety.crawl_speed:
-            severity = WARNING
-            text = f"{who} crawls past {what} on its {side}, {gap:.2f} m from it."
+    def finding(self, place: list[Fault]) -> Finding:
+        """For the faults of one place, of which the first is told."""
+        fault, safety = place[0], self._scenario.safety
+        moment, body = Log(fault.drive.log.rows[fault.entries[:1]]), fault.body
+        nearest, unit, yaws = self._nearest(moment, fault), fault.finding.unit, moment["yaw"][0]
+        beside = (nearest.spot - on_floor(moment, body, [0])[0, 0]) * cmath.exp(-1j * yaws[body])
+        side, gap = 1 if beside.imag > 0 else -1, float(moment["clearance"][0, body])
+        who = {"load": f"A load on {unit}", "bar": f"The drawbar of {unit}"}.get(nearest.part, unit)
+        if fault.family == CONTACT:
+            depths = np.max([self._depths(contact, nearest.what) for contact in place], axis=0)
+            side = side if np.isclose(*depths, atol=1e-3) else 1 if depths[0] < depths[1] else -1
+            text = f"{who} hits {nearest.what} on its {SIDES[side]}"
+            gap = -float(depths.min())
+            text += f"; the train overlaps it by {at_least(-gap)} m." if gap > -np.inf else "."
         else:
-            cure = f"{cure} Or slow to {safety.crawl_speed:g} m/s, as `speed: {{type: safe}}` does."
-    return Finding(
-        severity, kind, text, cure, link.unit, float(moment["t"][0]), spot.real, spot.imag
-    )
+            text = f"{who} passes {at_most(gap)} m from {nearest.what} on its {SIDES[side]}"
+            text += f"; {safety.clearance:g} m is required."
+        cure = "It is right across the train's way: move that, or lead the route round it."
+        if gap > -np.inf:
+            shift = at_least(safety.clearance - gap)
+            cure = f"Move that, or move the line at least {shift} m to the {SIDES[-side]}."
+        if moment["t"][0] == 0:
+            cure = "The train starts here, straight behind its pivot: move `start` or the route."
+        elif body > 1 and (yaws[0] - yaws[body]) * side > CURVE:
+            others = ", or quad_steer ones," * has_other_than_quad_steer(self._scenario)
+            cure += f" The trailers cut this corner: fewer of them{others} cut it less."
+        if not fault.fails and fault.drive.is_settled[fault.entries[0]]:
+            text = (
+                f"{who} crawls past {nearest.what} on its {SIDES[side]}, {at_most(gap)} m from it."
+            )
+        elif not fault.fails:
+            text += " That is only as it sets out."
+        elif gap > 0 and gap >= safety.crawl_clearance:
+            cure += f" Or slow to {safety.crawl_speed:g} m/s, as `speed: {{type: safe}}` does."
+        return replace(
+            fault.finding, text=text, cure=cure, x=nearest.spot.real, y=nearest.spot.imag
+        )
+
+    def _nearest(self, moment: Log, fault: Fault) -> Nearest:
+        found = []
+        for shape in faces(moment, fault.body, fault.drive.engine.links[fault.body]):
+            corners = on_floor(moment, fault.body, corners_of(shape), shape.height)[0]
+            for what, (grid, boxes) in self._boxes.items():
+                if len(boxes):
+                    near, outline = _boxes_near(corners, grid, boxes), polygons(corners)
+                    gaps = shapely.distance(near, outline)
+                    x, y = shapely.shortest_line(near[gaps.argmin()], outline).coords[0]
+                    found.append(Nearest(float(gaps.min()), complex(x, y), what, shape.kind))
+        return min(found, key=lambda nearest: nearest.gap)
+
+    def _depths(self, contact: Fault, what: str) -> Array:
+        """How far obstacles reach into the body from its left and its right; inf if through."""
+        entries, body = np.sort(contact.entries), contact.body
+        log = Log(contact.drive.log.rows[entries[:: 1 + len(entries) // MOST_POSES]])
+        depths = np.zeros(2)
+        for shape in faces(log, body, contact.drive.engine.links[body]):
+            if shape.kind == "bar":
+                continue
+            for corners in on_floor(log, body, corners_of(shape), shape.height):
+                inside = shapely.intersection(
+                    _boxes_near(corners, *self._boxes[what]), polygons(corners)
+                )
+                if len(points := shapely.get_coordinates(inside) @ [1, 1j]):
+                    from_right = ((points - corners[3]) / (corners[0] - corners[3])).real
+                    shares = np.array([1 - from_right.min(), from_right.max()])
+                    depths = np.maximum(
+                        depths, np.where(shares > 0.999, np.inf, shares * shape.width)
+                    )
+        return depths
 
 
-def _nearest(corners: Places, grid: Grid, boxes: Array) -> tuple[float, complex]:
-    """The distance from a rectangle to a grid's obstacles, and the nearest point of them."""
+def _boxes_near(corners: Places, grid: Grid, boxes: Array) -> Area:
+    """As polygons: those that touch a rectangle, or may be the nearest to it."""
     turn, centres = cmath.exp(1j * grid.origin[2]), boxes[:, 0] + 1j * boxes[:, 1]
     offsets = (corners.mean() - centres) / turn
     rough = np.hypot(
         (abs(offsets.real) - boxes[:, 2]).clip(0), (abs(offsets.imag) - boxes[:, 3]).clip(0)
     )
     near = rough <= rough.min() + abs(corners[0] - corners[2]) / 2
-    signs = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
-    outlines = centres[near, None] + turn * (
-        signs.real * boxes[near, 2:3] + 1j * signs.imag * boxes[near, 3:]
-    )
-    polygons = shapely.polygons(np.stack([outlines.real, outlines.imag], axis=-1))
-    shape = shapely.Polygon(np.column_stack([corners.real, corners.imag]))
-    distances = shapely.distance(polygons, shape)
-    x, y = shapely.shortest_line(polygons[distances.argmin()], shape).coords[0]
-    return float(distances.min()), complex(x, y)
+    sizes = CORNERS.real * boxes[near, 2:3] + 1j * CORNERS.imag * boxes[near, 3:]
+    return polygons(centres[near, None] + turn * sizes)

@@ -11,6 +11,7 @@ from ...simulation.log import Log
 from ...simulation.rows import Array
 from ...vehicle.links import Link
 from ..envelope import Places, faces, on_floor, side_points
+from ..safety.course import Course
 
 ROUNDS = 8
 
@@ -20,12 +21,22 @@ class Tracking(NamedTuple):
     left: Array  # for each station: how far the train reaches from the line; -inf if it never came
     right: Array
 
+    @property
+    def width(self) -> float:
+        return float((self.left + self.right).max(initial=0.0))
 
-def track_along(samples: SampledLine, links: list[Link], log: Log) -> Tracking:
+
+def widest(trackings: list[Tracking]) -> Tracking:
+    off_tracking, left, right = (np.max(part, axis=0) for part in zip(*trackings, strict=True))
+    return Tracking(off_tracking.tolist(), left, right)
+
+
+def track_along(course: Course, links: list[Link], log: Log) -> Tracking:
     """Each point is held against its own stretch of the line, so that crossings do not confuse."""
+    samples = course.samples
     left, right = np.full((2, len(samples.stations)), -np.inf)
-    off_tracking, stations, start = [], log["station"], log["station"][0]
-    is_reversing = samples.direction * (log["station"][-1] - start) < 0
+    off_tracking, stations, start = [], log["station"], course.start
+    is_reversing = samples.direction * (stations[-1] - start) < 0
     ahead = on_floor(log, 0, [0])[:, 0]
     for body, link in enumerate(links):
         frame = on_floor(log, body, [0])[:, 0]

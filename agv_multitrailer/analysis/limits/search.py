@@ -12,8 +12,8 @@ from ...scenario.schema.root import STOPPING_EVENTS
 from ...scenario.schema.vehicle import MAX_TRAILERS
 from ...simulation.engine import Engine
 from ...vehicle.layout import hardest_caster_angle
-from ..safety.load_cases import sides, unsecured
 from ..safety.snaking import Snaking
+from ..safety.steady_trains import sides, unsecured
 from .formulas import least_stability, point_mass_speed
 from .trials import Data, Limit, boundary, holds, speed_limit
 

@@ -13,7 +13,7 @@ from ...simulation.result import Result
 from ..limits.formulas import critical_ratio, point_mass_speed
 from ..limits.search import most_trailers
 from ..limits.trials import Data, boundary, holds, speed_limit
-from ..safety.load_cases import unsecured
+from ..safety.steady_trains import unsecured
 
 MODELS = ("iterative", "multibody")
 DRIVES = ("circle", "circle_9", "square", "s_curve", "friction_drop")

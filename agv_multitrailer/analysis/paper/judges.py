@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
+from ...scenario.guide_line import guide_line_poses
 from ...scenario.load import load_without_warnings
-from ...world.guide_line import guide_line_poses
 from .data import FigureData
 from .experiments import CONTROLLERS, CRITICAL, Findings
 

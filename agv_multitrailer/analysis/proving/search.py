@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 
 from ...physics.events import Event
-from ...physics.misalignment import MISALIGNMENT
 from ...scenario.load import load_without_warnings
 from ...scenario.schema.root import MAX_STEPS, Scenario
 from ...simulation.engine import Engine
 from ...simulation.log import Log
 from ..limits.trials import Data
-from ..safety.load_cases import load_cases
+from ..safety.steady_trains import steady_trains
 from .courses import ProvingCourse
 
 GROWTH, PRECISION = 1.6, 1.02
@@ -54,7 +53,7 @@ class Proof:
 
 def train_on_level_floor(scenario: Scenario) -> Data:
     """Fully loaded, on the worst of the scenario's floor."""
-    data = {**load_cases(scenario)[0], "step": scenario.step, "record_every": MAX_STEPS}
+    data = {**steady_trains(scenario)[0], "step": scenario.step, "record_every": MAX_STEPS}
     data["floor"] = data["floor"] | {"slope": [0, 0]}
     return data | {
         "controller": {"type": "fuzzy" if scenario.controller.type == "fuzzy" else "pid"}
@@ -99,7 +98,7 @@ def _attempt(train: Data, course: ProvingCourse, severity: float) -> Attempt:
         keep_trace=False,
     )
     if is_misaligned:  # which bends the first hitch further in a left turn
-        engine.misalign_trailers(-MISALIGNMENT)
+        engine.misalign_trailers(-engine.scenario.safety.misalignment)
     engine.drive_to_end()
     event = next((event for event in engine.events if event.kind in failing), None)
     return Attempt(severity, engine, event, None if event else fault(engine.log.whole()))

@@ -1,1 +1,1 @@
-"""What the verdicts rest on: load cases, emergency stops and the safe speed."""
+"""The one definition of safe, as in docs/safety.md. It needs no optional library."""

@@ -1,69 +1,121 @@
-"""Emergency stops from all along a drive: no drive force, and all brakes on."""
+"""Emergency stops from all along a drive: no drive force, no steering, and all brakes on."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from ...physics.misalignment import MISALIGNMENT
-from ...scenario import train
-from ...scenario.schema.root import MAX_STEPS, Scenario
-from ...scenario.schema.schedule import highest
-from ...simulation.engine import Engine
-from ...simulation.rows import Array
+import numpy as np
+
+from ...control.speed_limits import rear_drive_share
+from ...scenario.defaults.controller import is_assumed
 from ...simulation.view import RUNNING
+from .drives import Drive
+from .lane import Lane, Stop
 
-SPACING = 1.0  # m between the places tried
-LONGEST_STOP = 60.0  # s
-
-
-@dataclass(frozen=True)
-class Stop:
-    """From the moment `t` and the pivot's place (x, y)."""
-
-    t: float
-    x: float
-    y: float
-    speed: float
-    distance: float  # of the pivot; inf if it does not stop
-    hitch_angle: float  # the largest on the way
-    troubles: dict[str, str]  # each kind of event that the stop brings on, and on which unit
+CALM_SPACING, CLOSE_SPACING = 1.0, 0.3  # m between the places tried
+NOTICEABLE = 0.3  # of what is allowed, from which a stop's neighbours are tried closely
+BENDING = 0.01  # rad from one place to the next
+LONGEST_STOP, RUNAWAY_GAIN = 60.0, 0.5  # s, and m/s gained under full brakes
+MOST_SCALING = 20.0
 
 
-def emergency_stops(scenario: Scenario, speeds: Array | None) -> tuple[list[Stop], Engine]:
-    """With every package at its heaviest, and as loaded: a light unit is pushed round sooner.
+class Stopper:
+    """Repeats a drive, and stops copies of the train on the way."""
 
-    `speeds` are the limits along the path. The engine is that of the heaviest drive.
-    """
-    given = replace(scenario, model="multibody", record_every=MAX_STEPS)
-    loaded = train.with_payload(given, highest)
-    engine = Engine(loaded, speeds, keep_trace=False)
-    stops = _stops_along(engine)
-    if loaded != given:
-        stops += _stops_along(Engine(given, speeds, keep_trace=False))
-    engine.finish()
-    return stops, engine
+    def __init__(self, drive: Drive) -> None:
+        self.drive, self._engine, self._lane = drive, drive.engine, Lane(drive)
+        scenario, links = drive.engine.scenario, drive.engine.links
+        self._safety, self._share = scenario.safety, rear_drive_share(scenario)
+        self._bodies = {link.name: body for body, link in enumerate(links)}
+        floor = scenario.floor
+        self._floor_varies = bool(floor.zones or floor.relief or floor.friction_field)
+        is_driven = scenario.controller.type != "forces"
+        self._may_be_faster = is_driven and is_assumed(scenario, "max_acceleration")
+        self._side, self._strain, self._is_near = 1, 0.0, False
 
+    def places(self, since: float = -math.inf) -> Iterator[float]:
+        """Drives to each place in turn, closely where it matters, and gives its progress."""
+        engine, course, angles = self._engine, self.drive.course, np.zeros(1)
+        driven = engine.distance
+        with self._from_the_start():
+            spacing = min(CLOSE_SPACING, driven / 2)
+            while self._drive_to(engine.distance + spacing) and spacing:
+                progress = course.way * (engine.station - course.start)
+                if progress > course.goal:
+                    break
+                self._side, self._strain, self._is_near = -self._side, 0.0, False
+                if progress >= since:
+                    yield progress
+                before, angles = angles, np.array(engine.joint_angles())
+                changes = self._floor_varies or abs(angles - before).max() > BENDING
+                matters = self._is_near or (changes and self._strain > NOTICEABLE)
+                spacing = CLOSE_SPACING if matters else CALM_SPACING
 
-def _stops_along(engine: Engine) -> list[Stop]:
-    stops: list[Stop] = []
-    while engine.outcome == RUNNING:
-        place = engine.distance + SPACING
-        while engine.outcome == RUNNING and engine.distance < place:
-            engine.drive_on(place)
-        if engine.outcome == RUNNING or engine.distance < SPACING:
-            stops.append(_try_stop(engine, MISALIGNMENT if len(stops) % 2 else -MISALIGNMENT))
-    return stops
+    def at_times(self, times: list[float]) -> Iterator[float]:
+        """Drives to the places of these earlier stops."""
+        with self._from_the_start():
+            for time in sorted(times):
+                self._engine.drive_until(time)
+                yield time
 
+    @contextmanager
+    def _from_the_start(self) -> Iterator[None]:
+        end = self._engine.get_state()
+        self._engine.set_state(self._engine.first_state)
+        try:
+            yield
+        finally:
+            self._engine.set_state(end)
 
-def _try_stop(engine: Engine, misalignment: float) -> Stop:
-    """Brake to a standstill, then put everything back as it was."""
-    state, pivot, known = engine.get_state(), engine.units()[0], len(engine.events)
-    engine.misalign_trailers(misalignment)
-    distance, hitch_angle = engine.brake_to_rest(LONGEST_STOP)
-    troubles: dict[str, str] = {}
-    for link in engine.links:
+    def _drive_to(self, distance: float) -> bool:
+        engine, last = self._engine, self.drive.log["t"][-1]
+        while engine.outcome == RUNNING and engine.distance < distance and engine.time < last:
+            engine.drive_on(distance)
+        return engine.outcome == RUNNING and engine.time < last
+
+    def held_speed(self) -> float:
+        """The size of the speed that the controller holds, here."""
+        pivot, tractor = self._engine.speeds()[:2]
+        return abs(pivot + self._share * (tractor - pivot))
+
+    def fastest_here(self) -> float:
+        """A real train may gather speed sooner than an acceleration that we have assumed."""
+        asked, held = self._engine.speed_reference, self.held_speed()
+        has_set_out = self.drive.is_settled[self._entry()] and asked * self._engine.speeds()[0] > 0
+        return max(held, abs(asked)) if self._may_be_faster and has_set_out else held
+
+    def _entry(self) -> int:
+        times = self.drive.log["t"]
+        return min(int(np.searchsorted(times, self._engine.time)), len(times) - 1)
+
+    def stop_pivot(self, speed: float, side: int) -> Stop:
+        """As `stop`, from this speed of the pivot."""
+        return self.stop(speed * self.held_speed() / max(abs(self._engine.speeds()[0]), 1e-9), side)
+
+    def stop(self, speed: float, side: int = 0) -> Stop:
+        """From this held speed, with the trailers askew to this side, or to each in turn."""
+        engine, entry = self._engine, self._entry()
+        state, known = engine.get_state(), len(engine.events)
+        factor = min(speed / max(self.held_speed(), 1e-9), MOST_SCALING)
+        if abs(factor - 1) > 1e-3:
+            engine.scale_speed(factor)
+        engine.misalign_trailers((side or self._side) * self._safety.misalignment)
+        fastest = abs(engine.speeds()[0]) + RUNAWAY_GAIN
+        distance, log = engine.brake_to_rest(LONGEST_STOP, fastest)
+        troubles: dict[str, int] = {}
         for event in engine.events[known:]:
-            if event.unit == link.name:
-                troubles.setdefault(event.kind, link.unit)
-    engine.set_state(state)
-    return Stop(state.time, pivot.x, pivot.y, pivot.speed, distance, hitch_angle, troubles)
+            troubles.setdefault(event.kind, self._bodies[event.unit])
+        engine.set_state(state)
+        stop = self._lane.measure(entry, distance, log, troubles)
+        self._strain = max(self._strain, stop.strain)
+        self._is_near |= stop.clearance_lost > NOTICEABLE / 3
+        return stop
+
+
+def stops_along(drive: Drive, since: float = -math.inf) -> Iterator[tuple[float, Stop]]:
+    """Each with its progress."""
+    stopper = Stopper(drive)
+    for progress in stopper.places(since):
+        yield progress, stopper.stop(stopper.fastest_here())

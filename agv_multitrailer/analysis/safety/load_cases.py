@@ -1,87 +1,158 @@
-"""Turns a scenario into the steady conditions under which its limits are sought."""
+"""The loads that a train is judged with."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from itertools import combinations
+from typing import Any, NamedTuple
 
-from ...inputs.fields import to_mapping
 from ...scenario import train
 from ...scenario.schema.floor import Floor, GridField, RandomField
 from ...scenario.schema.root import Scenario
 from ...scenario.schema.schedule import Schedule, highest, lowest
-from ..limits.trials import Data
+from ...scenario.schema.vehicle import Chassis, WheelCondition
 
-MOST_EMPTIED = 4  # units tried empty on their own, from the front
+AS_PLANNED = "as planned"
+EVERY_MIX = 3  # units whose load varies, up to which all mixes of full and empty are tried
+MOST_OF_A_KIND = 4  # mixes, beyond that
+NOISY_REPEATS = 2
 
-
-def worst_floor(floor: Floor) -> dict[str, Any]:
-    """The least friction and the most resistance of any place and time, everywhere."""
-    field, factor = floor.friction_field, 1.0
-    if isinstance(field, GridField):
-        factor = min(map(min, field.factors))
-    elif isinstance(field, RandomField):
-        factor = 1 - field.amplitude
-
-    def extreme(name: str, pick: Callable[[Schedule], float]) -> list[float]:
-        values = (getattr(surface, name) for surface in (floor, *floor.zones))
-        return [pick(value) for value in values if value is not None]
-
-    return {
-        "friction": min(3.0, factor * min(extreme("friction", lowest))),
-        "lateral_friction": min(3.0, factor * min(extreme("lateral_friction", lowest))),
-        "rolling_resistance": max(extreme("rolling_resistance", highest)),
-        "slope": list(floor.slope),
-    }
+Pick = Callable[[Schedule], float]
 
 
-def load_cases(scenario: Scenario) -> list[Data]:
-    """The train with sound wheels on the worst floor, for each payload worth trying; fullest first.
-
-    A light unit that pulls heavy ones skids early, so single units are emptied too.
-    """
-    full, empty = (_units(train.with_payload(scenario, pick)) for pick in (highest, lowest))
-    varying = [index for index in range(len(full)) if full[index] != empty[index]]
-    trains = [full, *([*full[:i], empty[i], *full[i + 1 :]] for i in varying[:MOST_EMPTIED])]
-    if len(varying) > 1:
-        trains.append(empty)
-    sensors = {name: getattr(scenario.sensors, name) for name in ("guide_offset", "guide_width")}
-    shared = {
-        "tyre": to_mapping(scenario.tyre) | {"wear_rate": 0.0},
-        "floor": worst_floor(scenario.floor),
-        "sensors": sensors,
-        **({"battery": to_mapping(scenario.battery)} if scenario.battery else {}),
-    }
-    return [{**shared, "tractor": units[0], "trailers": units[1:]} for units in trains]
+class LoadCase(NamedTuple):
+    name: str
+    scenario: Scenario
 
 
-def _units(scenario: Scenario) -> list[dict[str, Any]]:
-    tractor, *trailers = map(to_mapping, (scenario.tractor, *train.each_trailer(scenario)))
-    for part in (tractor, tractor["drive_unit"], *trailers):
-        part.pop("wheels", None)
-    return [tractor, *(trailer | {"count": 1} for trailer in trailers)]
+def declared_loads(scenario: Scenario) -> list[LoadCase]:
+    """The scenario as it is, and each of `held_loads`; with noisy sensors, under several seeds."""
+    cases = [LoadCase(AS_PLANNED, scenario)]
+    cases += [load for load in held_loads(scenario) if load.scenario != _unit_by_unit(scenario)]
+    if scenario.sensors.guide_noise or scenario.sensors.speed_noise:
+        cases += [LoadCase(f"{AS_PLANNED}, other noise", scenario)] * NOISY_REPEATS
+    return [
+        LoadCase(name, replace(case, seed=(case.seed + number) % 2**32))
+        for number, (name, case) in enumerate(cases)
+    ]
 
 
-def unsecured(data: Data, deck_friction: float) -> Data:
-    """With every package loose. A train that has none gets a token one on each deck."""
-    units = [data["tractor"], *data["trailers"]]
-    is_laden = any(package["mass"] > 0 for unit in units for package in unit["packages"])
-    token = [{"mass": 0.001, "size": [0.4, 0.4, 0.1]}]
-    tractor, *trailers = (
-        unit
-        | {
-            "packages": [
-                {"deck_friction": deck_friction} | p
-                for p in (unit["packages"] if is_laden else token)
-            ]
-        }
-        for unit in units
-    )
-    return {**data, "tractor": tractor, "trailers": trailers}
+def held_loads(scenario: Scenario) -> list[LoadCase]:
+    """What varies may be at either extreme anywhere, each unit by itself. The fullest is first."""
+    scenario = _unit_by_unit(scenario)
+    units = _units(scenario)
+    varying = [i for i, unit in enumerate(units) if _held(unit, lowest) != _held(unit, highest)]
+    slippery = replace(scenario, floor=_worst_over_time(scenario.floor, lowest))
+    cases = [_mix(slippery, empty, lowest) for empty in _mixes(varying)]
+    cases += _lopsided(slippery)
+    if (dragging := _worst_over_time(scenario.floor, highest)) != slippery.floor:
+        full = replace(cases[0].scenario, floor=dragging)
+        cases.append(LoadCase("full, most rolling resistance", full))
+    if (worn := _with_worst_wheels(cases[0].scenario)) != cases[0].scenario:
+        cases.append(LoadCase("full, worst wheels", worn))
+    if slippery.floor != scenario.floor:
+        return [LoadCase(f"{name}, least grip", case) for name, case in cases]
+    return cases
 
 
-def sides(data: Data) -> tuple[int, ...]:
-    """The turns worth trying: left alone if the train is symmetric."""
-    units = [data["tractor"], *data["trailers"]]
-    offsets = [u["cm"][1] for u in units] + [p["position"][1] for u in units for p in u["packages"]]
-    return (1, -1) if any(offsets) else (1,)
+def other_loads(scenario: Scenario) -> list[LoadCase]:
+    """Loads that the scenario does not declare, but that any train with packages can have."""
+    declared = [case.scenario for case in held_loads(scenario)]
+    units = _units(declared[0])
+    laden = [i for i, unit in enumerate(units) if any(p.mass for p in unit.packages)]
+    towed = [index for index in laden if index]
+    mixes = dict.fromkeys(map(tuple, (laden, towed[:1], towed[: len(towed) // 2], towed[:-1])))
+    cases = [_mix(declared[0], empty, lambda _: 0.0) for empty in mixes if empty]
+    return [case for case in cases if case.scenario not in declared]
+
+
+def _mixes(varying: list[int]) -> list[tuple[int, ...]]:
+    """Which units are empty. A light unit ahead of heavy ones is pushed round soonest."""
+    count = len(varying)
+    if count <= EVERY_MIX:
+        return [mix for size in range(count + 1) for mix in combinations(varying, size)]
+    singles = [(index,) for index in (*varying[:MOST_OF_A_KIND], varying[-1])]
+    sizes = {round(2 + (count - 3) * n / (MOST_OF_A_KIND - 1)) for n in range(MOST_OF_A_KIND)}
+    fronts = [tuple(varying[:size]) for size in sorted(sizes)]
+    others = [tuple(varying[1:-1]), tuple(varying[count // 2 :]), tuple(varying)]
+    return [*dict.fromkeys([(), *singles, *fronts, *others])]
+
+
+def _mix(scenario: Scenario, empty: Collection[int], least: Pick) -> LoadCase:
+    units = [_held(u, least if i in empty else highest) for i, u in enumerate(_units(scenario))]
+    word = "light" if any(p.mass for i in empty for p in units[i].packages) else "empty"
+    name = "full" if not empty else word
+    if empty and any(p.mass for i, u in enumerate(units) if i not in empty for p in u.packages):
+        name = f"{_named(scenario, sorted(empty))} {word}"
+    return LoadCase(name, _with_units(scenario, units))
+
+
+def _named(scenario: Scenario, indices: list[int]) -> str:
+    names = [train.unit_names(scenario)[1 + index] for index in indices]
+    is_run = len(names) > 2 and indices[-1] - indices[0] == len(names) - 1
+    return f"{names[0]} to {names[-1]}" if is_run else " and ".join(names)
+
+
+def _lopsided(scenario: Scenario) -> Iterator[LoadCase]:
+    """Of several packages that vary on one deck, those on one side of the rest may be all there."""
+    for axis, words in enumerate((("front", "rear"), ("left", "right"), ("upper", "lower"))):
+        for sign, word in zip((1, -1), words, strict=True):
+            units = [_one_sided(unit, axis, sign) for unit in _units(scenario)]
+            if units != [_held(unit, highest) for unit in _units(scenario)] and word != "lower":
+                yield LoadCase(f"only the {word} packages", _with_units(scenario, units))
+
+
+def _one_sided(unit: Chassis, axis: int, sign: int) -> Chassis:
+    places = [sign * p.position[axis] for p in unit.packages if lowest(p.mass) < highest(p.mass)]
+    middle = (min(places, default=0) + max(places, default=0)) / 2
+    packages = [
+        replace(p, mass=(highest if sign * p.position[axis] >= middle else lowest)(p.mass))
+        for p in unit.packages
+    ]
+    return replace(unit, packages=tuple(packages))
+
+
+def _held(unit: Chassis, pick: Pick) -> Chassis:
+    return replace(unit, packages=tuple(replace(p, mass=pick(p.mass)) for p in unit.packages))
+
+
+def _with_worst_wheels(scenario: Scenario) -> Scenario:
+    """Of those whose wear or axle friction changes over time."""
+
+    def worst(wheel: WheelCondition) -> WheelCondition:
+        radius = wheel.radius and lowest(wheel.radius)
+        return WheelCondition(radius, highest(wheel.dry_friction), highest(wheel.viscous_friction))
+
+    def worn(part: Any) -> Any:
+        return replace(part, wheels=part.wheels and {n: worst(w) for n, w in part.wheels.items()})
+
+    tractor = replace(scenario.tractor, drive_unit=worn(scenario.tractor.drive_unit))
+    return _with_units(scenario, [*map(worn, (tractor, *scenario.trailers))])
+
+
+def _units(scenario: Scenario) -> list[Chassis]:
+    return [scenario.tractor, *scenario.trailers]
+
+
+def _with_units(scenario: Scenario, units: list[Any]) -> Scenario:
+    return replace(scenario, tractor=units[0], trailers=tuple(units[1:]))
+
+
+def _unit_by_unit(scenario: Scenario) -> Scenario:
+    trailers = tuple(replace(trailer, count=1) for trailer in train.each_trailer(scenario))
+    return replace(scenario, trailers=trailers)
+
+
+def _worst_over_time(floor: Floor, rolling: Pick) -> Floor:
+    """At its least friction. A random field's least may lie anywhere, under another seed."""
+
+    def held(surface: Any) -> Any:
+        picks = {"friction": lowest, "lateral_friction": lowest, "rolling_resistance": rolling}
+        given = {name: getattr(surface, name) for name in picks}
+        return replace(surface, **{n: picks[n](v) for n, v in given.items() if v is not None})
+
+    field = floor.friction_field
+    if isinstance(field, RandomField):
+        field = GridField(factors=((1 - field.amplitude,),))
+    return replace(held(floor), zones=tuple(map(held, floor.zones)), friction_field=field)

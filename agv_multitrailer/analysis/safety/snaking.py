@@ -6,7 +6,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ...control.sampled_line import SampledLine
+from ...control.speed_limits import gradients_under_train
 from ...scenario.load import load_without_warnings
 from ...scenario.schema.relief import Ramp
 from ...scenario.schema.root import MAX_STEPS, Scenario
@@ -15,14 +18,19 @@ from ...scenario.turning import train_length
 from ...simulation.engine import Engine
 from ...simulation.view import COMPLETED
 from ..limits.trials import Data, boundary
-from .load_cases import load_cases
+from .load_cases import LoadCase
+from .steady_trains import steady_trains
 
 SLOWEST, FIRST_TRIED, FASTEST = 0.1, 0.6, 15.0  # m/s
 STIFF = {"wheel_stiffness": 1e9}
 SCAN_RATIO = 1.25
+LEVEL = 0.002  # m/m
 DISTURBANCE = 5e-4  # rad; small, since a long train amplifies it even while it is stable
 NOISE, WIDE_SWAY = 2e-6, 0.02  # rad from side to side; the first is above a servo's dead band
 SHORTEST_TRIAL, TRAIN_LENGTHS = 20.0, 5.0  # s, and how far it drives beyond that
+
+
+Stations = NDArray[np.bool_]  # which of a sampled line's
 
 
 class Snaking(NamedTuple):
@@ -31,8 +39,37 @@ class Snaking(NamedTuple):
 
 
 def snaking_onset(scenario: Scenario, fastest: float = FASTEST) -> Snaking | None:
-    """The lowest of all its load cases, searched from below; None if there is none that slow."""
-    trains, good = _trains(scenario), SLOWEST
+    """The lowest of all its load cases, up and down its floor's slope and long ramps."""
+    ramps = [ramp for ramp in scenario.floor.relief if isinstance(ramp, Ramp)]
+    long = max((abs(r.slope) for r in ramps if r.length >= train_length(scenario)), default=0.0)
+    slope = math.hypot(*scenario.floor.slope)
+    gradients = {-slope - long, -slope, slope, slope + long}
+    return _onset(_trains(scenario, None, gradients), fastest)
+
+
+def snaking_along(
+    scenario: Scenario, loads: list[LoadCase], samples: SampledLine, speed: float
+) -> list[tuple[Snaking, Stations]]:
+    """The onsets below this speed, each with the stations where it holds: a ramp's is its own."""
+    slope, ramps = math.hypot(*scenario.floor.slope), gradients_under_train(scenario, samples)
+    stretches = [
+        ({-slope, slope}, np.ones(len(ramps), bool)),
+        ({slope + float(ramps.max())}, ramps > LEVEL),
+        ({-slope + float(ramps.min())}, ramps < -LEVEL),
+    ]
+    found = []
+    for gradients, stations in stretches:
+        if stations.any() and speed > SLOWEST:
+            trains = _trains(scenario, loads, gradients)
+            # For most trains, one trial says no.
+            if _swaying_unit(trains, speed) and (onset := _onset(trains, speed)):
+                found.append((onset, stations))
+    return found
+
+
+def _onset(trains: list[Data], fastest: float) -> Snaking | None:
+    """Searched from below; None if there is none that slow."""
+    good = SLOWEST
     while good < fastest:
         speed = min(max(FIRST_TRIED, SCAN_RATIO * good), fastest)
         if unit := _swaying_unit(trains, speed):
@@ -42,22 +79,15 @@ def snaking_onset(scenario: Scenario, fastest: float = FASTEST) -> Snaking | Non
     return None
 
 
-def snaking_below(scenario: Scenario, speed: float) -> Snaking | None:
-    """`snaking_onset` for a train that snakes at this speed. For most, one trial says no."""
-    if speed <= SLOWEST or not _swaying_unit(_trains(scenario), speed):
-        return None
-    return snaking_onset(scenario, speed)
-
-
-def _trains(scenario: Scenario) -> list[Data]:
+def _trains(scenario: Scenario, loads: list[LoadCase] | None, gradients: set[float]) -> list[Data]:
     """With ample grip, since small sway does not depend on it."""
     floor = {"friction": 1.0, "rolling_resistance": lowest(scenario.floor.rolling_resistance)}
     return [
-        {**train, "battery": None, "floor": floor | {"slope": [slope, 0]}}
-        for case in load_cases(scenario)
+        {**train, "battery": None, "floor": floor | {"slope": [min(max(slope, -1), 1), 0]}}
+        for case in steady_trains(scenario, loads)
         if case["trailers"]
         for train in _variants(case)
-        for slope in _gradients(scenario)
+        for slope in sorted(gradients)
     ]
 
 
@@ -74,15 +104,6 @@ def _variants(case: Data) -> list[Data]:
 
 def _play(data: Data) -> float:
     return max(unit.get("steering_play") or 0.0 for unit in (data["tractor"], *data["trailers"]))
-
-
-def _gradients(scenario: Scenario) -> list[float]:
-    """Up and down the floor's slope, and any ramp on it that is as long as the train."""
-    ramps = [ramp for ramp in scenario.floor.relief if isinstance(ramp, Ramp)]
-    long = [abs(ramp.slope) for ramp in ramps if ramp.length >= train_length(scenario)]
-    slope = math.hypot(*scenario.floor.slope)
-    steepest = min(slope + max(long, default=0.0), 1.0)
-    return sorted({-steepest, -slope, slope, steepest})
 
 
 def _swaying_unit(trains: list[Data], speed: float) -> str | None:

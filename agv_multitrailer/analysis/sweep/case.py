@@ -57,9 +57,9 @@ def run_case(plan: SweepPlan, case: int, folder: Path) -> CaseResult:
 def _too_close(engine: Engine, clearance: float | None) -> dict[str, float]:
     if clearance is None or clearance >= engine.scenario.safety.clearance:
         return {}
-    from ..check.clearances import clearance_findings  # slow, and only maps need it
+    from ..check.listing import narrow_findings  # slow, and only maps need it
 
-    findings = clearance_findings(engine.scenario, engine.links, engine.log.whole())
+    findings = narrow_findings(engine)
     times = [f.t or 0.0 for f in findings if (f.kind, f.severity) == ("clearance", FAILURE)]
     return {TOO_CLOSE: round(min(times), 9)} if times else {}
 

@@ -10,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...analysis.findings import Finding
+from ...scenario.guide_line import guide_line_poses
 from ...scenario.relief import Strip, strip_edges, strips
 from ...scenario.schema.floor import Zone
 from ...scenario.schema.schedule import initial
@@ -17,7 +18,6 @@ from ...simulation.log import Log
 from ...simulation.rows import Array
 from ...simulation.view import RunView
 from ...vehicle.links import Link
-from ...world.guide_line import guide_line_poses
 from ...world.site import read_site
 from .. import colours
 from .contents import Actor, FloorShape, Plot, Scene, Series
@@ -40,8 +40,10 @@ def scene_of(
     stop_envelope: Sequence[Array] = (),
     fields: Sequence[FloorShape] = (),
     shown_in: Sequence[int | None] = (),
+    log: Log | None = None,
 ) -> Scene:
-    scenario, links, log = run.scenario, run.links, run.log.whole()
+    """`log` takes the place of the run's own."""
+    scenario, links, log = run.scenario, run.links, log or run.log.whole()
     log = log.thinned(math.ceil(len(log) / max(100, min(most_times, MOST_POSES // len(links)))))
     site, looks = read_site(scenario), unit_looks(links)
     actors = [

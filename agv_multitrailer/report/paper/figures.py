@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from ...analysis.limits.formulas import point_mass_speed
 from ...analysis.paper.data import FigureData
 from ...analysis.paper.experiments import HALF_TRACK, HEIGHT, MODELS
+from ...scenario.guide_line import guide_line_poses
 from ...scenario.load import load_without_warnings
-from ...world.guide_line import guide_line_poses
 from .. import colours
 
 CONTROLLER_STYLES: dict[str, dict[str, Any]] = {

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from typing import Any
 
 from ...inputs.fields import fill
-from .. import train
+from .. import ramps, train
 from ..schema.controller import Controller, Fuzzy, Pid, Sets
 from ..schema.root import Scenario, wanted_speed
 from ..schema.schedule import highest, initial, largest_size, lowest
@@ -36,13 +37,12 @@ def tuned_controller(scenario: Scenario) -> Controller:
     controller = fill(controller, max_reverse_force=reverse)
     controller = fill(controller, preview_time=_preview_time(scenario, controller))
     laden = train.with_payload(scenario, highest)
-    resistance, (descent, climb) = train.rolling_force(laden), train.climbing_range(laden)
+    resistance, climb = train.rolling_force(laden), train.climbing_range(laden)[1]
     force = 2 * controller.max_force
-    braking = 2 * min(controller.max_force, controller.max_reverse_force) + resistance
     controller = fill(
         controller,
         max_acceleration=_ramp(laden, force - resistance, lost_to_slope=climb),
-        max_deceleration=_ramp(laden, braking, lost_to_slope=-descent),
+        max_deceleration=_deceleration(laden, controller, 0.0),
     )
     # Critically damped, slow enough that 5 cm/s of error does not saturate the drive, and still
     # stable when the train is at its lightest.
@@ -58,10 +58,28 @@ def tuned_controller(scenario: Scenario) -> Controller:
     )
 
 
+def is_assumed(scenario: Scenario, name: str) -> bool:
+    """Whether a setting of the controller has the value that it would get by default."""
+    unset: dict[str, Any] = {name: None}
+    default = tuned_controller(replace(scenario, controller=replace(scenario.controller, **unset)))
+    return math.isclose(getattr(default, name), getattr(scenario.controller, name))
+
+
+def deceleration_down(scenario: Scenario, descent: float) -> float:
+    """What the default deceleration is on a ramp that falls by `descent` m per m."""
+    return _deceleration(train.with_payload(scenario, highest), scenario.controller, descent)
+
+
+def _deceleration(laden: Scenario, controller: Controller, descent: float) -> float:
+    braking = 2 * min(controller.max_force, controller.max_reverse_force)
+    pull = descent * train.total_mass(laden) * train.GRAVITY - train.climbing_range(laden)[0]
+    return _ramp(laden, braking + train.rolling_force(laden), lost_to_slope=pull)
+
+
 def _usable_force(scenario: Scenario, direction: int) -> float:
     """For both wheels, forward (1) or backward: short of spinning them or pitching the tractor."""
     laden = train.with_payload(scenario, highest)
-    grip, (descent, climb) = train.grip_limit(scenario, direction), train.climbing_range(laden)
+    grip, (descent, climb) = train.grip_limit(scenario, direction), ramps.climbing_range(laden)
     needed = direction * (train.rolling_force(laden) + (climb if direction > 0 else descent))
     force = max(GRIP_SHARE * grip, min(grip, (grip + needed) / 2))
     pitching = GRIP_SHARE * train.pitching_force(scenario, direction)

@@ -27,20 +27,22 @@ def with_defaults(scenario: Scenario) -> Scenario:
         trailers=tuple(map(filled_trailer, scenario.trailers)),
         battery=(cells := scenario.battery)
         and fill(cells, empty_voltage=0.85 * cells.full_voltage),
-        floor=_floor(scenario.floor),
+        floor=filled_floor(scenario.floor),
         safety=fill(scenario.safety, crawl_clearance=scenario.safety.clearance),
     )
     if not isinstance(scenario.path, RoutePath):
         scenario = fill(scenario, start=Start(), duration=USUAL_DURATION, stop_at_end=False)
-        return replace(
-            scenario, path=_path(scenario, scenario.path), controller=tuned_controller(scenario)
-        )
+        assert not isinstance(scenario.path, RoutePath)
+        scenario = replace(scenario, path=_path(scenario, scenario.path))
+        return replace(scenario, controller=tuned_controller(scenario))
     path = fill(scenario.path, corner_radius=_easy_radius(scenario, 1.0))
     route = route_of(path)
     scenario = fill(
-        scenario, start=_beginning(scenario, route), stop_at_end=scenario.duration is None
+        replace(scenario, path=path),
+        start=_beginning(scenario, route),
+        stop_at_end=scenario.duration is None,
     )
-    scenario = replace(scenario, path=path, controller=tuned_controller(scenario))
+    scenario = replace(scenario, controller=tuned_controller(scenario))
     stretches = [(stretch.length, stretch.speed_limit) for stretch in route.stretches]
     return fill(scenario, duration=ample_time(scenario, stretches))
 
@@ -68,7 +70,7 @@ def ample_time(scenario: Scenario, stretches: Iterable[tuple[float, float]]) -> 
     return min(float(math.ceil(waiting + 1.5 * driving + min(3 * ramps, 600) + 20)), 1e8)
 
 
-def _floor(floor: Floor) -> Floor:
+def filled_floor(floor: Floor) -> Floor:
     zones = tuple(map(_zone, floor.zones))
     return replace(fill(floor, lateral_friction=floor.friction), zones=zones)
 

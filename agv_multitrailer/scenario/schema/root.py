@@ -69,6 +69,27 @@ class Safety:
     crawl_speed: float = key(PACE, "The safe speed where there is less than `clearance`", 0.3)
     top_speed: float = key(PACE, "The safe speed never exceeds it", 2.0)
     margin: float = key(Number("", 0.01, 0.9), "Skid and capsize margin to keep in curves", 0.2)
+    disturbance: float = key(
+        Number("m", 1e-5, 0.1), "In each drive that is judged, the line wavers by this much", 0.001
+    )
+    misalignment: float = key(
+        Number("rad", 1e-4, 0.2), "Of the trailers, when an emergency stop begins", 0.00873
+    )
+    max_fold: float = key(
+        Number("rad", 0.05, 1.5), "The most that a stop may add to a hitch angle", 0.5236
+    )
+    max_swing: float = key(
+        Number("m", 0.05, 100), "The farthest that a stop may push a unit out of its lane", 0.5
+    )
+    response_time: float = key(
+        Number("s", 0, 10), "Of scanner, control and brakes, for the protective fields", 0.3
+    )
+    brake_wear: float = key(
+        Number("", 0, 0.9), "The part of the brake force that those fields allow to be lost", 0.1
+    )
+    field_allowance: float = key(
+        Number("m", 0, 10), "Added to those fields ahead and on each side, for the scanner", 0.1
+    )
 
 
 @dataclass(frozen=True)
@@ -124,7 +145,7 @@ class Scenario:
     keep_out: str | None = key(
         FileName(), "A mask in the same format; it counts as obstacles", None
     )
-    safety: Safety = key(Group(Safety), "What `check` and `speed: {type: safe}` ask for", Safety())
+    safety: Safety = key(Group(Safety), "What [safe](safety.md) means for this train", Safety())
 
 
 def wanted_speed(scenario: Scenario) -> Schedule:

@@ -6,11 +6,11 @@ import math
 from itertools import pairwise
 
 from ...report import colours
+from ...scenario.guide_line import Pose
 from ...scenario.relief import strip_edges, strips
 from ...scenario.schema.floor import Zone
 from ...scenario.schema.schedule import initial
 from ...simulation.view import RunView
-from ...world.guide_line import Pose
 from ..bus import Bus, Message
 from ..conventions import set_rotation
 from .sheet import MarkerSheet

@@ -9,10 +9,10 @@ from itertools import pairwise
 from transforms3d.euler import euler2mat, mat2euler
 
 from ...report import colours
+from ...scenario.guide_line import Pose, guide_line_poses
 from ...simulation.rows import Array
 from ...simulation.view import RunView, UnitState
 from ...vehicle.links import Link
-from ...world.guide_line import Pose, guide_line_poses
 from ..bus import Bus, Message
 from ..conventions import set_rotation
 from ..frames import Frames

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ..routes.route import Stretch
-from ..scenario.files import route_of
-from ..scenario.schema.path import Circle, Line, RoutePath, SCurve, Square
-from ..scenario.schema.root import Scenario, wanted_speed
-from ..scenario.schema.schedule import largest_size
+from .files import route_of
+from .schema.path import Circle, Line, RoutePath, SCurve, Square
+from .schema.root import Scenario, wanted_speed
+from .schema.schedule import largest_size
 
 ENDLESS = 1e10  # m
 RUN_OUT = 1.0  # m of line that the sensor still has when the pivot is at an open end
@@ -101,11 +101,11 @@ def guide_line_poses(scenario: Scenario) -> list[Pose]:
 
     An endless line is cut where the train cannot get to.
     """
-    reach = 10 + scenario.duration * max(1.0, largest_size(wanted_speed(scenario)))
     start, poses = scenario.start, []
     for piece in build_guide_line(scenario).pieces:
         first, last = piece.start, piece.end
         if last == ENDLESS:
+            reach = 10 + scenario.duration * max(1.0, largest_size(wanted_speed(scenario)))
             abreast = (start.x - piece.x) * math.cos(piece.yaw)
             abreast += (start.y - piece.y) * math.sin(piece.yaw)
             first, last = abreast - reach, abreast + reach

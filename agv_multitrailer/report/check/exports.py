@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import math
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
@@ -13,26 +14,39 @@ import shapely
 from shapely.geometry import mapping
 from shapely.geometry.polygon import orient
 
-from ..analysis.check.verdict import Check
-from ..analysis.envelope import Area, rings_of
-from ..output.table import csv_lines
-from ..world.guide_line import guide_line_poses
+from ...analysis.check.full_check import Check
+from ...analysis.check.protective_fields import field_outline
+from ...analysis.envelope import Area, polygons, rings_of
+from ...analysis.rounding import at_least, at_most
+from ...output.table import csv_lines
+from ...scenario.guide_line import guide_line_poses
 
 LAYER_COLOURS = {
     "envelope": 30,
     "clearance": 3,
     "guide_line": 8,
     "findings": 1,
+    "stop_envelope": 6,
+    "protective_field": 5,
 }  # AutoCAD's numbers
 
 
 def _layers(check: Check) -> dict[str, Any]:
-    scenario = check.drive.scenario
+    scenario = check.judgement.scenario
     return {
         "envelope": _oriented(check.envelope),
         "clearance": _oriented(check.envelope.buffer(scenario.safety.clearance)),
         "guide_line": shapely.LineString(np.array(guide_line_poses(scenario))[:, :2]),
+        "stop_envelope": _oriented(check.stop_envelope),
     }
+
+
+def _fields(check: Check) -> list[tuple[dict[str, Any], Area]]:
+    return [
+        (field._asdict(), polygons(field_outline(check.judgement, field)))
+        for field in check.fields
+        if field.length < math.inf
+    ]
 
 
 def _oriented(area: Area) -> Area:
@@ -52,6 +66,7 @@ def geojson_text(check: Check) -> str:
         )
         for number, finding in enumerate(check.findings, 1)
     ]
+    shapes += [({"name": "protective_field", **sizes}, area) for sizes, area in _fields(check)]
     features = [
         {"type": "Feature", "properties": properties, "geometry": mapping(shape)}
         for properties, shape in shapes
@@ -76,12 +91,20 @@ def dxf_text(check: Check) -> str:
     for number, finding in enumerate(check.findings, 1):
         place = {"layer": "findings", "insert": (finding.x, finding.y)}
         space.add_text(f"{number} {finding.kind}", height=0.3, dxfattribs=place)
+    for sizes, area in _fields(check):
+        corners, layer = rings_of(area)[0][:-1].tolist(), {"layer": "protective_field"}
+        space.add_lwpolyline(corners, close=True, dxfattribs=layer)
+        label = (
+            f"{sizes['speed']:g} m/s: {at_least(sizes['length'])} x {at_least(sizes['width'])} m"
+        )
+        space.add_text(label, height=0.1, dxfattribs=layer | {"insert": corners[2]})
     drawing.write(text := io.StringIO())
     return text.getvalue()
 
 
 def safe_speed_lines(check: Check) -> Iterator[str]:
-    course = check.samples
-    rows = np.column_stack([course.stations, course.x, course.y, check.safe_speeds])
+    course = check.safe.course.samples
+    speeds = [float(at_most(speed, 4)) for speed in check.safe_speeds()]
+    rows = np.column_stack([course.stations, course.x, course.y, speeds])
     header = ["station", "x", "y", "speed"]
     return csv_lines([header, *rows[:: course.direction].tolist()], "{:.4f}".format)

@@ -1,0 +1,110 @@
+"""A verdict with all that its report tells: the room needed, the safe speed and other loads."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...simulation.engine import Engine
+from ...simulation.rows import Array
+from ..envelope import Area, swept_area, united
+from ..findings import FAILURE, WARNING, Finding
+from ..rounding import at_most
+from ..safety.evidence import Tick, part_of
+from ..safety.lane import Stop
+from ..safety.safe_speed import SafeSpeed
+from .listing import Listed, in_route_order, listed
+from .other_loads import OtherLoad, gravest_warnings, try_other_loads
+from .protective_fields import ProtectiveField, protective_fields, widest_unit
+from .stop_envelope import stop_envelope, stop_tracking
+from .tracking import Tracking, track_along, widest
+from .verdict import Judgement, run_unrecorded
+
+
+@dataclass(frozen=True)
+class Check:
+    judgement: Judgement
+    listing: list[Listed]
+    safe: SafeSpeed
+    safe_listing: list[Listed]  # of the drives and stops at that speed
+    safe_run: Engine  # from rest to rest
+    envelope: Area
+    stop_envelope: Area
+    tracking: Tracking
+    swept_width: float
+    stop_width: float
+    other_loads: list[OtherLoad]
+    fields: list[ProtectiveField]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [entry.finding for entry in self.listing]
+
+    @property
+    def stops(self) -> list[Stop]:
+        return [stop for stops in self.judgement.evidence.stops.values() for stop in stops]
+
+    @property
+    def worst_stop(self) -> Stop | None:
+        return max(self.stops, key=lambda stop: stop.distance, default=None)
+
+    @property
+    def unsafe_at_any_speed(self) -> list[Finding]:
+        return [entry.finding for entry in self.safe_listing if entry.finding.severity == FAILURE]
+
+    def safe_speeds(self) -> Array:
+        """At each station; 0 where no speed is safe, and on any part that was never reached."""
+        course, speeds = self.safe.course, self.safe.speeds.copy()
+        for fault in self.safe.evidence.failures:
+            log, end = fault.drive.log, fault.span[1] if course.way > 0 else fault.span[0]
+            stations = np.arange(
+                fault.span[0] - 0.5, fault.span[1] + 0.5, course.samples.spacing / 2
+            )
+            if not fault.drive.is_complete and abs(end - log["station"][-1]) < 1:
+                ahead = np.arange(0, min(course.length, 1e4), course.samples.spacing / 2)
+                stations = np.append(stations, end + course.way * ahead)
+            speeds[course.samples.index_of(stations)] = 0.0
+        return speeds
+
+
+def full_check(judgement: Judgement, safe: SafeSpeed, tick: Tick) -> Check:
+    course, drives, evidence = judgement.course, judgement.drives, judgement.evidence
+    others = [*try_other_loads(judgement, part_of(tick, 0, 0.7))]
+    envelope = united(swept_area(one.engine.links, one.lap) for one in drives)
+    tracking = widest([track_along(course, one.engine.links, one.lap) for one in drives])
+    width = max(tracking.width, widest_unit(drives[0]))
+    tick(0.8)
+    fields = protective_fields(judgement, width)
+    tick(0.9)
+    warnings = gravest_warnings(others)
+    is_the_run = judgement.speed_limits is not None and judgement.scenario.model == "multibody"
+    safe_scenario = replace(safe.scenario, model="multibody")
+    return Check(
+        judgement,
+        in_route_order([*judgement.listing, *warnings, *_worn_brakes(judgement, fields)]),
+        safe,
+        listed(safe.evidence.faults),
+        judgement.run if is_the_run else run_unrecorded(safe_scenario, safe.speeds),
+        envelope,
+        stop_envelope(evidence, envelope),
+        tracking,
+        width,
+        max(stop_tracking(evidence, tracking).width, width),
+        others,
+        fields,
+    )
+
+
+def _worn_brakes(judgement: Judgement, fields: list[ProtectiveField]) -> list[Listed]:
+    endless = [field for field in fields if field.length == math.inf]
+    if not endless or any(finding.kind == "emergency_stop" for finding in judgement.findings):
+        return []
+    wear, start = judgement.scenario.safety.brake_wear, judgement.scenario.start
+    text = (
+        f"Brakes that have lost {wear:.0%} cannot stop the train from "
+        f"{at_most(endless[0].speed)} m/s, so no protective field is long enough."
+    )
+    cure = "Fit stronger brakes, or lighten the train."
+    return [Listed(Finding(WARNING, "worn_brakes", text, cure, x=start.x, y=start.y))]

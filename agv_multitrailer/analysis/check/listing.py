@@ -1,0 +1,93 @@
+"""Turns the faults of many drives and stops into one finding for each place."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...scenario.turning import train_length
+from ...simulation.engine import Engine
+from ..findings import FAILURE, Finding
+from ..safety.course import course_of
+from ..safety.drives import Drive
+from ..safety.faults import EVERYWHERE, Fault, by_place
+from ..safety.load_cases import AS_PLANNED
+from ..safety.narrow_places import CLEARANCE, CONTACT, narrow_faults
+
+WORTH_SAYING = 3.0  # m over which a trouble lasts
+
+
+class Listed(NamedTuple):
+    finding: Finding
+    fault: Fault | None = None  # the one that it tells of
+
+
+def listed(faults: Iterable[Fault]) -> list[Listed]:
+    """Failures, then warnings, each along the route."""
+    faults = [*faults]
+    contacts = [fault for fault in faults if fault.family == CONTACT]
+    groups = by_place(fault for fault in faults if not _stops_at_a_contact(fault, contacts))
+    findings = [group[0].finding for group in groups]
+    if any(map(_is_narrow, groups)):
+        from .clearances import Obstacles  # only maps need shapely
+
+        obstacles = Obstacles(groups[0][0].drive.engine.scenario)
+        findings = [obstacles.finding(g) if _is_narrow(g) else g[0].finding for g in groups]
+    entries = [Listed(_told(f, group), group[0]) for f, group in zip(findings, groups, strict=True)]
+    return in_route_order(entries)
+
+
+def narrow_findings(run: Engine) -> list[Finding]:
+    """Of a plain run, all of which counts."""
+    if run.log.whole()["clearance"].min() >= max(run.scenario.safety.clearance, 1e-9):
+        return []
+    drive = Drive(AS_PLANNED, run, replace(course_of(run.scenario), run_in=0.0))
+    return [entry.finding for entry in listed(narrow_faults(drive))]
+
+
+def in_route_order(entries: Iterable[Listed]) -> list[Listed]:
+    return sorted(entries, key=lambda entry: (entry.finding.severity != FAILURE, _progress(entry)))
+
+
+def _progress(entry: Listed) -> float:
+    if not (fault := entry.fault):
+        return math.inf
+    progress = max(float(fault.drive.course.progress(fault.drive.log)[fault.entries[0]]), 0.0)
+    return progress % fault.drive.course.perimeter
+
+
+def _stops_at_a_contact(fault: Fault, contacts: list[Fault]) -> bool:
+    """A stop's collision says nothing new where the drive has one itself."""
+    if fault.finding.kind != "emergency_collision":
+        return False
+    reach, perimeter = train_length(fault.drive.engine.scenario), fault.drive.course.perimeter
+    return any(
+        (fault.span[0] - low + reach) % perimeter <= high - low + 2 * reach
+        for low, high in (contact.span for contact in contacts)
+    )
+
+
+def _extent(stations: list[float], perimeter: float) -> float:
+    if perimeter == math.inf:
+        return max(stations) - min(stations)
+    around = np.sort(np.remainder(stations, perimeter))
+    return perimeter - float(np.diff(around, append=around[0] + perimeter).max())
+
+
+def _is_narrow(group: list[Fault]) -> bool:
+    return group[0].family == CONTACT or group[0].finding.kind == CLEARANCE
+
+
+def _told(finding: Finding, group: list[Fault]) -> Finding:
+    """With how far it goes on, and the load case."""
+    first, text = group[0], finding.text
+    if first.stop and first.reach < EVERYWHERE:
+        length = _extent([fault.span[0] for fault in group], first.drive.course.perimeter)
+        text += f" Stops fail along {length:.0f} m of the route." * (length >= WORTH_SAYING)
+    if not first.drive.name.startswith(AS_PLANNED):
+        text += f" Load case: {first.drive.name}."
+    return replace(finding, text=text, drive=first.drive.name)

@@ -1,0 +1,56 @@
+"""What a train must drive for its drive to count as evidence."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from ...control.sampled_line import SampledLine, sample_line
+from ...scenario.guide_line import build_guide_line
+from ...scenario.schema.root import Scenario, wanted_speed
+from ...scenario.schema.schedule import largest_size, only_reverses
+from ...scenario.turning import train_length
+from ...sensors.guide import build_guide_sensor
+from ...simulation.log import Log
+from ...simulation.rows import Array
+
+SETTLING_LENGTHS, SETTLING_TIME = 2.0, 4.0  # of the train, and s at its speed
+LONGEST_RUN_UP = 150.0  # m
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """Progress is how far the pivot has come along the line, the way that it should go."""
+
+    samples: SampledLine
+    length: float  # of the line; inf if it is endless
+    start: float  # the pivot's station
+    way: int  # 1 if the stations rise as it drives, else -1
+    run_in: float  # the progress at which a flying lap begins; 0 if there is none
+
+    @property
+    def goal(self) -> float:
+        """The progress at which it has all been driven."""
+        if self.samples.is_closed or self.length == math.inf:
+            return self.run_in + self.length
+        return self.length - self.start if self.way > 0 else self.start
+
+    @property
+    def perimeter(self) -> float:
+        """After which stations repeat."""
+        return self.length if self.samples.is_closed else math.inf
+
+    def progress(self, log: Log) -> Array:
+        return self.way * (log["station"] - self.start)
+
+
+def course_of(scenario: Scenario) -> Course:
+    line, speed = build_guide_line(scenario), wanted_speed(scenario)
+    guide = build_guide_sensor(scenario, line)[1]
+    samples, run_in = sample_line(scenario, line, guide), 0.0
+    if line.is_closed and scenario.controller.type != "forces":
+        top = min(largest_size(speed), float(samples.speed_limits.max()))
+        run_up = min(top**2 / (2 * scenario.controller.max_acceleration), LONGEST_RUN_UP)
+        run_in = run_up + SETTLING_TIME * top + SETTLING_LENGTHS * train_length(scenario)
+    way = samples.direction * (-1 if only_reverses(speed) else 1)
+    return Course(samples, line.length, guide.pivot_station, way, run_in)

@@ -1,0 +1,108 @@
+"""Disturbed drives of a whole course."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...scenario.defaults.root import ample_time
+from ...scenario.schema.root import MAX_STEPS, Scenario, wanted_speed
+from ...scenario.schema.schedule import highest, largest_size, lowest, only_reverses
+from ...simulation.duty import DriveDuty
+from ...simulation.engine import Engine
+from ...simulation.log import Log
+from ...simulation.rows import Array
+from ...simulation.view import RUNNING
+from .course import Course
+from .load_cases import LoadCase
+
+ENDING_EVENTS = ("capsize", "jackknife", "guide_lost")
+RUN_ON, RUN_ON_TIME = 2.0, 3.0  # m and s beyond a flying lap: the lane of its last stops
+STALL_TIME, STALL_WAY = 60.0, 0.05  # s and m
+
+
+@dataclass(frozen=True, eq=False)
+class Drive:
+    name: str
+    engine: Engine  # finished
+    course: Course
+    is_flying: bool = False
+    duty: DriveDuty | None = None  # of the part that counts
+
+    @cached_property
+    def log(self) -> Log:
+        return self.engine.log.whole()
+
+    @cached_property
+    def is_settled(self) -> NDArray[np.bool_]:
+        """For each entry, whether it counts: on a loop, how the train set out does not."""
+        is_past = self.course.progress(self.log) >= self.course.run_in - 0.5
+        if self.is_flying:
+            return is_past if self.is_complete else np.ones(len(self.log), bool)
+        return np.full(len(self.log), not self.course.run_in)
+
+    @cached_property
+    def is_complete(self) -> bool:
+        if self.course.length == math.inf:
+            return self.engine.outcome not in ENDING_EVENTS
+        goal = self.course.goal - (0 if self.is_flying else self.course.run_in)
+        return bool(self.course.progress(self.log).max() >= goal - 0.2)
+
+    @property
+    def lap(self) -> Log:
+        """The part that counts."""
+        return Log(self.log.rows[self.is_settled])
+
+    @cached_property
+    def behind(self) -> Array:
+        """For each body, its station less the pivot's."""
+        places = self.log["x"][0] + 1j * self.log["y"][0]
+        return -self.course.samples.direction * np.cumsum(abs(np.diff(places, prepend=places[0])))
+
+
+def drive(load: LoadCase, course: Course, limits: Array | None, model: str = "multibody") -> Drive:
+    """On through all but ENDING_EVENTS, to the end of the line or of a flying lap."""
+    trial = replace(_as_trial(load.scenario, course, limits), model=model)
+    engine = Engine(trial, limits, keep_trace=False, log_cells=math.inf, is_disturbed=True)
+    if not course.run_in:
+        _drive_to(engine, course, math.inf)
+        engine.finish()
+        return Drive(load.name, engine, course, duty=engine.drive_duty())
+    _drive_to(engine, course, course.run_in)
+    before = engine.drive_duty()
+    _drive_to(engine, course, course.goal)
+    after, top = engine.drive_duty(), largest_size(wanted_speed(trial))
+    _drive_to(engine, course, course.goal + RUN_ON + RUN_ON_TIME * top)
+    engine.finish()
+    return Drive(load.name, engine, course, True, before and after and after.since(before))
+
+
+def _drive_to(engine: Engine, course: Course, progress: float) -> None:
+    """Or until it has stalled."""
+    since = (engine.time, engine.distance)
+    while engine.outcome == RUNNING:
+        left = progress - course.way * (engine.station - course.start)
+        if engine.distance > since[1] + STALL_WAY or not engine.speed_reference:
+            since = (engine.time, engine.distance)
+        if left <= 0 or engine.time > since[0] + STALL_TIME:
+            break
+        engine.drive_on(engine.distance + left + 0.01)
+
+
+def _as_trial(scenario: Scenario, course: Course, limits: Array | None) -> Scenario:
+    trial = replace(scenario, stop_on=ENDING_EVENTS, stop_at_end=False, record_every=MAX_STEPS)
+    if course.length == math.inf or scenario.controller.type == "forces":
+        return trial
+    speed, battery = wanted_speed(scenario), scenario.battery
+    if course.run_in:  # lap after lap, a time in a table may fall on any place
+        speed = lowest(speed) if only_reverses(speed) else highest(speed)
+        laps = (course.goal + RUN_ON + RUN_ON_TIME * abs(speed)) / course.length
+        battery = battery and replace(battery, capacity=laps * battery.capacity)
+    trial = replace(trial, speed=speed, battery=battery, stop_at_end=not course.run_in)
+    slowest = float((course.samples.speed_limits if limits is None else limits).min())
+    ample = ample_time(trial, [(2 * course.goal + RUN_ON, max(slowest / 2, 1e-3))])
+    return replace(trial, duration=max(ample, scenario.duration))

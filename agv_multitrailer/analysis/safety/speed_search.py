@@ -1,0 +1,220 @@
+"""Fits a speed limit to each place of a course, by driving and stopping there."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...control.speed_limits import EARLY, drivable, posted_limits, wanted_for
+from ...physics.events import WARNINGS
+from ...scenario import train
+from ...scenario.schema.root import Scenario
+from ...scenario.schema.schedule import lowest
+from ...scenario.turning import train_length
+from ...simulation.log import Log
+from ...simulation.rows import Array
+from ..event_findings import entry_at
+from .course import Course
+from .drives import ENDING_EVENTS, Drive, drive
+from .emergency_stops import CALM_SPACING, Stopper
+from .evidence import Tick
+from .faults import Fault
+from .load_cases import LoadCase
+from .narrow_places import CLEARANCE, CONTACT
+
+SPEED_EVENTS = (*ENDING_EVENTS, "skid", "load_shift", "side_lift", "wheel_lift", "jolt")
+BEYOND_SPEED = (
+    "wrong_direction",
+    "skipped",
+    "unfinished",
+    "battery_empty",
+    "blocked",
+    "rated_pull",
+)
+GENTLEST_CURVE = 500.0  # m of radius
+ZONE_STEP = 1.2  # the ratio of curvatures that sets two zones apart
+FIRST_GUESS = 0.45  # of a point mass's limit
+RISING_TRIALS, MOST_TRIALS = 8, 40
+LEAST_FACTOR, MOST_FACTOR, AIM, CLOSE_ENOUGH = 0.7, 1.35, 0.995, 1.012
+GUIDE_SHARE = 0.5  # of the sensor's range, that the guide error may use
+# Limits are powers of these, so that they do not depend on where a search began.
+FINE_STEP, COARSE_STEP = 1.015, 1.015**5
+STOP_RESERVE = 1.03  # a stop must also pass from this much faster
+MOST_CLEARANCE_LOST = 0.85
+
+
+class SpeedSearch:
+    """A curve and a train's length after it are a zone with one speed. Places may be slower."""
+
+    def __init__(self, scenario: Scenario, course: Course) -> None:
+        self._scenario, self._course, self._samples = scenario, course, course.samples
+        samples, safety = course.samples, scenario.safety
+        self._top, self._crawl = safety.top_speed, min(safety.crawl_speed, safety.top_speed)
+        self._slowest = self._crawl / 2
+        radius = (1 / samples.curvatures.clip(1 / GENTLEST_CURVE)).round(6)
+        ahead = scenario.sensors.guide_offset + EARLY
+        radius = samples.least_around(radius, train_length(scenario), ahead)
+        self._zone = np.cumsum(np.diff(np.log(radius) // math.log(ZONE_STEP), prepend=0) != 0)
+        self._zone -= self._zone[0]
+        if samples.is_closed and radius[0] == radius[-1]:
+            self._zone[self._zone == self._zone[-1]] = 0
+        self._is_curve = radius < GENTLEST_CURVE
+        grip = min(0.6, lowest(scenario.floor.lateral_friction))
+        guess = np.where(
+            self._is_curve, FIRST_GUESS * np.sqrt(grip * train.GRAVITY * radius), np.inf
+        )
+        self._zone_speeds = self._least_by_zone(self._zone, guess).clip(self._slowest, self._top)
+        self._place_speeds = np.full(len(radius), math.inf)
+        # What holds for any train on this route.
+        self._allowed = np.minimum(posted_limits(scenario, samples), self._top)
+        self._crawling = wanted_for(scenario, samples, np.full(len(radius), self._crawl))
+
+    def speeds(self) -> Array:
+        return drivable(self._scenario, self._samples, np.minimum(self._own(), self._allowed))
+
+    def lowest_own(self) -> float:
+        """The least speed that the train itself calls for, apart from what is posted or narrow."""
+        return float(self._own().min())
+
+    def _own(self) -> Array:
+        return np.minimum(self._zone_speeds[self._zone], self._place_speeds)
+
+    def limit(self, pivot_speeds: Array) -> None:
+        speeds = wanted_for(self._scenario, self._samples, pivot_speeds)
+        self._place_speeds = np.minimum(self._place_speeds, speeds)
+
+    def fit_to_drive(self, load: LoadCase, may_rise: bool) -> Drive:
+        """Until this load drives with its margins and no event. Gives its last drive."""
+        for attempt in range(MOST_TRIALS):
+            before = self.speeds()
+            tried = drive(load, self._course, before)
+            self._crawl_where_narrow(tried)
+            self._fit_zones(tried, may_rise and attempt < RISING_TRIALS)
+            for event in tried.engine.events:
+                if event.kind in SPEED_EVENTS:
+                    floor = self._crawl if event.kind in WARNINGS else self._slowest
+                    self._slow(tried, before, [entry_at(tried.log, event.t)], floor)
+            if np.array_equal(before, self.speeds()):
+                break
+        return tried
+
+    def _crawl_where_narrow(self, tried: Drive) -> None:
+        """Wherever the pivot was while any part of the train lacked its clearance."""
+        log, limits = tried.lap, np.full(len(self._allowed), math.inf)
+        is_narrow = log["clearance"].min(axis=1) < self._scenario.safety.clearance
+        places = self._samples.index_of(log["station"][is_narrow])
+        limits[places] = self._crawling[places]
+        limits = self._samples.least_around(limits, EARLY, 2 * EARLY)
+        self._allowed = np.minimum(self._allowed, limits)
+
+    def _fit_zones(self, tried: Drive, may_rise: bool) -> None:
+        log, speeds = tried.lap, self._zone_speeds
+        place = self._samples.index_of(log["station"])
+        room = self._room_for_speed(log, tried.log, self._is_curve[place])
+        if has_ended := tried.engine.outcome in ENDING_EVENTS:  # its cause may lie a way back
+            room[log["t"] > log["t"][-1] - 1.0] = LEAST_FACTOR
+        factor = self._least_by_zone(
+            self._zone[place], np.where(self._is_curve[place], room, np.inf)
+        )
+        held = np.minimum(abs(log["speed"][:, 0]), abs(log["speed_reference"]))
+        reached = -self._least_by_zone(self._zone[place], -held)
+        is_fast, is_slow = factor < 1, may_rise & (factor > CLOSE_ENOUGH) & (reached > 0.9 * speeds)
+        aimed = np.minimum(speeds, reached) * AIM * factor.clip(LEAST_FACTOR, MOST_FACTOR)
+        speeds = np.where(is_fast, aimed, np.where(is_slow, np.maximum(aimed, speeds), speeds))
+        self._zone_speeds = speeds.clip(self._slowest, self._top)
+        if strays := np.flatnonzero(~self._is_curve[place] & (room < 1) & ~has_ended).tolist():
+            offset = int(tried.is_settled.argmax())
+            self._slow(tried, self.speeds(), [offset + i for i in strays], self._slowest)
+
+    def _room_for_speed(self, log: Log, whole: Log, is_curve: NDArray[np.bool_]) -> Array:
+        """For each entry, the factor on the speed that would just use up the margins."""
+        scenario = self._scenario
+        room = GUIDE_SHARE * scenario.sensors.guide_width / 2 / np.maximum(log["guide_error"], 1e-9)
+        for name in ("skid_margin", "capsize_margin"):
+            at_rest = whole[name][0]
+            to_spend = at_rest - np.minimum(scenario.safety.margin, at_rest / 2)
+            # A curve takes margin with the square of the speed; on a straight, speed takes none.
+            factor = np.sqrt(to_spend.clip(0) / np.maximum(at_rest - log[name], 1e-9)).min(axis=1)
+            room = np.where(is_curve, np.minimum(room, factor), room)
+        return room
+
+    def _least_by_zone(self, zones: NDArray[np.intp], values: Array) -> Array:
+        least = np.full(self._zone.max() + 1, math.inf)
+        np.minimum.at(least, zones, values)
+        return least
+
+    def fit_to_stops(self, tried: Drive, tick: Tick) -> None:
+        """At each place of this drive, the fastest speed from which a stop passes, with reserve."""
+        stopper, limits = Stopper(tried), np.full(len(self._allowed), math.inf)
+        speeds, last, course = self.speeds(), math.inf, self._course
+
+        def passes(speed: float) -> bool:
+            stop = stopper.stop(STOP_RESERVE * speed)
+            return not stop.fails and stop.clearance_lost < MOST_CLEARANCE_LOST
+
+        for progress in stopper.places():
+            place = self._samples.index_of(np.array(course.start + course.way * progress))
+            fastest = min(stopper.fastest_here(), STOP_RESERVE * float(speeds[place]))
+            last = limits[place] = _fastest_passing(passes, self._slowest, fastest, last)
+            tick(progress / course.goal)
+        reach = 2 * CALM_SPACING  # to the next stop that is askew the same way
+        self._place_speeds = np.minimum(
+            self._place_speeds, self._samples.least_around(limits, reach / 2, reach / 2 + EARLY)
+        )
+
+    def mend(self, failures: list[Fault]) -> bool:
+        """Slow down at each. False if that changes nothing."""
+        before = self.speeds()
+        for fault in failures:
+            if fault.finding.kind == CLEARANCE:
+                self._crawl_where_narrow(fault.drive)
+            if speed_may_cure(fault):
+                self._slow(fault.drive, before, fault.entries.tolist(), self._slowest)
+        return not np.array_equal(before, self.speeds())
+
+    def _slow(self, tried: Drive, speeds: Array, entries: list[int], floor: float) -> None:
+        """By a step, from a second before these entries of a drive at these speeds."""
+        log, limits = tried.log, np.full(len(speeds), math.inf)
+        places = self._samples.index_of(log["station"][entries])
+        slowest = np.minimum(speeds[places], abs(log["speed"][entries, 0])).clip(floor)
+        steps = 3 if tried.engine.outcome in ENDING_EVENTS and max(entries) > len(log) - 9 else 1
+        limits[places] = COARSE_STEP ** (
+            np.ceil(np.log(slowest) / math.log(COARSE_STEP) - 0.3) - steps
+        )
+        lead = float(slowest.max()) + 2 * EARLY
+        if steps > 1:
+            lead += train_length(self._scenario)
+        limits = self._samples.least_around(limits.clip(floor), EARLY, lead)
+        self._place_speeds = np.minimum(self._place_speeds, limits)
+
+
+def speed_may_cure(fault: Fault) -> bool:
+    return fault.finding.kind not in BEYOND_SPEED and not _is_too_narrow(fault)
+
+
+def _is_too_narrow(fault: Fault) -> bool:
+    """For any speed: it is crawled through already."""
+    gap = fault.drive.log["clearance"][fault.entries[0], fault.body]
+    is_narrow = fault.finding.kind == CLEARANCE or fault.family == CONTACT
+    return bool(is_narrow and gap < max(fault.drive.engine.scenario.safety.crawl_clearance, 1e-9))
+
+
+def _fastest_passing(
+    passes: Callable[[float], bool], slowest: float, fastest: float, guess: float
+) -> float:
+    """A power of FINE_STEP, or `slowest`; inf if `fastest` passes. It looks near `guess` first."""
+    if fastest <= slowest or (guess >= fastest and passes(fastest)):
+        return math.inf
+    low, high = (math.floor(math.log(speed, FINE_STEP)) for speed in (slowest, fastest))
+    good, bad, leap = low, high + 1, 1
+    power = min(round(math.log(min(guess, fastest), FINE_STEP)), high)
+    while bad - good > 1:
+        power = power if good < power < bad else (good + bad) // 2 if power != good else good + 1
+        good, bad = (power, bad) if passes(FINE_STEP**power) else (good, power)
+        power, leap = power + (leap if power == good else -leap), 2 * leap
+    if good == high and guess < fastest and passes(fastest):
+        return math.inf
+    return max(FINE_STEP**good, slowest)

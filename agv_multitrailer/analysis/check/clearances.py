@@ -50,7 +50,13 @@ class Obstacles:
         who = {"load": f"A load on {unit}", "bar": f"The drawbar of {unit}"}.get(nearest.part, unit)
         if fault.family == CONTACT:
             depths = np.max([self._depths(contact, nearest.what) for contact in place], axis=0)
-            side = side if np.isclose(*depths, atol=1e-3) else 1 if depths[0] < depths[1] else -1
+            side = (
+                side
+                if np.isclose(depths[0], depths[1], atol=1e-3)
+                else 1
+                if depths[0] < depths[1]
+                else -1
+            )
             text = f"{who} hits {nearest.what} on its {SIDES[side]}"
             gap = -float(depths.min())
             text += f"; the train overlaps it by {at_least(-gap)} m." if gap > -np.inf else "."

@@ -188,7 +188,7 @@ class Engine(RunView):
         """With no drive force and all brakes on, through any event.
 
         Gives the pivot's way and the log of the stop. The way is inf if the train still moves
-        after `longest` s, or gets faster than `fastest`. Go back to an earlier state afterwards.
+        after `longest` s, or all of it gets faster than `fastest`. Go back to an earlier state afterwards.
         """
         setup, state, pivot = self._setup, self._state, self._state.physics.bodies[0]
         self._take_log()
@@ -197,7 +197,8 @@ class Engine(RunView):
         log_instant(setup.model, setup.world, state, self._work.log)
         while not stands and self.time < until:
             self.step(Command(0.0, 0.0, 1.0), STEPS_PER_LOOK)
-            if (speed := math.hypot(pivot.velocity_x, pivot.velocity_y)) > fastest:
+            speed = math.hypot(pivot.velocity_x, pivot.velocity_y)
+            if speed > fastest and min(map(abs, self.speeds())) > fastest:
                 break
             stands = speed <= STILL >= max(map(abs, column(state.physics.bodies, "yaw_rate")))
         self._make_room()

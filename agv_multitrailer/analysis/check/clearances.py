@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import cmath
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,11 +19,14 @@ from ..cures import has_other_than_quad_steer
 from ..envelope import Area, Places, corners_of, faces, on_floor, polygons
 from ..findings import Finding
 from ..rounding import at_least, at_most
+from ..safety.drives import Drive
 from ..safety.faults import Fault
 from ..safety.narrow_places import CONTACT
+from .tracking import abreast, track_along
 
 CURVE = 0.1  # rad between a trailer and the drive unit, from which it is cutting a corner
 MOST_POSES = 60  # of one contact, at which its depth is measured
+ACROSS = 0.01  # m from the far edge of the swept band
 SIDES = {1: "left", -1: "right"}
 CORNERS = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
 
@@ -39,6 +43,7 @@ class Obstacles:
         site, self._scenario = read_site(scenario), scenario
         kinds = {"an obstacle": site.map, "a keep-out zone": site.keep_out}
         self._boxes = {name: (grid, occupied_boxes(grid)) for name, grid in kinds.items() if grid}
+        self._reaches: dict[Drive, Array] = {}  # to the left and the right, at each station
 
     def finding(self, place: list[Fault]) -> Finding:
         """For the faults of one place, of which the first is told."""
@@ -49,17 +54,11 @@ class Obstacles:
         side, gap = 1 if beside.imag > 0 else -1, float(moment["clearance"][0, body])
         who = {"load": f"A load on {unit}", "bar": f"The drawbar of {unit}"}.get(nearest.part, unit)
         if fault.family == CONTACT:
-            depths = np.max([self._depths(contact, nearest.what) for contact in place], axis=0)
-            side = (
-                side
-                if np.isclose(depths[0], depths[1], atol=1e-3)
-                else 1
-                if depths[0] < depths[1]
-                else -1
+            depth, side = self._overlap(place, nearest.what, side)
+            text, gap = f"{who} hits {nearest.what} on its {SIDES[side]}", -depth
+            text += (
+                f"; the train overlaps it by {at_least(depth)} m." if 0 < depth < np.inf else "."
             )
-            text = f"{who} hits {nearest.what} on its {SIDES[side]}"
-            gap = -float(depths.min())
-            text += f"; the train overlaps it by {at_least(-gap)} m." if gap > -np.inf else "."
         else:
             text = f"{who} passes {at_most(gap)} m from {nearest.what} on its {SIDES[side]}"
             text += f"; {safety.clearance:g} m is required."
@@ -96,25 +95,42 @@ class Obstacles:
                     found.append(Nearest(float(gaps.min()), complex(x, y), what, shape.kind))
         return min(found, key=lambda nearest: nearest.gap)
 
-    def _depths(self, contact: Fault, what: str) -> Array:
-        """How far obstacles reach into the body from its left and its right; inf if through."""
-        entries, body = np.sort(contact.entries), contact.body
-        log = Log(contact.drive.log.rows[entries[:: 1 + len(entries) // MOST_POSES]])
+    def _overlap(self, place: list[Fault], what: str, side: int) -> tuple[float, int]:
+        """How deep obstacles lie in the band that the train sweeps, and from which side.
+
+        The depth is inf if they lie right across it. `side` settles a tie.
+        """
         depths = np.zeros(2)
-        for shape in faces(log, body, contact.drive.engine.links[body]):
-            if shape.kind == "bar":
-                continue
-            for corners in on_floor(log, body, corners_of(shape), shape.height):
-                inside = shapely.intersection(
-                    _boxes_near(corners, *self._boxes[what]), polygons(corners)
+        for contact in place:
+            drive, samples = contact.drive, contact.drive.course.samples
+            if drive not in self._reaches:
+                tracking = track_along(drive.course, drive.engine.links, drive.log)
+                self._reaches[drive] = -np.array(
+                    [samples.least_around(-reach, 0.1, 0.1) for reach in tracking[1:]]
                 )
-                if len(points := shapely.get_coordinates(inside) @ [1, 1j]):
-                    from_right = ((points - corners[3]) / (corners[0] - corners[3])).real
-                    shares = np.array([1 - from_right.min(), from_right.max()])
-                    depths = np.maximum(
-                        depths, np.where(shares > 0.999, np.inf, shares * shape.width)
-                    )
-        return depths
+            for entry, points in self._touched(contact, what):
+                guess = drive.log["station"][entry] + drive.behind[contact.body]
+                stations, offsets = abreast(samples, points, np.full(len(points), guess))
+                reaches = self._reaches[drive][:, samples.index_of(stations)]
+                found = reaches + np.array([-offsets, offsets])
+                found[(found[::-1] < ACROSS) & np.isfinite(found)] = np.inf
+                depths = np.maximum(depths, found.max(axis=1))
+        if not np.isclose(depths[0], depths[1], atol=1e-3):
+            side = 1 if depths[0] < depths[1] else -1
+        return float(depths.min()), side
+
+    def _touched(self, contact: Fault, what: str) -> Iterator[tuple[int, Places]]:
+        """For entries of a contact, the corners of what lies within the body."""
+        entries, body = np.sort(contact.entries), contact.body
+        entries = entries[:: 1 + len(entries) // MOST_POSES]
+        log = Log(contact.drive.log.rows[entries])
+        for shape in faces(log, body, contact.drive.engine.links[body]):
+            poses = on_floor(log, body, corners_of(shape), shape.height)
+            for entry, corners in zip(entries, poses, strict=True):
+                near = _boxes_near(corners, *self._boxes[what])
+                points = shapely.get_coordinates(shapely.intersection(near, polygons(corners)))
+                if len(points):
+                    yield entry, points @ [1, 1j]
 
 
 def _boxes_near(corners: Places, grid: Grid, boxes: Array) -> Area:

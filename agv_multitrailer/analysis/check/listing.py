@@ -11,14 +11,15 @@ import numpy as np
 
 from ...scenario.turning import train_length
 from ...simulation.engine import Engine
+from ...simulation.rows import Array
 from ..findings import FAILURE, Finding
 from ..safety.course import course_of
 from ..safety.drives import Drive
-from ..safety.faults import EVERYWHERE, Fault, by_place
+from ..safety.faults import Fault, by_place
 from ..safety.load_cases import AS_PLANNED
 from ..safety.narrow_places import CLEARANCE, CONTACT, narrow_faults
 
-WORTH_SAYING = 3.0  # m over which a trouble lasts
+WORTH_SAYING = 5.0  # m over which a trouble lasts
 
 
 class Listed(NamedTuple):
@@ -27,7 +28,6 @@ class Listed(NamedTuple):
 
 
 def listed(faults: Iterable[Fault]) -> list[Listed]:
-    """Failures, then warnings, each along the route."""
     faults = [*faults]
     contacts = [fault for fault in faults if fault.family == CONTACT]
     groups = by_place(fault for fault in faults if not _stops_at_a_contact(fault, contacts))
@@ -50,7 +50,13 @@ def narrow_findings(run: Engine) -> list[Finding]:
 
 
 def in_route_order(entries: Iterable[Listed]) -> list[Listed]:
-    return sorted(entries, key=lambda entry: (entry.finding.severity != FAILURE, _progress(entry)))
+    """Failures, then warnings; of each, those in driving before those in stops."""
+
+    def rank(entry: Listed) -> tuple[bool, bool, float]:
+        is_stop = bool(entry.fault and entry.fault.stop)
+        return entry.finding.severity != FAILURE, is_stop, _progress(entry)
+
+    return sorted(entries, key=rank)
 
 
 def _progress(entry: Listed) -> float:
@@ -71,9 +77,9 @@ def _stops_at_a_contact(fault: Fault, contacts: list[Fault]) -> bool:
     )
 
 
-def _extent(stations: list[float], perimeter: float) -> float:
+def _extent(stations: Array, perimeter: float) -> float:
     if perimeter == math.inf:
-        return max(stations) - min(stations)
+        return float(np.ptp(stations))
     around = np.sort(np.remainder(stations, perimeter))
     return perimeter - float(np.diff(around, append=around[0] + perimeter).max())
 
@@ -85,9 +91,15 @@ def _is_narrow(group: list[Fault]) -> bool:
 def _told(finding: Finding, group: list[Fault]) -> Finding:
     """With how far it goes on, and the load case."""
     first, text = group[0], finding.text
-    if first.stop and first.reach < EVERYWHERE:
-        length = _extent([fault.span[0] for fault in group], first.drive.course.perimeter)
-        text += f" Stops fail along {length:.0f} m of the route." * (length >= WORTH_SAYING)
+    if first.fails and (first.stop or finding.kind == CLEARANCE):
+        stations = [
+            fault.drive.log["station"][fault.entries] + fault.drive.behind[fault.body]
+            for fault in group
+            if fault.fails
+        ]
+        length = _extent(np.concatenate(stations), first.drive.course.perimeter)
+        trouble = "Stops fail" if first.stop else "Clearance is lacking"
+        text += f" {trouble} along {length:.0f} m of the route." * (length >= WORTH_SAYING)
     if not first.drive.name.startswith(AS_PLANNED):
         text += f" Load case: {first.drive.name}."
     return replace(finding, text=text, drive=first.drive.name)

@@ -40,7 +40,7 @@ def track_along(course: Course, links: list[Link], log: Log) -> Tracking:
     ahead = on_floor(log, 0, [0])[:, 0]
     for body, link in enumerate(links):
         frame = on_floor(log, body, [0])[:, 0]
-        stations, offsets = _abreast(
+        stations, offsets = abreast(
             samples, frame, stations - samples.direction * abs(frame - ahead)
         )
         # Standing straight behind the start, it is not yet following the line.
@@ -52,13 +52,13 @@ def track_along(course: Course, links: list[Link], log: Log) -> Tracking:
                 points = side_points(link, shape).ravel()
                 guesses = stations[has_joined, None] + samples.direction * points.real
                 under = on_floor(log, body, points, shape.height)[has_joined]
-                places, beside = _abreast(samples, under, guesses)
+                places, beside = abreast(samples, under, guesses)
                 np.maximum.at(left, samples.index_of(places).ravel(), beside.ravel())
                 np.maximum.at(right, samples.index_of(places).ravel(), -beside.ravel())
     return Tracking(off_tracking, left, right)
 
 
-def _abreast(samples: SampledLine, points: Places, stations: Array) -> tuple[Array, Array]:
+def abreast(samples: SampledLine, points: Places, stations: Array) -> tuple[Array, Array]:
     """The stations abreast of the points, near those given, and how far to the left they are."""
     line, backward = samples.x + 1j * samples.y, np.exp(-1j * samples.yaw)
     length = samples.stations[-1] - samples.stations[0]

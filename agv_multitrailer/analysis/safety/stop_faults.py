@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...scenario.schema.root import Scenario
+from ...scenario.turning import train_length
 from ..assumptions import assumed_drive
 from ..cures import MEANINGS, one_of, slower
 from ..findings import FAILURE, WARNING, Finding
@@ -18,24 +19,26 @@ from .faults import EVERYWHERE, Fault
 from .lane import FOLD, RUNAWAY, STOP_FAILURES, SWING, Stop
 
 OUT_OF_LINE = ("jackknife", FOLD, SWING)  # one trouble, gravest first
-SAME_PLACE = 1.3  # m around a stop: over half the way to the next but one
+SAME_PLACE = 1.3  # m around a stop, at least: over half the way to the next but one
 
 
 def stop_faults(drive: Drive, stops: list[Stop]) -> Iterator[Fault]:
-    scenario = drive.engine.scenario
+    scenario, speeds = drive.engine.scenario, abs(drive.log["speed"][:, 0])
+    reach = max(SAME_PLACE, train_length(scenario) / 3)
     for stop in stops:
+        asked = " (as asked for)" * bool(abs(stop.speed) > 1.05 * speeds[stop.entry] + 0.02)
         for kind in _worth_naming(stop):
             body = stop.troubles[kind]
             unit = drive.engine.links[body].unit
             finding = Finding(
                 FAILURE if kind in STOP_FAILURES else WARNING,
                 "emergency_stop" if kind == RUNAWAY else f"emergency_{kind}",
-                f"In an emergency stop from {abs(stop.speed):.2f} m/s here, "
+                f"In an emergency stop from {abs(stop.speed):.2f} m/s{asked} here, "
                 f"{stop_trouble(kind, unit, stop, scenario)}.",
                 _cure(kind, scenario),
                 *(unit, stop.t, stop.x, stop.y),
             )
-            fault = Fault(finding, drive, np.array([stop.entry]), reach=SAME_PLACE, stop=stop)
+            fault = Fault(finding, drive, np.array([stop.entry]), reach=reach, stop=stop)
             if kind in OUT_OF_LINE:
                 fault = replace(fault, family=FOLD, degree=stop.fold - 10 * OUT_OF_LINE.index(kind))
             yield fault if fault.fails else replace(fault, reach=EVERYWHERE)
@@ -59,7 +62,8 @@ def stop_trouble(kind: str, unit: str, stop: Stop, scenario: Scenario) -> str:
         return "the brakes cannot stop the train"
     if kind == FOLD:
         angle, gained = (at_least(math.degrees(a), 0) for a in (stop.hitch_angle, stop.fold))
-        return f"the train folds at {unit}: to {angle}°, {gained}° more than in driving"
+        tight = " and over halfway to a jackknife" * (stop.fold <= scenario.safety.max_fold)
+        return f"the train folds at {unit}: to {angle}°, {gained}° more than in driving{tight}"
     if kind == SWING:
         allowed = scenario.safety.max_swing
         return f"{unit} swings {at_least(stop.swing)} m out of its lane; {allowed:g} m is allowed"

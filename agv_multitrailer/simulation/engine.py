@@ -188,7 +188,7 @@ class Engine(RunView):
         """With no drive force and all brakes on, through any event.
 
         Gives the pivot's way and the log of the stop. The way is inf if the train still moves
-        after `longest` s, or all of it gets faster than `fastest`. Go back to an earlier state afterwards.
+        after `longest` s, or all of it passes `fastest`. Go back to an earlier state afterwards.
         """
         setup, state, pivot = self._setup, self._state, self._state.physics.bodies[0]
         self._take_log()

@@ -32,7 +32,7 @@ class Judgement:
     course: Course
     speed_limits: Array | None  # if it asks for its safe speed
     evidence: Evidence
-    drives: list[Drive]  # the evidence's, and one in the scenario's own model if that is another
+    drives: list[Drive]  # that the figures come from: the evidence's first
     run: Engine  # undisturbed, from the scenario's start
     listing: list[Listed]
 
@@ -85,7 +85,8 @@ def judge(
         drives.append(own := drive(load, course, limits, scenario.model))
         faults += [*drive_faults(own), *narrow_faults(own), *route_findings.steering_faults(own)]
     run = run or run_unrecorded(scenario, limits)
-    faults += _run_faults(Drive(RECORDED, run, course))
+    faults += _run_faults(recorded := Drive(RECORDED, run, course))
+    drives += [recorded] * (not course.run_in)
     corners = map(Listed, route_findings.corner_findings(scenario))
     listing = in_route_order([*listed(faults), *corners])
     return Judgement(scenario, course, limits, evidence, drives, run, listing)

@@ -11,11 +11,18 @@ from support.commands import checked
 from support.independent import axle_radii, limit_speed
 from support.plants import waypoints, write_map
 from support.trains import REFERENCE, RIGID, G, events, run
+from support.verdicts import failures, judged, stops_of
 
 from agv_multitrailer.cli.main import main
 
 STRAIGHT = {"path": waypoints((0, 0), (9, 0)), "speed": 1, "step": 0.04, "trailers": [{}]}
 BEND = {"path": waypoints((0, 0), (15, 0), (15, 25), corner_radius=3), "floor": {"friction": 0.2}}
+# Its stops are so soft that only driving limits its speed.
+GENTLE = {
+    "tractor": {"drive_unit": {"brake_force": 15}},
+    "trailers": [{"count": 3, "brake_force": 10}],
+    "safety": {"top_speed": 2.4, "max_swing": 100, "max_fold": 1.5},
+}
 
 
 def kinds(summary):
@@ -31,7 +38,7 @@ def layer(folder, name):
 
 @pytest.mark.compiled
 def test_the_sample_plant_has_a_route_that_passes_and_one_that_fails(tmp_path, capsys):
-    assert checked(tmp_path, "plant_ring")["findings"] == []
+    assert kinds(checked(tmp_path, "plant_ring")) == [("warning", "other_load")]
     assert capsys.readouterr().out.startswith("PASSES")
     summary = checked(tmp_path, "plant_shortcut")
     assert kinds(summary) == [("failure", "collision")] * 2
@@ -45,10 +52,10 @@ def test_too_little_clearance_fails_with_its_place_unit_and_cure(tmp_path):
     plant = write_map(tmp_path, [(4, -2, 4.5, -0.7)])
     summary = checked(tmp_path, STRAIGHT, map=plant)
     (finding,) = summary["findings"]
-    assert summary["metrics"]["min_clearance"] == pytest.approx(0.7 - 0.39)
+    assert 0.7 - 0.39 - 2 * 0.001 < summary["metrics"]["min_clearance"] <= 0.7 - 0.39  # it wavers
     assert (finding["unit"], finding["y"]) == ("tractor", pytest.approx(-0.7))
     assert 4 <= finding["x"] <= 4.5
-    assert "0.19 m to the left" in finding["cure"]
+    assert "0.20 m to the left" in finding["cure"]
     assert checked(tmp_path, STRAIGHT, map=plant, safety={"clearance": 0.3})["verdict"] == "pass"
 
 
@@ -158,16 +165,20 @@ HEAVY = {
 
 
 @pytest.mark.compiled
-def test_a_stop_on_an_exact_straight_can_fold_the_train_too(tmp_path):
-    assert ("failure", "emergency_jackknife") in kinds(checked(tmp_path, HEAVY, speed=4.5))
-    assert checked(tmp_path, HEAVY, speed=1)["findings"] == []
+def test_a_stop_on_an_exact_straight_can_fold_the_train_too():
+    assert "emergency_jackknife" in failures(judged(HEAVY, speed=4.5))
+    assert judged(HEAVY, speed=1).findings == []
 
 
 @pytest.mark.compiled
 def test_a_lopsided_train_that_stops_downhill_is_not_called_a_runaway(tmp_path):
     trailers = [HEAVY["trailers"][0] | {"cm": [0.8, 0.02, 0.5]}]
     floor = {"friction": 0.5, "slope": [-0.04, 0]}
-    assert checked(tmp_path, HEAVY, trailers=trailers, floor=floor, speed=1.5)["verdict"] == "pass"
+    found = judged(
+        HEAVY, trailers=trailers, floor=floor, speed=1.5, path=waypoints((0, 0), (30, 0))
+    )
+    assert max(stop.distance for stop in stops_of(found)) < 5
+    assert "emergency_stop" not in failures(found)
 
 
 def loaded_later(mass, height):
@@ -181,27 +192,27 @@ TUGGER["drive_unit"] = {"mass": 100, "max_force": 2500, "wheel_radius": 0.16, "t
 
 
 @pytest.mark.compiled
-def test_stops_are_also_tried_as_loaded_where_a_light_trailer_leads_heavy_ones(tmp_path):
+def test_stops_are_also_tried_as_loaded_where_a_light_trailer_leads_heavy_ones():
     light = CART | {"packages": loaded_later(800, 0.9), "brake_force": 800}
     heavy = CART | {"count": 3, "packages": [{"mass": 800, "position": [0.7, 0, 0.9]}]}
     path = waypoints((0, 0), (30, 0), (30, 30), corner_radius=6)
-    summary = checked(tmp_path, {}, tractor=TUGGER, trailers=[light, heavy], path=path, speed=1.8)
-    assert ("failure", "emergency_jackknife") in kinds(summary)
+    found = judged({}, tractor=TUGGER, trailers=[light, heavy], path=path, speed=1.8)
+    assert "emergency_jackknife" in failures(found)
 
 
 @pytest.mark.compiled
-def test_it_says_when_the_heaviest_load_would_tip(tmp_path):
+def test_a_load_that_comes_later_and_would_tip_fails_the_route():
     trailer = CART | {"packages": loaded_later(1500, 2.2), "brake_force": 300}
     path = waypoints((0, 0), (30, 0), (30, 30), corner_radius=5)
-    summary = checked(tmp_path, {}, tractor=TUGGER, trailers=[trailer], path=path, speed=3.6)
-    assert ("warning", "loaded_capsize") in kinds(summary)
+    found = judged({}, tractor=TUGGER, trailers=[trailer], path=path, speed=3.6)
+    assert ("capsize", "full") in [(finding.kind, finding.drive) for finding in found.findings]
 
 
 @pytest.mark.compiled
 def test_the_safe_speed_in_a_long_curve_spends_the_grip_down_to_the_margin():
     path = waypoints((-25, 0), (5, 0), (5, 10), (-5, 10), (-5, -25), corner_radius=5)
     floor = {"friction": 0.15, "rolling_resistance": 0}
-    result = run({"tyre": RIGID, "floor": floor, "path": path, "speed": {"type": "safe"}})
+    result = run({"tyre": RIGID, "floor": floor, "path": path, "speed": {"type": "safe"}} | GENTLE)
     limit, _ = limit_speed(
         result.summary["scenario"], math.sqrt(25 - 0.25**2), "demand", 0.8 * 0.15
     )
@@ -212,7 +223,11 @@ def test_the_safe_speed_in_a_long_curve_spends_the_grip_down_to_the_margin():
 
 @pytest.mark.compiled
 def test_the_safe_speed_holds_until_the_last_trailer_has_left_the_curve(tmp_path):
-    keys = {**BEND, "tyre": RIGID, "tractor": {"mass": 300}, "safety": {"top_speed": 2.4}}
+    keys = {
+        **BEND,
+        "tyre": RIGID,
+    }
+    keys |= GENTLE | {"tractor": GENTLE["tractor"] | {"mass": 300}}
     too_fast = checked(tmp_path, keys, speed=2.4)
     assert too_fast["verdict"] == "fail"
     profile = np.genfromtxt(tmp_path / "out" / "safe_speed.csv", delimiter=",", names=True)

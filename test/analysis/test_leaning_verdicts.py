@@ -4,6 +4,7 @@ import json
 import math
 
 import pytest
+from support import verdicts
 from support.commands import checked, limits_of
 from support.linear_snaking import LinearTrain
 from support.plants import waypoints, write_map
@@ -60,13 +61,13 @@ def test_check_fails_a_snaking_train_on_an_exact_straight(factor, expected, tmp_
     assert max(float(row.split(",")[-1]) for row in rows) == pytest.approx(0.9 * onset, rel=0.03)
 
 
-def test_check_fails_a_sprung_cart_at_a_speed_that_a_rigid_one_takes(tmp_path):
+def test_check_fails_a_sprung_cart_at_a_speed_that_a_rigid_one_takes():
     cart = {"steering": "centre_axle", "mass": 300, "cm": [0, 0, 1.2]}
     u_turn = waypoints((0, 0), (12, 0), (12, 4), (0, 4), corner_radius=1.998)
     scenario = {"tractor": HEAVY, "path": u_turn, "speed": 2.2}
-    assert "capsize" in failures(checked(tmp_path, scenario, trailers=[cart]))
-    rigid = checked(tmp_path, scenario, trailers=[cart | {"wheel_stiffness": 1e9}])
-    assert "capsize" not in failures(rigid)
+    assert "capsize" in verdicts.failures(verdicts.judged(scenario, trailers=[cart]))
+    rigid = verdicts.judged(scenario, trailers=[cart | {"wheel_stiffness": 1e9}])
+    assert "capsize" not in verdicts.failures(rigid)
 
 
 @pytest.mark.parametrize("side", [1, -1])

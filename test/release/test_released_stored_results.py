@@ -53,8 +53,10 @@ def test_a_summary_repeats_its_run(tmp_path):
 @pytest.mark.compiled
 def test_a_summary_repeats_its_check(tmp_path):
     stored = DATA / "summaries" / "check.json"
-    command("check", stored, "--out", tmp_path)
+    command("check", stored, "--out", tmp_path, "--set", "safety.disturbance=1e-5")  # it had none
     released = read_json(stored)
+    for name in ("x", "y", "max_hitch_angle"):  # stops are now tried from more places
+        del released["emergency_stop"][name]
     for finding in released["findings"]:
         del finding["text"], finding["cure"]
     assert_kept(released, read_json(tmp_path / "summary.json"), CORRECTED)

@@ -17,7 +17,7 @@ from ..safety.course import course_of
 from ..safety.drives import Drive
 from ..safety.faults import Fault, by_place
 from ..safety.load_cases import AS_PLANNED
-from ..safety.narrow_places import CLEARANCE, CONTACT, narrow_faults
+from ..safety.narrow_places import CLEARANCE, CONTACT, narrow_faults, surroundings
 
 WORTH_SAYING = 5.0  # m over which a trouble lasts
 
@@ -30,7 +30,7 @@ class Listed(NamedTuple):
 def listed(faults: Iterable[Fault]) -> list[Listed]:
     faults = [*faults]
     contacts = [fault for fault in faults if fault.family == CONTACT]
-    groups = by_place(fault for fault in faults if not _stops_at_a_contact(fault, contacts))
+    groups = by_place(fault for fault in faults if not _adds_nothing(fault, contacts))
     findings = [group[0].finding for group in groups]
     if any(map(_is_narrow, groups)):
         from .clearances import Obstacles  # only maps need shapely
@@ -62,19 +62,24 @@ def in_route_order(entries: Iterable[Listed]) -> list[Listed]:
 def _progress(entry: Listed) -> float:
     if not (fault := entry.fault):
         return math.inf
-    progress = max(float(fault.drive.course.progress(fault.drive.log)[fault.entries[0]]), 0.0)
-    return progress % fault.drive.course.perimeter
+    course = fault.drive.course
+    return max(course.way * (_station(fault) - course.start), 0.0) % course.perimeter
 
 
-def _stops_at_a_contact(fault: Fault, contacts: list[Fault]) -> bool:
-    """A stop's collision says nothing new where the drive has one itself."""
-    if fault.finding.kind != "emergency_collision":
+def _adds_nothing(fault: Fault, contacts: list[Fault]) -> bool:
+    """A near miss or a stop's collision, where some drive or lap has a collision itself."""
+    if fault.finding.kind not in (CLEARANCE, "emergency_collision"):
         return False
-    reach, perimeter = train_length(fault.drive.engine.scenario), fault.drive.course.perimeter
+    reach = train_length(fault.drive.engine.scenario) if fault.stop else 0.0
+    station, perimeter = _station(fault), fault.drive.course.perimeter
     return any(
-        (fault.span[0] - low + reach) % perimeter <= high - low + 2 * reach
-        for low, high in (contact.span for contact in contacts)
+        (station - low + reach) % perimeter <= high - low + 2 * reach
+        for low, high in map(surroundings, contacts)
     )
+
+
+def _station(fault: Fault) -> float:
+    return float(fault.drive.log["station"][fault.entries[0]] + fault.drive.behind[fault.body])
 
 
 def _extent(stations: Array, perimeter: float) -> float:

@@ -11,7 +11,7 @@ from ..rounding import at_most
 from ..safety.evidence import Tick, gather, part_of
 from ..safety.faults import Fault
 from ..safety.load_cases import other_loads
-from ..safety.safe_speed import safe_speed
+from ..safety.safe_speed import search_under
 from ..safety.speed_search import speed_may_cure
 from .listing import Listed, listed
 from .verdict import Judgement
@@ -27,6 +27,7 @@ class OtherLoad(NamedTuple):
 
 def try_other_loads(judgement: Judgement, tick: Tick) -> Iterator[OtherLoad]:
     loads, known = other_loads(judgement.scenario), set(map(_trouble, judgement.evidence.failures))
+    safety = judgement.scenario.safety
     for number, load in enumerate(loads):
         show = part_of(tick, number / len(loads), (number + 1) / len(loads))
         evidence = gather(
@@ -39,7 +40,9 @@ def try_other_loads(judgement: Judgement, tick: Tick) -> Iterator[OtherLoad]:
         speed, (finding, fault) = None, listed(news)[0]
         cure = finding.cure
         if any(map(speed_may_cure, news)):
-            safe = safe_speed(judgement.scenario, part_of(show, 0.3, 1), [load])
+            fastest = float(abs(evidence.drives[0].log["speed_reference"]).max())
+            ceiling = min(max(fastest, safety.crawl_speed), safety.top_speed)
+            safe = search_under(ceiling, judgement.scenario, [load], part_of(show, 0.3, 1))
             if all(_trouble(failure) in known for failure in safe.evidence.failures):
                 speed = min(safe.lowest_own, float(safe.speeds.max()))
                 cure = f"With that load, keep to {at_most(speed)} m/s."

@@ -11,7 +11,6 @@ import numpy as np
 from ...simulation.engine import Engine
 from ...simulation.log import Log
 from ..assumptions import settings_of
-from ..safety.drives import Drive
 from .full_check import Check
 
 
@@ -20,6 +19,7 @@ def check_summary(check: Check) -> dict[str, Any]:
     judgement, stop = check.judgement, check.worst_stop
     summary, links, log = judgement.run.finish().summary, judgement.run.links, all_laps(check)
     angles, forces = abs(np.diff(log["yaw"])).max(axis=0), log["joint_force"][:, 1:].max(axis=0)
+    planned = judgement.drives[0]
     both_sides = 2 * judgement.scenario.safety.clearance
     is_hitch = [not ahead.is_drawbar for ahead in links[1:-1]]
     extremes = {
@@ -33,7 +33,7 @@ def check_summary(check: Check) -> dict[str, Any]:
     metrics = {
         **{n: float(v) for n, v in extremes.items() if summary["metrics"].get(n) is not None},
         "lap_time": _lap_time(judgement.run),
-        "flying_lap_time": _flying_lap_time(judgement.drives[0]),
+        "flying_lap_time": _finite(planned.lap_time) if planned.is_flying else None,
         "top_speed": float(abs(log["speed"][:, 0]).max()),
         "swept_area": check.envelope.area,
         "swept_width": check.swept_width,
@@ -102,11 +102,3 @@ def _finite(value: float) -> float | None:
 
 def _lap_time(run: Engine) -> float | None:
     return round(run.time, 9) if run.has_arrived else None
-
-
-def _flying_lap_time(drive: Drive) -> float | None:
-    if not (drive.is_flying and drive.is_complete):
-        return None
-    course = drive.course
-    progress = np.maximum.accumulate(course.progress(drive.log))
-    return float(np.ptp(np.interp([course.run_in, course.goal], progress, drive.log["t"])))

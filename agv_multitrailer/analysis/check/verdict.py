@@ -73,7 +73,7 @@ def judge(
     if isinstance(scenario.speed, Safe):
         safe = safe or safe_speed(scenario)
         limits, outcomes = safe.speeds, {one.engine.outcome for one in safe.evidence.drives}
-        if safe.scenario == scenario and outcomes.isdisjoint(ENDING_EVENTS):
+        if scenario.controller.type != "forces" and outcomes.isdisjoint(ENDING_EVENTS):
             evidence = safe.evidence
     evidence = evidence or gather(declared_loads(scenario), course, limits, tick)
     drives, faults = [*evidence.drives], [*evidence.faults]

@@ -57,6 +57,14 @@ class Drive:
         """The part that counts."""
         return Log(self.log.rows[self.is_settled])
 
+    @property
+    def lap_time(self) -> float:
+        """Of the part that counts; inf if it did not get round."""
+        if not (self.is_flying and self.is_complete):
+            return float(self.log["t"][-1]) if self.is_complete else math.inf
+        ends, progress = [self.course.run_in, self.course.goal], self.course.progress(self.log)
+        return float(np.ptp(np.interp(ends, np.maximum.accumulate(progress), self.log["t"])))
+
     @cached_property
     def behind(self) -> Array:
         """For each body, its station less the pivot's."""

@@ -29,14 +29,14 @@ def narrow_faults(drive: Drive) -> Iterator[Fault]:
     yield from sorted(contacts, key=lambda fault: fault.entries[0])
     is_narrow = (gaps > 0) & (gaps < safety.clearance)
     for contact in contacts:  # which says all that there is to say of its place
-        low, high = _surroundings(contact)
+        low, high = surroundings(contact)
         is_narrow &= (stations < low) | (stations > high)
     for body in range(gaps.shape[1]):
         for counts in (drive.is_settled, ~drive.is_settled):
             yield from (_fault(drive, run, body) for run in runs_of(is_narrow[:, body] & counts))
 
 
-def _surroundings(contact: Fault) -> tuple[float, float]:
+def surroundings(contact: Fault) -> tuple[float, float]:
     """The stations of any body that the obstacle of a contact may be too near to."""
     longest = max(link.outline.front + link.outline.rear for link in contact.drive.engine.links)
     reach = longest + 2 * contact.drive.engine.scenario.safety.clearance + SAME_PLACE

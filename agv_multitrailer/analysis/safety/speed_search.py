@@ -82,6 +82,9 @@ class SpeedSearch:
     def _own(self) -> Array:
         return np.minimum(self._zone_speeds[self._zone], self._place_speeds)
 
+    def keep_below(self, top: float) -> None:
+        self._allowed, self._slowest = self._allowed.clip(max=top), min(self._slowest, top / 2)
+
     def limit(self, pivot_speeds: Array) -> None:
         speeds = wanted_for(self._scenario, self._samples, pivot_speeds)
         self._place_speeds = np.minimum(self._place_speeds, speeds)

@@ -21,6 +21,7 @@ Area = Any  # a shapely polygon, or several
 TOLERANCE = 0.001  # m
 STEEPEST = 1.5  # sideways over forward movement, up to which a rectangle counts as rolling
 SMALLEST_HOLE = 0.001  # m²
+CORNERS = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
 
 
 def on_floor(log: Log, body: int, points: Any, height: float = 0.0) -> Places:
@@ -42,8 +43,8 @@ def faces(log: Log, body: int, link: Link) -> list[Rectangle]:
 
 
 def corners_of(shape: Rectangle) -> Places:
-    signs = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
-    return shape.x + signs.real * shape.length / 2 + 1j * (shape.y + signs.imag * shape.width / 2)
+    along, across = CORNERS.real * shape.length / 2, CORNERS.imag * shape.width / 2
+    return shape.x + along + 1j * (shape.y + across)
 
 
 def side_points(link: Link, shape: Rectangle) -> Places:

@@ -69,7 +69,7 @@ def test_the_stop_envelope_holds_stops_from_places_that_were_not_tried(tmp_path)
     from agv_multitrailer.simulation.engine import Engine
 
     train = UNBRAKED | {"trailers": [w | {"mass": 1190, "packages": []} for w in wagons(0, 0, 0)]}
-    summary = checked(tmp_path, train, speed=2)
+    summary = checked(tmp_path, train, speed=2.6)
     ((_, driving),), ((_, stopping),) = (
         features(tmp_path, n) for n in ("envelope", "stop_envelope")
     )
@@ -80,7 +80,7 @@ def test_the_stop_envelope_holds_stops_from_places_that_were_not_tried(tmp_path)
     outline = np.add.outer(
         [body["front"], -body["rear"]], [0.5j * body["width"], -0.5j * body["width"]]
     )
-    engine = Engine(load_scenario(train | {"speed": 2}, "stop_on=[]"))
+    engine = Engine(load_scenario(train | {"speed": 2.6}, "stop_on=[]"))
     for time in np.arange(8, 19, 0.37):
         engine.drive_until(time)
         state = engine.get_state()

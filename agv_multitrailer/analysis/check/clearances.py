@@ -16,7 +16,7 @@ from ...simulation.rows import Array
 from ...world.occupancy import Grid, occupied_boxes
 from ...world.site import read_site
 from ..cures import has_other_than_quad_steer
-from ..envelope import Area, Places, corners_of, faces, on_floor, polygons
+from ..envelope import CORNERS, Area, Places, corners_of, faces, on_floor, polygons
 from ..findings import Finding
 from ..rounding import at_least, at_most
 from ..safety.drives import Drive
@@ -28,7 +28,6 @@ CURVE = 0.1  # rad between a trailer and the drive unit, from which it is cuttin
 MOST_POSES = 60  # of one contact, at which its depth is measured
 ACROSS = 0.01  # m from the far edge of the swept band
 SIDES = {1: "left", -1: "right"}
-CORNERS = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
 
 
 class Nearest(NamedTuple):

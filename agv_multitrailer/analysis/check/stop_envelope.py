@@ -6,13 +6,14 @@ import numpy as np
 import shapely
 
 from ...simulation.log import Log
-from ..envelope import Area, corners_of, faces, on_floor, polygons, united
+from ..envelope import CORNERS, Area, corners_of, faces, on_floor, polygons, united
 from ..safety.emergency_stops import CALM_SPACING
 from ..safety.evidence import Evidence
 from ..safety.lane import IN_LANE
 from .tracking import Tracking, track_along, widest
 
 CLOSING = CALM_SPACING  # m; gaps up to twice this, between the stops tried, count as swept
+SPARE = 0.15  # of how far a stop strays: one from between those tried may stray more
 
 
 def stop_envelope(evidence: Evidence, driving: Area) -> Area:
@@ -24,9 +25,11 @@ def stop_envelope(evidence: Evidence, driving: Area) -> Area:
             continue
         log = Log(np.vstack([one.rows for one in logs]))
         is_one_stop = np.diff(np.repeat(range(len(logs)), [*map(len, logs)])) == 0
+        spare = SPARE * np.repeat([s.departure for s in stops if s.log], [*map(len, logs)])
         for body, link in enumerate(drive.engine.links):
             for shape in faces(log, body, link):
-                corners = on_floor(log, body, corners_of(shape), shape.height)
+                widened = corners_of(shape) + spare[:, None] * CORNERS
+                corners = on_floor(log, body, widened, shape.height)
                 is_out = ~shapely.contains_xy(lane, corners.real, corners.imag).all(axis=1)
                 moves = np.hstack([corners[:-1], corners[1:]])[
                     is_one_stop & (is_out[:-1] | is_out[1:])
@@ -45,8 +48,9 @@ def stop_tracking(evidence: Evidence, driving: Tracking) -> Tracking:
     for drive, stops in evidence.stops.items():
         if logs := [stop.log.rows for stop in stops if stop.log]:
             found = track_along(drive.course, drive.engine.links, Log(np.vstack(logs)))
+            spare = SPARE * max(stop.departure for stop in stops)
             left, right = (
-                -drive.course.samples.least_around(-reach, CLOSING, CLOSING)
+                spare - drive.course.samples.least_around(-reach, CLOSING, CLOSING)
                 for reach in (found.left, found.right)
             )
             trackings.append(found._replace(left=left, right=right))

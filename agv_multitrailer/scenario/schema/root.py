@@ -137,7 +137,7 @@ class Scenario:
     path: GuidePath = key(PATH, "The guide line, followed the way the train faces", Circle())
     speed: Schedule | Safe = key(
         OverTime(SPEED, Safe),
-        "Wanted speed of the pivot, or [`type: safe`](check.md#safe-speed)",
+        "Wanted speed of the pivot, or [`type: safe`](safety.md#safe-speed)",
         0.5,
     )
     controller: Controller = key(Group(Controller), "Who sets the wheel forces", Controller())

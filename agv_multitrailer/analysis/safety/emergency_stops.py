@@ -35,7 +35,7 @@ class Stopper:
         self._may_be_faster = is_driven and is_assumed(scenario, "max_acceleration")
         self._side, self._strain, self._is_near = 1, 0.0, False
 
-    def places(self, since: float = -math.inf) -> Iterator[float]:
+    def places(self, since: float = -math.inf, close: float = CLOSE_SPACING) -> Iterator[float]:
         """Drives to each place in turn, closely where it matters, and gives its progress."""
         engine, course, angles = self._engine, self.drive.course, np.zeros(1)
         driven = engine.distance
@@ -50,8 +50,8 @@ class Stopper:
                     yield progress
                 before, angles = angles, np.array(engine.joint_angles())
                 changes = self._floor_varies or abs(angles - before).max() > BENDING
-                matters = self._is_near or (changes and self._strain > NOTICEABLE)
-                spacing = CLOSE_SPACING if matters else CALM_SPACING
+                spacing = close if changes and self._strain > NOTICEABLE else CALM_SPACING
+                spacing = CLOSE_SPACING if self._is_near else spacing
 
     def at_times(self, times: list[float]) -> Iterator[float]:
         """Drives to the places of these earlier stops."""

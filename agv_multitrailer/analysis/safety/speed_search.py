@@ -43,6 +43,7 @@ GUIDE_SHARE = 0.5  # of the sensor's range, that the guide error may use
 # Limits are powers of these, so that they do not depend on where a search began.
 FINE_STEP, COARSE_STEP = 1.015, 1.015**5
 STOP_RESERVE = 1.03  # a stop must also pass from this much faster
+FIT_SPACING = 0.6  # m; the proof tries the places between
 MOST_CLEARANCE_LOST = 0.85
 
 
@@ -158,7 +159,7 @@ class SpeedSearch:
             stop = stopper.stop(STOP_RESERVE * speed)
             return not stop.fails and stop.clearance_lost < MOST_CLEARANCE_LOST
 
-        for progress in stopper.places():
+        for progress in stopper.places(close=FIT_SPACING):
             place = self._samples.index_of(np.array(course.start + course.way * progress))
             fastest = min(stopper.fastest_here(), STOP_RESERVE * float(speeds[place]))
             last = limits[place] = _fastest_passing(passes, self._slowest, fastest, last)

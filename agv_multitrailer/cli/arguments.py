@@ -68,6 +68,12 @@ def _add_sweep(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--seed", type=int, default=0, metavar="S", help="of all draws and noise (default 0)"
     )
+    command.add_argument(
+        "--check",
+        action="store_true",
+        help="judge each case in full, as `check` does; without it, emergency stops, other loads "
+        "and the disturbance are not tried",
+    )
     place = command.add_mutually_exclusive_group()
     place.add_argument("--workers", type=int, metavar="N", help="processes; by default one a core")
     place.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")

@@ -32,7 +32,7 @@ MAX_WORKERS = 512
 def sweep(given: Namespace) -> int:
     workers = _cores() if given.workers is None else given.workers
     Number("", 1, MAX_WORKERS).read(workers, "--workers")
-    plan = plan_sweep(given.scenario, given.set, given.vary, given.samples, given.seed)
+    plan = plan_sweep(given.scenario, given.set, given.vary, given.samples, given.seed, given.check)
     with ExitStack() as stack:
         cluster = None
         if given.scheduler is not None:

@@ -4,24 +4,28 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
 
 from ...errors import InputError
 from ...scenario.checks.warnings import warnings_for
 from ...scenario.load import load_without_warnings
-from ...scenario.schema.path import RoutePath
-from ...scenario.schema.root import MAX_STEPS
+from ...scenario.schema.root import Scenario
 from ...simulation.engine import Engine
-from ..findings import FAILURE
-from ..safety.safe_speed import start_run
+from ..findings import FAILURE, Finding
+from .plain_run import run_plainly
 from .plan import SweepPlan
-from .results import CRASHED, INVALID, METRICS, TOO_CLOSE, CaseResult, failure
+from .results import (
+    CRASHED,
+    DANGERS,
+    INVALID,
+    METRICS,
+    UNDRIVEN,
+    CaseResult,
+    failure,
+    gravity,
+    verdict_for,
+)
 
-NEARLY = 0.95  # of the highest speed wanted
-NEAR, STILL = 0.2, 1e-3  # m, m/s
 NO_FORCES = "model kinematic cannot skid or tip, so it says nothing of a safe speed"
 FOLDERS = re.compile(r"(?<![\w./])/(?:[^\s/'\"]+/)+")
 
@@ -34,9 +38,9 @@ def load_kernels() -> None:
 def run_case(plan: SweepPlan, case: int, folder: Path) -> CaseResult:
     """`folder` holds the plan's files. Whatever goes wrong becomes the result."""
     try:
-        scenario = replace(plan.scenario(case, plan.files.paths(folder)), record_every=MAX_STEPS)
-        engine = start_run(scenario, keep_trace=False)
-        summary = engine.drive_to_end().summary
+        scenario = plan.scenario(case, plan.files.paths(folder))
+        engine, findings = _checked(scenario) if plan.is_checked else run_plainly(scenario)
+        summary = engine.finish().summary
         metrics = [summary["metrics"].get(name) for name in METRICS]
         if not all(math.isfinite(value or 0) for value in metrics):
             raise ArithmeticError("the solver diverged")
@@ -45,34 +49,31 @@ def run_case(plan: SweepPlan, case: int, folder: Path) -> CaseResult:
     except Exception as error:
         text = _without(folder, f"{type(error).__name__}: {error}")
         return failure(case, CRASHED, FOLDERS.sub("", text)[:500])
-    events = {event["kind"]: event["t"] for event in reversed(summary["events"])}
-    events |= _too_close(engine, summary["metrics"]["min_clearance"])
+    findings.sort(key=lambda finding: (gravity(verdict_for(finding.kind)), finding.t or 0.0))
+    kinds = [*dict.fromkeys(finding.kind for finding in findings)]
+    found = {verdict_for(f.kind): round(f.t or 0.0, 9) for f in reversed(findings)}
+    events = {kind: t for kind, t in found.items() if kind in DANGERS}
+    events |= {event["kind"]: event["t"] for event in reversed(summary["events"])}
     warnings = [NO_FORCES] * (scenario.model == "kinematic") + warnings_for(scenario)
-    warning = _without(folder, "; ".join(warnings))
     return CaseResult(
-        case, summary["outcome"], summary["time"], events, metrics, _did_its_job(engine), warning
+        case,
+        summary["outcome"],
+        summary["time"],
+        events,
+        metrics,
+        is_conclusive=plan.is_checked or not kinds or kinds[0] not in UNDRIVEN,
+        warning=_without(folder, "; ".join(warnings)),
+        findings=kinds,
+        reason=_without(folder, findings[0].text) if findings else "",
     )
 
 
-def _too_close(engine: Engine, clearance: float | None) -> dict[str, float]:
-    if clearance is None or clearance >= engine.scenario.safety.clearance:
-        return {}
-    from ..check.listing import narrow_findings  # slow, and only maps need it
+def _checked(scenario: Scenario) -> tuple[Engine, list[Finding]]:
+    """The run that `check` records, and its failures."""
+    from ..check.verdict import judge  # plain sweeps are spared its imports
 
-    findings = narrow_findings(engine)
-    times = [f.t or 0.0 for f in findings if (f.kind, f.severity) == ("clearance", FAILURE)]
-    return {TOO_CLOSE: round(min(times), 9)} if times else {}
-
-
-def _did_its_job(engine: Engine) -> bool:
-    """A stalled train meets no danger, nor does one that is still gathering speed on ice."""
-    log, length = engine.log.whole(), engine.mission.length
-    if engine.scenario.controller.type == "forces" or engine.has_arrived:
-        return True
-    if isinstance(engine.scenario.path, RoutePath):
-        is_at_end = engine.way_left(log["speed_reference"][0] or 1.0) < NEAR
-        return bool(is_at_end or np.ptp(log["station"]) >= length - NEAR)
-    return bool(abs(log["speed"][:, 0]).max() >= NEARLY * abs(log["speed_reference"]).max() - STILL)
+    judgement = judge(scenario)
+    return judgement.run, [f for f in judgement.findings if f.severity == FAILURE]
 
 
 def _without(folder: Path, message: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -11,11 +12,8 @@ import numpy as np
 from ...output.table import is_number, text_of
 from .estimates import Array
 from .plan import SweepPlan
-from .results import DANGERS, METRICS, CaseResult
+from .results import METRICS, NOT_RUN, SAFE, CaseResult, gravity, verdict_for
 from .variations import Variation
-
-VERDICTS = ("safe", "inconclusive", *DANGERS, "not run")
-SAFE, INCONCLUSIVE, NOT_RUN = 0, 1, len(VERDICTS) - 1
 
 
 class Input:
@@ -35,12 +33,14 @@ class Input:
 class Columns:
     def __init__(self, plan: SweepPlan, results: Iterable[CaseResult]) -> None:
         self.inputs = [Input(variation, plan.size) for variation in plan.variations]
-        self.verdicts = np.zeros(plan.size, np.int8)
-        self.danger_times = np.zeros(plan.size)
+        self.verdicts = np.full(plan.size, NOT_RUN, object)
+        self.reasons = np.full(plan.size, "", object)
+        self.danger_times = np.full(plan.size, np.nan)
         self.outcomes, self.events = Counter[str](), Counter[str]()
         self.first_failure: CaseResult | None = None
         self.first_warned: CaseResult | None = None
         self.warned = 0
+        failed: dict[str, list[int]] = {}
         metrics = np.zeros((plan.size, len(METRICS)))
         for result in results:
             case, values = result.case, plan.values(result.case)
@@ -49,24 +49,29 @@ class Columns:
             metrics[case] = result.metrics  # None becomes NaN
             self.outcomes[result.outcome] += 1
             self.events.update(result.events.keys())
+            self.verdicts[case], self.reasons[case] = result.verdict, sys.intern(result.reason)
+            for kind in result.findings:
+                failed.setdefault(kind, []).append(case)
             if danger := result.danger:
-                self.verdicts[case] = VERDICTS.index(danger)
                 self.danger_times[case] = result.events[danger]
             elif not result.has_run:
-                self.verdicts[case], self.first_failure = NOT_RUN, self.first_failure or result
-            elif not result.is_conclusive:
-                self.verdicts[case] = INCONCLUSIVE
+                self.first_failure = self.first_failure or result
             if result.warning:
                 self.warned, self.first_warned = self.warned + 1, self.first_warned or result
+        kinds = sorted(failed, key=lambda kind: gravity(verdict_for(kind)))
+        self.findings = {kind: failed[kind] for kind in kinds}  # the cases that each fails
+        self.seen_verdicts: list[str] = sorted(set(self.verdicts), key=gravity)
         self.metrics: dict[str, Array] = dict(zip(METRICS, metrics.T, strict=True))
         self.has_run, self.is_safe = self.verdicts != NOT_RUN, self.verdicts == SAFE
         self.margins = np.fmin(self.metrics["min_skid_margin"], self.metrics["min_capsize_margin"])
 
+    def findings_of(self, case: int) -> list[str]:
+        return [kind for kind, cases in self.findings.items() if case in cases]
+
     def worst_case(self) -> int | None:
-        """The gravest danger at its earliest; then an inconclusive case; then the least margin."""
+        """Of those with the gravest verdict, the earliest event, or else the least margin."""
         if not self.has_run.any():
             return None
-        gravity = np.where(self.verdicts <= INCONCLUSIVE, NOT_RUN - 0.5, self.verdicts)
-        gravity -= 0.1 * (self.verdicts == INCONCLUSIVE)
         tie_breaks = (-self.metrics["max_guide_error"], self.metrics["min_clearance"], self.margins)
-        return int(np.lexsort((*tie_breaks, self.danger_times, gravity))[0])
+        is_milder = self.verdicts != self.seen_verdicts[0]
+        return int(np.lexsort((*tie_breaks, self.danger_times, is_milder))[0])

@@ -78,7 +78,7 @@ def _require_finished_by_another_version(
 ) -> None:
     """Such a sweep can be reported again. Its journal keeps that version, so none adds to it."""
     earlier = journal.identity or {}
-    differing = [part for part in identity if earlier.get(part) != identity[part]]
+    differing = [part for part in identity if earlier.get(part, "") != identity[part]]
     if differing != [VERSION] or not journal.read():
         part = next((part for part in differing if part != VERSION), "--samples")
         raise InputError(f"{folder.shown} holds another sweep ({part} differs); {CURE}")

@@ -39,6 +39,7 @@ def identity_of(plan: SweepPlan) -> dict[str, str]:
         "the scenario or --set": _digest(plan.written),
         "--vary": _digest([(v.key, v.form, v.arguments) for v in plan.variations]),
         "--seed": str(plan.seed),
+        "--check": "given" * plan.is_checked,
         "a file that it names": _digest([plan.files.places, files]),
         VERSION: code_version(),
     }

@@ -14,6 +14,7 @@ from typing import Any, BinaryIO
 from .results import METRICS, CaseResult
 
 SYNC_EVERY = 5.0  # s; what a power cut may cost
+FIRST_SHAPE = (8, 15)  # the fields and metrics of release 0.1; later ones follow them
 
 
 class Journal:
@@ -61,7 +62,8 @@ class Journal:
         """In case order."""
         for offset in filter(None, self._offsets):
             self._file.seek(offset)
-            yield CaseResult(*_decoded(self._file.readline()))
+            if result := _result_in(self._file.readline()):
+                yield result
 
     def _note(self, case: int, offset: int) -> None:
         if not self._offsets[case]:
@@ -81,9 +83,11 @@ class Journal:
 def _result_in(line: bytes) -> CaseResult | None:
     """None for a damaged line, and for one in which another version keeps other things."""
     entry = _decoded(line)
-    if not entry or len(entry) != len(CaseResult._fields):
+    if not entry or len(entry) not in (FIRST_SHAPE[0], len(CaseResult._fields)):
         return None
     result = CaseResult(*entry)
+    if (len(entry), len(result.metrics)) == FIRST_SHAPE:
+        return result._replace(metrics=result.metrics + [None] * (len(METRICS) - FIRST_SHAPE[1]))
     return result if len(result.metrics) == len(METRICS) else None
 
 

@@ -27,6 +27,7 @@ class SweepPlan:
     samples: int
     seed: int
     files: NamedFiles
+    is_checked: bool = False  # each case is judged as by `check`, and not merely run
 
     @cached_property
     def size(self) -> int:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError, error_prefix
+from ...extras import missing_extra
 from ...inputs.fields import Number
 from ...scenario.files import find_file
 from ...scenario.load import as_written
@@ -24,7 +25,12 @@ CASES_TRIED = 100
 
 
 def plan_sweep(
-    source: str, overrides: Sequence[str], varied: Sequence[str], samples: int | None, seed: int
+    source: str,
+    overrides: Sequence[str],
+    varied: Sequence[str],
+    samples: int | None,
+    seed: int,
+    is_checked: bool = False,
 ) -> SweepPlan:
     variations = read_variations(varied)
     if not variations and samples is None:
@@ -35,13 +41,18 @@ def plan_sweep(
     Number("", 0, 2**32 - 1).read(seed, "--seed")
     with error_prefix(source):
         data, folder = as_written(source)
-        plan = SweepPlan(_unseeded(data, overrides), variations, samples, seed, NamedFiles())
+        plan = SweepPlan(
+            _unseeded(data, overrides), variations, samples, seed, NamedFiles(), is_checked
+        )
         if plan.size > MAX_CASES:
             raise InputError(
                 f"the grids and --samples make {plan.size} cases; the limit is {MAX_CASES}"
             )
         paths = _gather_files(plan, folder, "\n".join([*overrides, *varied]))
         _read_images(_first_valid_case(plan, paths), plan)
+    has_map = any(data.get(key) for data in _data_with_each_value(plan) for key in MAP_KEYS)
+    if is_checked and has_map and (problem := missing_extra("shapely", "--check with a map")):
+        raise InputError(problem)
     return plan
 
 

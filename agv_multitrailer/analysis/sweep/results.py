@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...physics.events import EVENT_KINDS, WARNINGS
@@ -9,6 +10,10 @@ from ...physics.events import EVENT_KINDS, WARNINGS
 TOO_CLOSE = "too_close"  # nearer to an obstacle than `check` allows
 DANGERS = (*(kind for kind in EVENT_KINDS if kind not in WARNINGS), TOO_CLOSE)  # gravest first
 KINDS = (*DANGERS, *WARNINGS)
+SKIPPED, UNFINISHED, NO_SAFE_SPEED = "skipped", "unfinished", "no_safe_speed"
+UNDRIVEN = ("wrong_direction", SKIPPED, UNFINISHED, "speed_not_driven")  # findings of no evidence
+SAFE, INCONCLUSIVE, NOT_RUN = "safe", "inconclusive", "not run"
+MILDEST = (*UNDRIVEN, INCONCLUSIVE, SAFE, NOT_RUN)
 INVALID, CRASHED = "invalid", "crashed"
 METRICS = (
     "min_skid_margin",
@@ -26,6 +31,8 @@ METRICS = (
     "final_charge",
     "max_wear",
     "unsettled_steps",
+    "rms_drive_force",
+    "derated_time",
 )
 
 
@@ -38,6 +45,8 @@ class CaseResult(NamedTuple):
     is_conclusive: bool = False  # it did what it was asked, so that no danger means something
     warning: str = ""
     error: str = ""
+    findings: Sequence[str] = ()  # the kinds that fail it, gravest first
+    reason: str = ""  # the text of the gravest
 
     @property
     def has_run(self) -> bool:
@@ -49,8 +58,28 @@ class CaseResult(NamedTuple):
         return next((kind for kind in DANGERS if kind in self.events), None)
 
     @property
+    def verdict(self) -> str:
+        if not self.has_run:
+            return NOT_RUN
+        if danger := self.danger:
+            return danger
+        return next(iter(self.findings), SAFE) if self.is_conclusive else INCONCLUSIVE
+
+    @property
     def is_safe(self) -> bool:
-        return self.is_conclusive and self.danger is None
+        return self.verdict == SAFE
+
+
+def verdict_for(finding: str) -> str:
+    return TOO_CLOSE if finding == "clearance" else finding
+
+
+def gravity(verdict: str) -> tuple[int, int, str]:
+    """Sorts the gravest first: events, then the same in a stop, then all other findings."""
+    event = verdict.removeprefix("emergency_")
+    if event in DANGERS:
+        return int(event != verdict), DANGERS.index(event), verdict
+    return 2, MILDEST.index(verdict) if verdict in MILDEST else -1, verdict
 
 
 def failure(case: int, outcome: str, error: str) -> CaseResult:

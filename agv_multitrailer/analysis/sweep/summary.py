@@ -10,15 +10,24 @@ import numpy as np
 
 from ...output.names import SWEEP_FILES, SWEEP_TABLE
 from ...scenario.schema.root import FORMAT
-from .columns import INCONCLUSIVE, VERDICTS, Columns
+from .columns import Columns
 from .estimates import Array, classes_of, first_order_index, wilson_interval
 from .named_files import with_paths
 from .plan import SweepPlan
-from .results import KINDS
+from .results import INCONCLUSIVE, KINDS
 from .variations import Variation
 from .yaml_output import yaml_of
 
 ROUNDING_NOISE = 1e-9  # of an output's size
+NOT_TRIED = ("emergency stops", "other loads", "the disturbance")
+CHECKED = (
+    "each case was judged in full, as by `check`: "
+    "with emergency stops, each declared load and the disturbance"
+)
+UNCHECKED = (
+    "not a safety verdict: emergency stops, other loads and the disturbance were not tried; "
+    "add --check to try them"
+)
 
 
 def summarise(plan: SweepPlan, columns: Columns) -> dict[str, Any]:
@@ -30,6 +39,9 @@ def summarise(plan: SweepPlan, columns: Columns) -> dict[str, Any]:
         "format": FORMAT,
         "cases": plan.size,
         "samples": plan.samples,
+        "checked": plan.is_checked,
+        "not_tried": [] if plan.is_checked else [*NOT_TRIED],
+        "note": CHECKED if plan.is_checked else UNCHECKED,
         "seed": plan.seed,
         "sampling": plan.sampling,
         "vary": {variation.key: _described(variation) for variation in plan.variations},
@@ -37,6 +49,10 @@ def summarise(plan: SweepPlan, columns: Columns) -> dict[str, Any]:
         "safe": _estimate(int(columns.is_safe.sum()), ran),
         "inconclusive": _estimate(int((columns.verdicts == INCONCLUSIVE).sum()), ran),
         "events": {kind: _estimate(columns.events[kind], ran) for kind in KINDS},
+        "findings": {
+            kind: _estimate(len(cases), ran) | {"cases": cases}
+            for kind, cases in columns.findings.items()
+        },
         "sensitivity": {name: by_key for name, by_key in indices.items() if by_key},
         "worst_case": None if worst is None else _worst(plan, columns, worst),
     }
@@ -63,11 +79,13 @@ def _estimate(count: int, total: int) -> dict[str, Any]:
 
 
 def _worst(plan: SweepPlan, columns: Columns, case: int) -> dict[str, Any]:
-    has_event = columns.verdicts[case] > INCONCLUSIVE
+    time = float(columns.danger_times[case])
     return {
         "case": case,
-        "verdict": VERDICTS[columns.verdicts[case]],
-        "t": float(columns.danger_times[case]) if has_event else None,
+        "verdict": columns.verdicts[case],
+        "t": None if math.isnan(time) else time,
+        "findings": columns.findings_of(case),
+        "reason": columns.reasons[case],
         "margin": float(columns.margins[case]),
         "values": plan.values(case),
     }

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import math
+import textwrap
 from collections.abc import Mapping
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import PercentFormatter
 
-from ...analysis.sweep.columns import VERDICTS, Columns, Input
+from ...analysis.sweep.columns import Columns, Input
 from ...analysis.sweep.estimates import wilson_interval
+from ...analysis.sweep.results import DANGERS, INCONCLUSIVE, NOT_RUN, SAFE
 from .. import colours
 from ..picture import png_of
 from .axis import InputAxis, plain
-from .text import leading_sensitivity
+from .text import leading_sensitivity, name_of_safe
 
 GREEN = "#1b7a43"
 # Green is kept for the top of the scale: one failure in five is not nearly safe.
@@ -32,7 +35,10 @@ COLOURS: dict[str, Any] = {
     "not run": "0.45",
 }
 # Shapes too, for those who cannot tell the colours apart.
-MARKERS = dict(zip(VERDICTS, "ohvPsD^<>dp*X", strict=True))
+MARKERS = dict(zip((SAFE, INCONCLUSIVE, *DANGERS, NOT_RUN), "ohvPsD^<>dp*X", strict=True))
+# For the kinds of finding that are no event, in turn.
+OTHER_COLOURS, OTHER_MARKERS = ("#8b0000", "#4b0082", "#b8600b", "black", "#00688b"), "XsD^vP"
+LINE_WIDTH, WARNING_RED = 140, "#b00020"
 MOST_POINTS, MOST_PROFILES, MOST_BARS, MOST_LABELLED = 3000, 4, 10, 10
 
 
@@ -41,10 +47,9 @@ def plot_sweep(title: str, summary: Mapping[str, Any], columns: Columns) -> byte
     inputs = [column for column in columns.inputs if np.ptp(column.values) > 0]
     if len(inputs) > 2:
         inputs.sort(key=lambda column: -indices.get(column.key, 0.0))
-    figure = Figure(figsize=(11, 8.5 if len(inputs) > 2 else 6.5), layout="constrained")
-    safe, is_sample = summary["safe"], summary["sampling"] != "grid"
-    figure.suptitle(f"{plain(title)}: {safe['count']} of {safe['of']} cases are safe", size=14)
-    painter = _Painter(columns, summary["worst_case"], is_sample)
+    page = Figure(figsize=(11, 9 if len(inputs) > 2 else 7), layout="constrained")
+    figure = _under_heading(page, title, summary)
+    painter = _Painter(columns, summary)
     if not inputs:
         main = figure.subplots()
         painter.points(main, np.arange(summary["cases"]), columns.margins)
@@ -52,7 +57,7 @@ def plot_sweep(title: str, summary: Mapping[str, Any], columns: Columns) -> byte
     elif len(inputs) == 1:
         above, main = figure.subplots(2, height_ratios=[1, 2])
         painter.margins(main, painter.profile(above, inputs[0], most_ticks=12))
-        above.set(xlabel="", ylabel="safe")
+        above.set(xlabel="", ylabel=name_of_safe(summary))
     elif len(inputs) == 2:
         painter.region(main := figure.subplots(), inputs[0], inputs[1], is_alone=True)
     else:
@@ -64,23 +69,40 @@ def plot_sweep(title: str, summary: Mapping[str, Any], columns: Columns) -> byte
         panels = lower.subplots(1, min(len(inputs), MOST_PROFILES), sharey=True)
         for axes, column in zip(panels, inputs, strict=False):
             painter.profile(axes, column, most_ticks=6)
-        panels[0].set_ylabel("safe")
+        panels[0].set_ylabel(name_of_safe(summary))
     legend = main.legend(
         loc="lower left",
         bbox_to_anchor=(0, 1),
-        ncols=5,
+        ncols=4,
         frameon=False,
         columnspacing=1,
         handletextpad=0.1,
     )
     for handle in legend.findobj(lambda artist: hasattr(artist, "set_sizes")):
         handle.set_sizes([50])  # type: ignore[attr-defined]
-    return png_of(figure, dpi=100)
+    return png_of(page, dpi=100)
+
+
+def _under_heading(page: Figure, title: str, summary: Mapping[str, Any]) -> SubFigure:
+    """The heading says how the cases were judged, since a plot travels without its text."""
+    safe, note = summary["safe"], summary["note"].replace("`", "")
+    counts = f"{name_of_safe(summary)} in {safe['count']} of {safe['of']} cases"
+    if summary["checked"]:
+        counts = f"{safe['count']} of {safe['of']} cases pass check"
+    page.suptitle(f"{plain(title)}: {counts}", size=14)
+    lines = [f"{note[0].upper()}{note[1:]}."]
+    if found := [f"{kind} ({entry['count']})" for kind, entry in summary["findings"].items()]:
+        text = f"Failed by: {', '.join(found)}. A mark shows a case's gravest."
+        lines += textwrap.wrap(text, LINE_WIDTH)
+    figure = page.add_subfigure(page.add_gridspec()[0])
+    figure.suptitle("\n".join(lines), size=10, color="black" if summary["checked"] else WARNING_RED)
+    return figure
 
 
 class _Painter:
-    def __init__(self, columns: Columns, worst: Mapping[str, Any] | None, is_sample: bool) -> None:
-        self._columns, self._worst, self._is_sample = columns, worst, is_sample
+    def __init__(self, columns: Columns, summary: Mapping[str, Any]) -> None:
+        self._columns, self._worst = columns, summary["worst_case"]
+        self._is_sample, self._safe = summary["sampling"] != "grid", name_of_safe(summary)
         self._size = len(columns.verdicts)
 
     def region(self, axes: Axes, across: Input, up: Input, is_alone: bool) -> None:
@@ -90,7 +112,7 @@ class _Painter:
         safe, ran = self._counts(cell, math.prod(shape))
         shares = np.ma.masked_where(ran == 0, safe / np.maximum(ran, 1)).reshape(shape)
         mesh = axes.pcolormesh(x.edges, y.edges, shares, cmap=SHADES, vmin=0, vmax=1)
-        label = "share safe" + ", over all other inputs" * (not is_alone)
+        label = f"share: {self._safe}" + ", over all other inputs" * (not is_alone)
         axes.figure.colorbar(
             mesh, ax=axes, label=label, format=PercentFormatter(1), pad=0.02, aspect=35
         )
@@ -126,26 +148,29 @@ class _Painter:
 
     def points(self, axes: Axes, x: Any, y: Any) -> None:
         area = min(max(7000 / self._size, 6), 50)
-        for number, verdict in enumerate(VERDICTS):
-            cases = np.flatnonzero(self._columns.verdicts == number)
-            if count := len(cases):
-                # Thinned, but a rare verdict keeps all its points.
-                kept = max(100, count * MOST_POINTS // self._size)
-                cases = np.random.RandomState(0).permutation(cases)[:kept]
-                style = {"color": COLOURS[verdict], "marker": MARKERS[verdict], "linewidths": 0}
-                size = area if verdict == "safe" else 1.6 * area
-                axes.scatter(
-                    x[cases], y[cases], size, clip_on=False, label=f"{verdict} ({count})", **style
-                )
+        others = zip(cycle(OTHER_COLOURS), cycle(OTHER_MARKERS))
+        for verdict in sorted(self._columns.seen_verdicts, key=lambda verdict: verdict != SAFE):
+            cases = np.flatnonzero(self._columns.verdicts == verdict)
+            label = f"{self._safe if verdict == SAFE else verdict} ({len(cases)})"
+            # Thinned, but a rare verdict keeps all its points.
+            kept = max(100, len(cases) * MOST_POINTS // self._size)
+            cases = np.random.RandomState(0).permutation(cases)[:kept]
+            is_known = verdict in MARKERS
+            colour, marker = (COLOURS[verdict], MARKERS[verdict]) if is_known else next(others)
+            style: dict[str, Any] = {"color": colour, "marker": marker, "linewidths": 0}
+            size = area if verdict == SAFE else 1.6 * area
+            axes.scatter(x[cases], y[cases], size, clip_on=False, label=label, **style)
         if self._worst:
             case = self._worst["case"]
             ring: dict[str, Any] = {"ms": 13, "mfc": "none", "mec": "black", "clip_on": False}
             axes.plot(x[case], y[case], "o", label=f"worst: case {case}", **ring)
 
     def _label(self, axes: Axes, x: Any, y: Any) -> None:
-        for case in np.flatnonzero(self._columns.is_safe):
-            text = f"margin {self._columns.margins[case]:.2f}"
-            place: dict[str, Any] = {"textcoords": "offset points", "xytext": (0, -17)}
+        place: dict[str, Any] = {"textcoords": "offset points", "xytext": (0, -10), "va": "top"}
+        for case in range(self._size):
+            text = "\n".join(self._columns.findings_of(case))
+            if self._columns.is_safe[case]:
+                text = f"margin {self._columns.margins[case]:.2f}"
             axes.annotate(text, (x[case], y[case]), size=8, ha="center", **place)
 
     def _counts(self, cells: Any, size: int) -> tuple[Any, Any]:

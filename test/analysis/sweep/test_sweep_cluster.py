@@ -106,6 +106,12 @@ def test_blind_workers_give_the_local_table_though_one_is_killed(dask, tmp_path)
     assert (out / "sweep.csv").read_bytes() == (tmp_path / "local" / "sweep.csv").read_bytes()
     assert "/" not in (out / "sweep.csv").read_text()
 
+    checked = ["--vary", "speed=0.5,1", "--check", "--force"]
+    assert sweep(tmp_path / "local", *checked, scenario=site) == 0
+    assert sweep(out, *checked, "--scheduler", dask.address, scenario=site) == 0
+    assert all(row["checked"] == "1" and "collision" in row["findings"] for row in rows_of(out))
+    assert (out / "sweep.csv").read_bytes() == (tmp_path / "local" / "sweep.csv").read_bytes()
+
 
 def test_only_the_case_that_kills_its_workers_is_blamed(dask, tmp_path, monkeypatch):
     monkeypatch.setenv("AGV_NO_NUMBA", "1")  # these workers start sooner without it

@@ -49,6 +49,8 @@ def run_case(plan: SweepPlan, case: int, folder: Path) -> CaseResult:
     except Exception as error:
         text = _without(folder, f"{type(error).__name__}: {error}")
         return failure(case, CRASHED, FOLDERS.sub("", text)[:500])
+    cautions = {f.kind: f.text for f in findings if f.severity != FAILURE}  # one of each kind
+    findings = [finding for finding in findings if finding.severity == FAILURE]
     findings.sort(key=lambda finding: (gravity(verdict_for(finding.kind)), finding.t or 0.0))
     kinds = [*dict.fromkeys(finding.kind for finding in findings)]
     found = {verdict_for(f.kind): round(f.t or 0.0, 9) for f in reversed(findings)}
@@ -62,18 +64,18 @@ def run_case(plan: SweepPlan, case: int, folder: Path) -> CaseResult:
         events,
         metrics,
         is_conclusive=plan.is_checked or not kinds or kinds[0] not in UNDRIVEN,
-        warning=_without(folder, "; ".join(warnings)),
+        warning=_without(folder, "; ".join([*warnings, *cautions.values()])),
         findings=kinds,
         reason=_without(folder, findings[0].text) if findings else "",
     )
 
 
 def _checked(scenario: Scenario) -> tuple[Engine, list[Finding]]:
-    """The run that `check` records, and its failures."""
+    """The run that `check` records, and its findings."""
     from ..check.verdict import judge  # plain sweeps are spared its imports
 
     judgement = judge(scenario)
-    return judgement.run, [f for f in judgement.findings if f.severity == FAILURE]
+    return judgement.run, judgement.findings
 
 
 def _without(folder: Path, message: str) -> str:

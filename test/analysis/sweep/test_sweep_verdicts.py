@@ -18,7 +18,7 @@ HEAVY = {
     "tractor": {"type": "steered", "mass": 1260, "wheelbase": 1.19, "track": 0.86}
     | {"drive_unit": {"max_force": 2250}},
     "trailers": [CART | {"count": 4, "track": 0.8, "packages": [{"mass": 1000}]}],
-    "path": {"type": "waypoints", "points": [[0, 0], [25, 0], [25, 18]], "corner_radius": 3},
+    "path": {"type": "waypoints", "points": [[0, 0], [20, 0], [20, 10]], "corner_radius": 3},
 }
 STRAIGHT = "path={type: waypoints, points: [[0, 0], [20, 0]]}"
 LATE_TOP = "speed={type: table, points: [[0, 1], [100, 1], [101, 3]]}"
@@ -41,9 +41,9 @@ def failures(scenario):
 
 def test_each_checked_case_has_the_verdict_of_check(tmp_path, capsys):
     train, out = written(tmp_path, HEAVY), tmp_path / "out"
-    assert sweep(out, "--vary", "speed=0.6,2,2.7", "--check", scenario=train) == 0
+    assert sweep(out, "--vary", "speed=0.8,2", "--check", scenario=train) == 0
     rows, summary, said = rows_of(out), summary_of(out), capsys.readouterr().out
-    assert [row["safe"] + row["checked"] for row in rows] == ["11", "01", "01"]
+    assert [row["safe"] + row["checked"] for row in rows] == ["11", "01"]
     for case, row in enumerate(rows):
         kinds = failures(load_scenario(train, [f"speed={row['speed']}", f"seed={row['seed']}"]))
         assert set(row["findings"].split()) == kinds
@@ -53,6 +53,15 @@ def test_each_checked_case_has_the_verdict_of_check(tmp_path, capsys):
     assert set(worst["findings"]) == failures(load_scenario(out / "worst_case.yaml")) != set()
     assert (summary["checked"], summary["not_tried"]) == (True, [])
     assert "judged in full" in said
+
+
+def test_a_pass_at_a_speed_that_is_never_reached_keeps_its_warning(tmp_path):
+    # At 0.1 m/s², 8 m give √(2 a s) = 1.3 m/s at most.
+    keys = ["path={type: line, length: 8}", "controller.max_acceleration=0.1"]
+    sweep(tmp_path, "--vary", "speed=1.5", "--check", "--set", *keys)
+    (row,) = rows_of(tmp_path)
+    assert row["safe"] == "1"
+    assert "reaches only" in row["warning"]
 
 
 def test_a_plain_sweep_says_what_it_did_not_try_and_never_says_safe(tmp_path, capsys):

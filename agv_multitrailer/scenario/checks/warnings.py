@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from .. import ramps, train, turning
+from .. import train, turning
 from ..files import route_of
 from ..schema.path import Circle, RoutePath, SCurve, Square
 from ..schema.root import Scenario, wanted_speed
@@ -111,6 +111,8 @@ def _tight_curve(scenario: Scenario) -> str | None:
 
 
 def _weak_drive(scenario: Scenario) -> str | None:
+    from .. import ramps  # it needs numpy, which a refusal should not wait for
+
     resistance, (descent, climb) = train.rolling_force(scenario), ramps.climbing_range(scenario)
     force = 2 * scenario.tractor.drive_unit.max_force
     free_speed, droop = train.motor_line(scenario)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...inputs.fields import fill
-from .. import ramps, train
+from .. import train
 from ..schema.controller import Controller, Fuzzy, Pid, Sets
 from ..schema.root import Scenario, wanted_speed
 from ..schema.schedule import highest, initial, largest_size, lowest
@@ -78,6 +78,8 @@ def _deceleration(laden: Scenario, controller: Controller, descent: float) -> fl
 
 def _usable_force(scenario: Scenario, direction: int) -> float:
     """For both wheels, forward (1) or backward: short of spinning them or pitching the tractor."""
+    from .. import ramps  # it needs numpy, which a refusal should not wait for
+
     laden = train.with_payload(scenario, highest)
     grip, (descent, climb) = train.grip_limit(scenario, direction), ramps.climbing_range(laden)
     needed = direction * (train.rolling_force(laden) + (climb if direction > 0 else descent))

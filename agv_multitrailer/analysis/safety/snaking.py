@@ -120,6 +120,8 @@ def _sways(data: Data, speed: float) -> str | None:
     engine.drive_to_end()
     log = engine.log.whole()
     angles, share = np.diff(log["yaw"][:, 1:]), log["t"] / max(engine.time, 1e-9)
+    if not angles.size:  # a lone tractor has no hitch
+        return None
     if engine.outcome != COMPLETED:  # by sway, unless it cannot drive straight at all
         swings = np.ptp(angles, axis=0)
         grows = swings.max() > WIDE_SWAY

@@ -64,6 +64,11 @@ def test_a_pass_at_a_speed_that_is_never_reached_keeps_its_warning(tmp_path):
     assert "reaches only" in row["warning"]
 
 
+def test_a_tractor_without_trailers_can_be_checked(tmp_path):
+    sweep(tmp_path, "--vary", "trailers.count=0", "--check", "--set", STRAIGHT)
+    assert [row["safe"] + row["error"] for row in rows_of(tmp_path)] == ["1"]
+
+
 def test_a_plain_sweep_says_what_it_did_not_try_and_never_says_safe(tmp_path, capsys):
     sweep(tmp_path / "out", "--vary", "speed=2,2.7", scenario=written(tmp_path, HEAVY))
     summary, said = summary_of(tmp_path / "out"), capsys.readouterr().out

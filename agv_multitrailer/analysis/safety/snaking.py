@@ -67,6 +67,11 @@ def snaking_along(
     return found
 
 
+def swaying_unit(load: LoadCase, gradient: float, speed: float) -> str | None:
+    """The unit that swings widest, if sway grows at this speed on this gradient."""
+    return _swaying_unit(_trains(load.scenario, [load], {gradient}), speed)
+
+
 def _onset(trains: list[Data], fastest: float) -> Snaking | None:
     """Searched from below; None if there is none that slow."""
     good = SLOWEST

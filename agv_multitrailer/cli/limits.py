@@ -46,22 +46,29 @@ def limits(given: Namespace) -> int:
 
 def _find(scenario: Scenario, radii: list[float], deck_friction: float) -> dict[str, Any]:
     from ..analysis.limits import search  # slow, so only once the input has passed
+    from ..analysis.limits.usable import UsableSpeeds
     from ..analysis.safety import snaking
     from ..analysis.safety.steady_trains import steady_trains
 
     cases, onset = steady_trains(scenario), snaking.snaking_onset(scenario)
     tightest = search.tightest_curve(cases)
     radii = radii or search.default_radii(tightest["radius"] or tightest["geometric"])
-    jobs = [
-        partial(search.curve_limit, cases, kind, radius, deck_friction, onset)
-        for radius in radii
-        for kind in search.KINDS
-    ]
+    speeds = UsableSpeeds(scenario, onset)
+
+    def on_radius(radius: float) -> tuple[list[dict[str, Any]], dict[str, Any], dict[str, Any]]:
+        curves = [search.curve_limit(cases, k, radius, deck_friction, onset) for k in search.KINDS]
+        return curves, *speeds.in_corner(radius, curves)
+
+    jobs = [lambda: ([], *speeds.on_straight), *(partial(on_radius, radius) for radius in radii)]
+    curves, stops, usable = zip(*run_jobs(jobs, "rows"), strict=True)
     return {
         "format": FORMAT,
         "floor": cases[0]["floor"],
         "deck_friction": deck_friction,
-        "curves": run_jobs(jobs, "limits found"),
+        "usable": [*usable],
+        "stops": [*stops],
+        "set_ups": speeds.set_up_names,
+        "curves": [entry for row in curves for entry in row],
         "snaking": {
             "speed": onset and onset.speed,
             "unit": onset and onset.unit,

@@ -2,44 +2,85 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from itertools import groupby
 from typing import Any
 
+from ..analysis.rounding import at_least, at_most
 from .text import aligned
 
 TITLES = {"skid": "skids", "capsize": "tips", "load_shift": "sheds a package"}
+CAUSES = {
+    "stop": "emergency stop",
+    "drive": "driving it",
+    "snaking": "snaking",
+    "skid": "skid on a steady curve",
+    "capsize": "tipping on a steady curve",
+    "load_shift": "shedding on a steady curve",
+    "undrivable": "it cannot drive this curve at all",
+    "search": "the end of the search",
+}
 
 Entry = Mapping[str, Any]
 
 
 def limits_text(limits: Entry) -> str:
-    rows = [["radius", *TITLES.values(), "first"]]
+    usable = [["radius", "USABLE", "limited by", "with emergency stops", "what fails above that"]]
+    for entry, stop in zip(limits["usable"], limits["stops"], strict=True):
+        radius = "straight" if entry["radius"] is None else f"{entry['radius']:g} m"
+        usable.append([radius, _speed(entry), _cause(entry), *_stop_cells(stop)])
+    steady = [["radius", *TITLES.values()]]
     for radius, group in groupby(limits["curves"], key=lambda entry: entry["radius"]):
-        entries = list(group)
-        rows.append([f"{radius:g} m", *map(_cell, entries), _first(entries, limits["snaking"])])
-    floor = limits["floor"]
+        steady.append([f"{radius:g} m", *map(_cell, group)])
+    floor, has_relief = limits["floor"], bool(limits["scenario"]["floor"].get("relief"))
     return "\n".join(
         [
+            "The most to put in `speed:`, in m/s. USABLE is the lowest of all the limits here.",
+            "",
+            *aligned(usable),
+            "",
+            "Do not drive at the speeds below: they allow for no entry into the curve and no stop.",
             "Pivot's speed in m/s on a steady curve, the unit concerned, and [the paper's formula]",
             "",
-            *aligned(rows),
+            *aligned(steady),
             "",
             f"snaking, on a straight: {_snaking(limits['snaking'])}",
             f"tightest curve: {_tightest(limits['tightest_curve'])}",
             f"most trailers it can start: {_most(limits['most_trailers'])}",
             "",
+            f"Loads tried: {'; '.join(limits['set_ups'])}.",
             f"Floor, the scenario's worst: friction {floor['friction']:.3g} along and "
             f"{floor['lateral_friction']:.3g} across, rolling {floor['rolling_resistance']:.3g}.",
-            f"Packages count as unsecured, by default on friction {limits['deck_friction']:g}.",
-            "These are limits with no margin. Entering a curve or braking in it lowers them.",
+            *["Its ramps and bumps are left out, and may need less speed."] * has_relief,
+            "On steady curves, packages count as unsecured, by default on friction "
+            f"{limits['deck_friction']:g}.",
+            "No speed has a margin, and each is for one corner alone. Judge a route with `check`.",
         ]
     )
 
 
 def _speed(entry: Entry) -> str:
-    return f"{math.floor(100 * max(entry['speed'], 0)) / 100:.2f}"  # never rounded up
+    return at_most(max(entry["speed"], 0))
+
+
+def _cause(usable: Entry) -> str:
+    cause = CAUSES[usable["limited_by"]]
+    return cause if usable["speed"] else f"no speed is usable: {cause}"
+
+
+def _stop_cells(stop: Entry) -> list[str]:
+    if stop["failure"] is None:
+        return [f"{_speed(stop)} or more", ""]
+    if stop["failure"] == "undrivable":
+        return ["-", ""]
+    details = ", ".join(filter(None, (stop["turn"], stop["failed_load"])))
+    return [_speed(stop), f"{failure_text(stop)} ({details})"]
+
+
+def failure_text(result: Entry) -> str:
+    """Of the keys that `failure_data` gives."""
+    unit = f" of {result['failed_unit']}" if result["failed_unit"] else ""
+    return f"{result['failure']}{unit}{' in a stop' * result['in_stop']}"
 
 
 def _cell(entry: Entry) -> str:
@@ -60,21 +101,13 @@ def _snaking(snaking: Entry) -> str:
     return f"from {_speed(snaking)} m/s; {snaking['unit']} swings most widely"
 
 
-def _first(entries: list[Entry], snaking: Entry) -> str:
-    sway = [] if snaking["speed"] is None else [{**snaking, "event": "snaking"}]
-    first = min([*entries, *sway], key=lambda entry: entry["speed"])
-    if first["event"] == "undrivable":
-        return "it cannot drive this curve at all"
-    return f"{_speed(first)} {first['event']}" if first["event"] else f"none up to {_speed(first)}"
-
-
 def _tightest(tightest: Entry) -> str:
     if tightest["radius"] is None:
         return "none; the train cannot keep moving on any curve"
-    radius = f"radius {math.ceil(100 * tightest['radius']) / 100:.2f} m at a crawl"
+    radius = f"radius {at_least(tightest['radius'])} m at a crawl"
     if tightest["radius"] > 1.02 * tightest["geometric"]:
         return (
-            f"{radius}, for grip or force; its geometry would allow {tightest['geometric']:.2f} m"
+            f"{radius}, for grip or force; its geometry would allow {at_least(tightest['geometric'])} m"
         )
     unit = tightest["unit"]
     fate = "the steering stop is met" if unit == "tractor" else f"{unit} jackknifes"

@@ -13,7 +13,7 @@ from ...scenario.schema.vehicle import MAX_TRAILERS
 from ...simulation.engine import Engine
 from ...vehicle.layout import hardest_caster_angle
 from ..safety.snaking import Snaking
-from ..safety.steady_trains import sides, unsecured
+from ..safety.steady_trains import sides, unsecured, without_stretch
 from .formulas import least_stability, point_mass_speed
 from .trials import Data, Limit, boundary, holds, speed_limit
 
@@ -38,7 +38,7 @@ def curve_limit(
     """The lowest limit of one kind over the load cases and both ways round, and the formula's."""
     limits, formulas = [], []
     can_drive = _crawls_round(cases, radius)
-    for case in cases:
+    for case in map(without_stretch, cases):
         data, ratio = _set_up(case, kind, deck_friction)
         formulas.append(point_mass_speed(radius, ratio))
         limits += [
@@ -62,7 +62,8 @@ def _named_by_cause(limit: Limit, onset: Snaking | None) -> Limit:
 
 def _crawls_round(cases: list[Data], radius: float) -> bool:
     speed = min(CRAWL, 0.2 * point_mass_speed(radius, cases[0]["floor"]["lateral_friction"]))
-    return speed > 0 and all(holds(c, radius, speed, side) for c in cases for side in sides(c))
+    rigid = map(without_stretch, cases)
+    return speed > 0 and all(holds(c, radius, speed, side) for c in rigid for side in sides(c))
 
 
 def _set_up(case: Data, kind: str, deck_friction: float) -> tuple[Data, float]:
@@ -118,7 +119,7 @@ def _most_trailers(case: Data) -> dict[str, Any]:
 def _why_no_start(case: Data, count: int) -> str | None:
     rise_x, rise_y = case["floor"]["slope"]
     uphill: dict[str, Any] = {
-        **case,
+        **without_stretch(case),
         "start": {"yaw": math.atan2(rise_y, rise_x)},
         "path": {"type": "line"},
     }

@@ -75,6 +75,13 @@ def unsecured(data: Data, deck_friction: float) -> Data:
     return {**data, "tractor": tractor, "trailers": trailers}
 
 
+def without_stretch(data: Data) -> Data:
+    """With rigid hitches. Springs and slack shape how a train starts, not what it keeps up."""
+    elastic = ("hitch_stiffness", "hitch_damping", "hitch_slack")
+    trailers = [{k: v for k, v in unit.items() if k not in elastic} for unit in data["trailers"]]
+    return {**data, "trailers": trailers}
+
+
 def sides(data: Data) -> tuple[int, ...]:
     """The turns worth trying: left alone if the train is symmetric."""
     units = [data["tractor"], *data["trailers"]]

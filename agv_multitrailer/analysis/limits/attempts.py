@@ -1,0 +1,155 @@
+"""One drive of a short course, judged as `check` judges it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from ...scenario.schema.root import MAX_STEPS
+from ..cures import one_of
+from ..findings import FAILURE
+from ..safety.course import course_of
+from ..safety.drive_faults import drive_faults
+from ..safety.drives import Drive, drive
+from ..safety.emergency_stops import CALM_SPACING, Stopper
+from ..safety.faults import Fault, fault_at
+from ..safety.lane import Stop
+from ..safety.snaking import swaying_unit
+from ..safety.stop_faults import stop_faults
+from .own_train import SetUp
+
+RESERVE = 1.01  # on the speed of stops and sway: another route is stopped at other places
+NEARBY = 0.8  # m either side of a stop that failed
+TWO_STOPS = 2 * CALM_SPACING  # m; they are askew to each side in turn
+MOST_FAILED_STOPS = 6  # in which to look for the worst
+GENERAL = ("unfinished", "runaway")  # faults for which a course may have a better name
+LACKS_PULL = "lacks the pull"
+
+
+class Shortfall(NamedTuple):
+    """How a drive fails its course without any event."""
+
+    what: str  # the train does
+    cure: str
+    entry: int = -1  # of the log
+
+
+class Trial(NamedTuple):
+    keys: dict[str, Any]  # for `SetUp.on`; the drive lasts for its `duration`
+    stretch: Callable[[Drive], tuple[float, float]]  # the progress between which it is stopped
+    shortfall: Callable[[Drive], Shortfall | None] = lambda _: None
+    gradient: float = 0.0  # on which it must not snake
+    fails_on_jolt: bool = False
+    name: str = ""  # among several of one course
+
+
+class Look(NamedTuple):
+    """What an attempt tries beside the drive itself."""
+
+    sway: bool = False
+    stops: bool = False
+    near: float | None = None  # only the stops about this far into the stretch, askew both ways
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    severity: float
+    trial: Trial
+    drive: Drive
+    faults: list[Fault]  # its failures; the first is the one to name
+    look: Look  # the least that shows that one again
+    stops: list[Stop]
+
+    @property
+    def passes(self) -> bool:
+        return not self.faults
+
+
+def attempt(set_up: SetUp, trial: Trial, severity: float, look: Look) -> Attempt:
+    load = set_up.on(trial.keys | {"record_every": MAX_STEPS})
+    # As on an endless line, the drive ends with its time.
+    driven = drive(load, replace(course_of(load.scenario), length=math.inf, run_in=0.0), None)
+    if faults := _drive_failures(driven, trial):
+        return Attempt(severity, trial, driven, faults, Look(), [])
+    speeds = driven.log["speed"][:, 0]
+    if look.sway and (unit := swaying_unit(load, trial.gradient, RESERVE * float(speeds.max()))):
+        body = [link.name for link in driven.engine.links].index(unit)
+        text = f"The train snakes at this speed, {unit} most widely: any sway grows."
+        cure = one_of(["drive slower", "tow fewer trailers", "shorten their `hitch_offset`"])
+        fault = fault_at(driven, [speeds.argmax()], body, FAILURE, "snaking", text, cure)
+        return Attempt(severity, trial, driven, [fault], Look(sway=True), [])
+    stops = _stops(driven, trial, look.near) if look.stops else {}
+    assert stops or not look.stops or look.near is not None, "a pass needs evidence"
+    if not (failed := [stop for stop in stops if stop.fails]):
+        return Attempt(severity, trial, driven, [], look, [*stops])
+    worst = max(failed, key=lambda stop: stop.strain)
+    faults = [*stop_faults(driven, [worst])]
+    return Attempt(severity, trial, driven, faults, Look(stops=True, near=stops[worst]), [*stops])
+
+
+def _drive_failures(driven: Drive, trial: Trial) -> list[Fault]:
+    """Events in their order; without any, what the drive falls short of."""
+    faults = [
+        replace(fault, finding=replace(fault.finding, severity=FAILURE))
+        for fault in drive_faults(driven)
+        if fault.fails or (trial.fails_on_jolt and fault.finding.kind == "jolt")
+    ]
+    if events := [fault for fault in faults if fault.finding.kind not in GENERAL]:
+        return events
+    if short := trial.shortfall(driven):
+        entry, text = short.entry % len(driven.log), f"The train {short.what}."
+        return [fault_at(driven, [entry], 0, FAILURE, short.what, text, short.cure)]
+    return faults
+
+
+def _stops(driven: Drive, trial: Trial, near: float | None) -> dict[Stop, float]:
+    """Each with how far into the stretch it is."""
+    (first, last), stopper, stops = trial.stretch(driven), Stopper(driven), dict[Stop, float]()
+    since, until = first, last
+    if near is not None:
+        since, until = first + max(near - NEARBY, 0.0), min(first + near + NEARBY, last)
+    places = stopper.places(since)
+    for progress in places:
+        for side in (0,) if near is None else (1, -1):
+            stops[stopper.stop(RESERVE * stopper.fastest_here(), side)] = progress - first
+        enough = MOST_FAILED_STOPS if near is None else 1
+        if progress > until or sum(stop.fails for stop in stops) >= enough:
+            break
+    places.close()  # type: ignore[attr-defined]  # which puts the engine back at the drive's end
+    return stops
+
+
+def rolling(speed: float, way: float) -> dict[str, Any]:
+    """The keys of a drive along the x axis that is at its speed from the start."""
+    keys = {"path": {"type": "line"}, "start": {"speed": speed}, "speed": speed}
+    return keys | {"duration": way / speed}
+
+
+def at_fastest(driven: Drive) -> tuple[float, float]:
+    """A stretch for a drive on which one place is like another."""
+    progress = driven.course.progress(driven.log)
+    place = min(progress[driven.log["speed"][:, 0].argmax()], progress[-1] - 2 * TWO_STOPS)
+    return float(place) - TWO_STOPS / 2, float(place) + TWO_STOPS / 2
+
+
+def failure_data(failed: Attempt | None) -> dict[str, Any]:
+    """What fails, as the JSON files give it."""
+    if failed is None:
+        return {"failure": None, "failed_unit": None, "failed_load": None, "in_stop": False}
+    fault = failed.faults[0]
+    kind = fault.finding.kind
+    names = {"emergency_stop": "does not stop", "runaway": "runs away", "unfinished": LACKS_PULL}
+    failure = names.get(kind, kind.removeprefix("emergency_"))
+    return {
+        "failure": failure,
+        "failed_unit": None if " " in failure else fault.finding.unit,
+        "failed_load": failed.drive.name,
+        "in_stop": fault.stop is not None,
+    }
+
+
+def keeps(speed: float) -> Callable[[Drive], Shortfall | None]:
+    short = Shortfall(LACKS_PULL, "Tow less, or give it more drive force or grip.")
+    return lambda driven: None if driven.log["speed"][-1, 0] >= speed else short

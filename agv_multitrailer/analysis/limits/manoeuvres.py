@@ -1,0 +1,53 @@
+"""The straight and the corner on which `limits` and `proving-ground` try emergency stops."""
+
+from __future__ import annotations
+
+import cmath
+import math
+
+from ...scenario import train
+from ...scenario.schema.root import Scenario
+from ...scenario.turning import train_length
+from ..safety.drives import Drive
+from .attempts import LACKS_PULL, TWO_STOPS, Shortfall, Trial, at_fastest, keeps, rolling
+
+LONGEST_RUN_UP = 300.0  # s
+# A long turn bends the train most. In a short one it stops with its steering held as the line ends.
+TURNS = (math.pi / 2, math.pi / 4, math.pi)
+LEAD, LEAD_TIME = 2.0, 1.5  # m and s before a curve, from which a stop may end in it
+LANE_TIME = 5.0  # s driven beyond the last stop, which is measured against that lane
+
+
+def straight(scenario: Scenario, speed: float, yaw: float = 0.0) -> Trial:
+    """From rest, so that a snatch or an overshoot counts."""
+    may_fade = scenario.tractor.drive_unit.motor or train.sustained_force(scenario) < math.inf
+    run_up = (4 if may_fade else 1.5) * speed / scenario.controller.max_acceleration
+    way = 2 * train_length(scenario) + 3 * TWO_STOPS
+    keys = {"path": {"type": "line"}, "start": {"yaw": yaw}, "speed": speed}
+    keys["duration"] = min(run_up, LONGEST_RUN_UP) + LANE_TIME + way / speed
+
+    def shortfall(driven: Drive) -> Shortfall | None:
+        own = driven.engine.scenario
+        if train.rolling_force(own) + train.climbing_force(own, yaw) > train.sustained_force(own):
+            return Shortfall(LACKS_PULL, "Tow less: its rated pull does not keep it moving.")
+        return keeps(0.97 * speed)(driven)
+
+    return Trial(keys, at_fastest, shortfall)
+
+
+def corner(scenario: Scenario, speed: float, radius: float, turn: float, yaw: float = 0.0) -> Trial:
+    """Straight, round by `turn` rad (to the left if positive), and straight until it is in line."""
+    lead, length = LEAD + LEAD_TIME * speed, train_length(scenario)
+    end = lead + radius * abs(turn) + length + LEAD
+    way = end + LANE_TIME * speed * max(1.0, speed / 2)
+    parts = math.ceil(abs(turn) / (math.pi / 2))
+    tangent = radius * math.tan(abs(turn) / parts / 2)
+    legs = [lead + tangent, *[2 * tangent] * (parts - 1), tangent + 2 * way + 50]
+    points = [0j]
+    for number, leg in enumerate(legs):
+        points.append(points[-1] + cmath.rect(leg, yaw + number * turn / parts))
+    path = {"type": "waypoints", "points": [[p.real, p.imag] for p in points]}
+    keys = rolling(speed, way) | {"path": path | {"corner_radius": (1 - 1e-6) * radius}}
+    keys["start"] |= {"yaw": yaw}
+    name = f"{math.degrees(abs(turn)):.0f}° {'left' if turn > 0 else 'right'}"
+    return Trial(keys, lambda _: (0.0, end), keeps(0.9 * speed), name=name)

@@ -24,16 +24,19 @@ def proving_ground(given: Namespace) -> int:
     inputs = input_files(scenario, given.scenario)
     with Folder(given.out, given.force, (PROOFS, REPORT), inputs=inputs) as folder:
         # Slow to import, so only once the input has passed.
+        from ..analysis.limits.own_train import set_ups
         from ..analysis.proving.courses import ProvingGround
-        from ..analysis.proving.search import proof_data, prove, train_on_level_floor
+        from ..analysis.proving.search import proof_data, prove
         from ..report.proving_report import proving_contents
 
         ground = ProvingGround(scenario, top_speed, lane_scale)
-        train = train_on_level_floor(scenario)
-        proofs = run_jobs([partial(prove, train, course) for course in ground.courses()], "courses")
+        trains = set_ups(scenario)
+        proofs = run_jobs([partial(prove, trains, one) for one in ground.courses()], "courses")
         title = f"Proving ground: {title_of(given.scenario)}"
-        contents = proving_contents(title, scenario, min(ground.speed, top_speed), proofs)
-        data = {"courses": [*map(proof_data, proofs)], "scenario": to_mapping(scenario)}
+        names = [train.name for train in trains]
+        contents = proving_contents(title, scenario, ground.speed, names, proofs)
+        data = {"fit": contents.passes, "speed": ground.speed, "set_ups": names}
+        data |= {"courses": [*map(proof_data, proofs)], "scenario": to_mapping(scenario)}
         folder.clear()
         folder.write_json(PROOFS, {"format": FORMAT} | data)
         table = contents.tables[0]

@@ -2,50 +2,72 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
-from ..analysis.event_findings import event_findings
-from ..analysis.findings import FAILURE, Finding, in_order
+import numpy as np
+
 from ..analysis.proving.search import Proof, proof_data
+from ..analysis.rounding import at_least, at_most
 from ..extras import missing_extra
 from ..scenario.schema.root import Scenario
+from ..simulation.log import Log
+from ..simulation.rows import Array
+from ..simulation.view import RunView
+from .limits_text import failure_text
 from .page.contents import Contents, Figure, Scene, Table
 from .page.scenes import scene_of
 from .run_report import LIMITS, describe_train
 
-MOST_TIMES = 300
+MOST_TIMES, MOST_FINDINGS = 300, 5
+LEAD_IN = 4.0  # s of driving before a stop
 METHOD = (
-    "The train is fully loaded, on the worst of its scenario's floor, with the default "
-    "controller. Each course is made harder until a run fails, to within 2%. A replay shows "
-    "the mildest run that failed. A jolt marks where the model ends; the train may "
-    "well take more."
+    "Each course is judged as `check` judges a route: with a disturbance, with emergency stops "
+    "along it, and for snaking. It is made harder until a run fails, to within 1%, and limits are "
+    "rounded down. A replay shows the mildest run or stop that failed. A jolt marks where the "
+    "model ends; the train may well take more."
 )
-CURE = "Stay well below this, or change the train."
+SCOPE = "This holds for these courses; `check` judges a route."
 
 
-def proving_contents(title: str, scenario: Scenario, speed: float, proofs: list[Proof]) -> Contents:
+def proving_contents(
+    title: str, scenario: Scenario, speed: float, loads: list[str], proofs: list[Proof]
+) -> Contents:
     results = [*map(proof_data, proofs)]
     slowest = min((r for r in results if r["unit"] == "m/s"), key=lambda r: r["passed"] or 0.0)
-    passes = (slowest["passed"] or 0.0) >= speed
+    passes = all(proof.suffices for proof in proofs)
+    reasons = [f"The lowest speed limit is on the course {slowest['name']}: {_passed(slowest)}."]
+    too_steep = [
+        r for r, p in zip(results, proofs, strict=True) if r["unit"] == "m/m" and not p.suffices
+    ]
+    if too_steep:
+        worst = min(too_steep, key=lambda r: r["passed"] or 0.0)
+        reasons.append(
+            f"The scenario has a gradient of {_amount(worst['needed'], 'm/m', at_least)}, "
+            f"but the limit on the course {worst['name']} is: {_passed(worst)}."
+        )
     by_name = {result["name"]: result for result in results}
     header = ["Course", "Conditions", "Passes", "Fails first", "Notes"]
     return Contents(
         title=title,
         passes=passes,
         verdict=f"{'Fit' if passes else 'Not fit'} for {speed:g} m/s",
-        reason=f"The lowest speed limit is on the course {slowest['name']}: {_passed(slowest)}.",
+        reason=" ".join([*reasons, *[SCOPE] * passes]),
         figures=[
             Figure(name.capitalize(), _passed(by_name[name]), by_name[name]["conditions"])
             for name in ("steady circle", "hill start", "side slope", "step")
         ],
         scenes=[*map(_scene, proofs)],
         tables=[Table("All courses", header, [*map(_row, results)], scenes=range(len(proofs)))],
-        notes=[describe_train(scenario), METHOD, LIMITS],
+        notes=[describe_train(scenario), f"Loads tried: {'; '.join(loads)}.", METHOD, LIMITS],
     )
 
 
-def _amount(value: float, unit: str) -> str:
-    return {"m/s": f"{value:.2f} m/s", "m/m": f"{value:.1%}", "m": f"{1000 * value:.1f} mm"}[unit]
+def _amount(value: float, unit: str, rounded: Callable[[float, int], str] = at_most) -> str:
+    scale, decimals, name = {"m/s": (1, 2, " m/s"), "m/m": (100, 2, "%"), "m": (1000, 1, " mm")}[
+        unit
+    ]
+    return rounded(scale * value, decimals) + name
 
 
 def _passed(result: dict[str, Any]) -> str:
@@ -55,13 +77,13 @@ def _passed(result: dict[str, Any]) -> str:
 
 
 def _row(result: dict[str, Any]) -> list[str]:
-    failure, notes = result["failure"] or "nothing", []
-    if result["failed_unit"]:
-        failure += f" of {result['failed_unit']}"
+    failure, notes = "nothing", []
+    if result["failure"]:
+        failure = f"{failure_text(result)} ({result['failed_load']})"
     if "rearward_amplification" in result:
         notes.append(f"rearward amplification {result['rearward_amplification']:.2f}")
     if "stopping_distance" in result:
-        notes.append(f"stops in {result['stopping_distance']:.2f} m")
+        notes.append(f"stops in {at_least(result['stopping_distance'])} m")
     if result.get("beyond_model") or result["failure"] == "jolt":
         notes.append(
             "at the model's limit" if result["failure"] == "jolt" else "jolts, so only roughly"
@@ -70,19 +92,23 @@ def _row(result: dict[str, Any]) -> list[str]:
 
 
 def _scene(proof: Proof) -> Scene:
-    attempt = proof.failed or proof.passed
-    assert attempt
-    run, rings = attempt.engine, []
-    links, log = run.links, run.log.whole()
-    findings = event_findings(run, log)
-    if attempt.fault:
-        x, y = (float(log[name][-1, 0]) for name in "xy")
-        findings.append(
-            Finding(FAILURE, "course", f"The train {attempt.fault}.", CURE, None, run.time, x, y)
-        )
-    if not missing_extra("shapely", "the envelope"):
-        from ..analysis.envelope import rings_of, swept_area
+    """Its first finding is the table's failure."""
+    attempt = proof.failed or proof.passed[0]
+    run, log = attempt.drive.engine, attempt.drive.log
+    amount = _amount(attempt.severity, proof.course.unit, at_least if proof.failed else at_most)
+    details = filter(None, (amount, attempt.trial.name, attempt.drive.name))
+    title = f"{proof.course.name.capitalize()}, {', '.join(details)}"
+    findings = [fault.finding for fault in attempt.faults[:MOST_FINDINGS]]
+    if attempt.faults and (stop := attempt.faults[0].stop) and stop.log:
+        lead_in = (log["t"] > stop.t - LEAD_IN) & (log["t"] < stop.t)
+        log, rings = Log(np.vstack([log.rows[lead_in], stop.log.rows])), _swept(run, stop.log)
+        return scene_of(title, run, findings, most_times=MOST_TIMES, stop_envelope=rings, log=log)
+    return scene_of(title, run, findings, _swept(run, log), most_times=MOST_TIMES)
 
-        rings = rings_of(swept_area(links, run.log.beginning()))
-    title = f"{proof.course.name.capitalize()}, {_amount(attempt.severity, proof.course.unit)}"
-    return scene_of(title, run, in_order(findings)[:5], rings, most_times=MOST_TIMES)
+
+def _swept(run: RunView, log: Log) -> list[Array]:
+    if missing_extra("shapely", "the envelope"):
+        return []
+    from ..analysis.envelope import rings_of, swept_area
+
+    return rings_of(swept_area(run.links, log))

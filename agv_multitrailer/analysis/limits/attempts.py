@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ...scenario.schema.root import MAX_STEPS
-from ..cures import one_of
+from ..assumptions import assumed_drive
 from ..findings import FAILURE
 from ..safety.course import course_of
 from ..safety.drive_faults import drive_faults
@@ -16,6 +16,7 @@ from ..safety.drives import Drive, drive
 from ..safety.emergency_stops import CALM_SPACING, Stopper
 from ..safety.faults import Fault, fault_at
 from ..safety.lane import Stop
+from ..safety.load_cases import LoadCase
 from ..safety.snaking import swaying_unit
 from ..safety.stop_faults import stop_faults
 from .own_train import SetUp
@@ -24,8 +25,7 @@ RESERVE = 1.01  # on the speed of stops and sway: another route is stopped at ot
 NEARBY = 0.8  # m either side of a stop that failed
 TWO_STOPS = 2 * CALM_SPACING  # m; they are askew to each side in turn
 MOST_FAILED_STOPS = 6  # in which to look for the worst
-GENERAL = ("unfinished", "runaway")  # faults for which a course may have a better name
-LACKS_PULL = "lacks the pull"
+GENERAL = ("unfinished", "runaway")  # faults for which a course has its own rule
 
 
 class Shortfall(NamedTuple):
@@ -36,11 +36,14 @@ class Shortfall(NamedTuple):
     entry: int = -1  # of the log
 
 
+LACKS_PULL = Shortfall("lacks the pull", "Tow less, or give it more drive force or grip.")
+
+
 class Trial(NamedTuple):
     keys: dict[str, Any]  # for `SetUp.on`; the drive lasts for its `duration`
     stretch: Callable[[Drive], tuple[float, float]]  # the progress between which it is stopped
-    shortfall: Callable[[Drive], Shortfall | None] = lambda _: None
-    gradient: float = 0.0  # on which it must not snake
+    shortfall: Callable[[Drive], Shortfall | None]
+    gradients: tuple[float, ...] = ()  # on which it must not snake
     fails_on_jolt: bool = False
     name: str = ""  # among several of one course
 
@@ -73,20 +76,25 @@ def attempt(set_up: SetUp, trial: Trial, severity: float, look: Look) -> Attempt
     driven = drive(load, replace(course_of(load.scenario), length=math.inf, run_in=0.0), None)
     if faults := _drive_failures(driven, trial):
         return Attempt(severity, trial, driven, faults, Look(), [])
-    speeds = driven.log["speed"][:, 0]
-    if look.sway and (unit := swaying_unit(load, trial.gradient, RESERVE * float(speeds.max()))):
-        body = [link.name for link in driven.engine.links].index(unit)
-        text = f"The train snakes at this speed, {unit} most widely: any sway grows."
-        cure = one_of(["drive slower", "tow fewer trailers", "shorten their `hitch_offset`"])
-        fault = fault_at(driven, [speeds.argmax()], body, FAILURE, "snaking", text, cure)
-        return Attempt(severity, trial, driven, [fault], Look(sway=True), [])
     stops = _stops(driven, trial, look.near) if look.stops else {}
     assert stops or not look.stops or look.near is not None, "a pass needs evidence"
-    if not (failed := [stop for stop in stops if stop.fails]):
-        return Attempt(severity, trial, driven, [], look, [*stops])
-    worst = max(failed, key=lambda stop: stop.strain)
-    faults = [*stop_faults(driven, [worst])]
-    return Attempt(severity, trial, driven, faults, Look(stops=True, near=stops[worst]), [*stops])
+    if failed := [stop for stop in stops if stop.fails]:
+        worst = max(failed, key=lambda stop: stop.strain)
+        faults, look = [*stop_faults(driven, [worst])], Look(stops=True, near=stops[worst])
+    elif look.sway and (faults := _snaking(load, driven, trial.gradients)):
+        look = Look(sway=True)
+    return Attempt(severity, trial, driven, faults, look, [*stops])
+
+
+def _snaking(load: LoadCase, driven: Drive, gradients: tuple[float, ...]) -> list[Fault]:
+    speeds = driven.log["speed"][:, 0]
+    for gradient in gradients:
+        if unit := swaying_unit(load, gradient, RESERVE * float(speeds.max())):
+            body = [link.name for link in driven.engine.links].index(unit)
+            text = f"The train snakes at this speed, {unit} most widely: any sway grows."
+            cure = "Drive slower, tow fewer trailers, or shorten their `hitch_offset`."
+            return [fault_at(driven, [speeds.argmax()], body, FAILURE, "snaking", text, cure)]
+    return []
 
 
 def _drive_failures(driven: Drive, trial: Trial) -> list[Fault]:
@@ -100,8 +108,9 @@ def _drive_failures(driven: Drive, trial: Trial) -> list[Fault]:
         return events
     if short := trial.shortfall(driven):
         entry, text = short.entry % len(driven.log), f"The train {short.what}."
-        return [fault_at(driven, [entry], 0, FAILURE, short.what, text, short.cure)]
-    return faults
+        cure = short.cure + assumed_drive(driven.engine.scenario) * ("force" in short.cure)
+        return [fault_at(driven, [entry], 0, FAILURE, short.what, text, cure)]
+    return [fault for fault in faults if fault.finding.kind != "unfinished"]
 
 
 def _stops(driven: Drive, trial: Trial, near: float | None) -> dict[Stop, float]:
@@ -140,7 +149,7 @@ def failure_data(failed: Attempt | None) -> dict[str, Any]:
         return {"failure": None, "failed_unit": None, "failed_load": None, "in_stop": False}
     fault = failed.faults[0]
     kind = fault.finding.kind
-    names = {"emergency_stop": "does not stop", "runaway": "runs away", "unfinished": LACKS_PULL}
+    names = {"emergency_stop": "does not stop", "runaway": "runs away"}
     failure = names.get(kind, kind.removeprefix("emergency_"))
     return {
         "failure": failure,
@@ -151,5 +160,4 @@ def failure_data(failed: Attempt | None) -> dict[str, Any]:
 
 
 def keeps(speed: float) -> Callable[[Drive], Shortfall | None]:
-    short = Shortfall(LACKS_PULL, "Tow less, or give it more drive force or grip.")
-    return lambda driven: None if driven.log["speed"][-1, 0] >= speed else short
+    return lambda driven: None if driven.log["speed"][-1, 0] >= speed else LACKS_PULL

@@ -30,9 +30,18 @@ class Ladder:
     """Searches with the one case and place that failed last, and confirms with all of them."""
 
     def __init__(
-        self, set_ups: list[SetUp], trials: Trials, least: float, also: Sequence[float] = ()
+        self,
+        set_ups: list[SetUp],
+        trials: Trials,
+        least: float,
+        also: Sequence[float] = (),
+        is_rough: bool = False,
     ) -> None:
-        """Any of `also` that is below the limit is confirmed too."""
+        """Any of `also` that is below the limit is confirmed too.
+
+        On a rough course each case may have its own lucky passes.
+        """
+        self._is_rough = is_rough
         self._trials, self._least, self._also = trials, least, also
         self._cases = [*product(set_ups, range(len(trials(least))))]
         self._case = self._cases[0]
@@ -65,7 +74,7 @@ class Ladder:
         for severity in (limit, *(value for value in self._also if value < limit)):
             yield from ((case, severity, look) for case in cases)
         for lower in self._below(limit):
-            yield from ((case, lower, Look()) for case in (cases[:1] if look.stops else cases))
+            yield from ((case, lower, Look()) for case in (cases if self._is_rough else cases[:1]))
 
     def _narrow(self, good: float | None, failed: Attempt) -> tuple[float | None, Attempt]:
         """Down from a failure, looking only for that."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import cmath
 import math
+from collections.abc import Sequence
 
 from ...scenario import train
 from ...scenario.schema.root import Scenario
@@ -15,7 +16,12 @@ LONGEST_RUN_UP = 300.0  # s
 # A long turn bends the train most. In a short one it stops with its steering held as the line ends.
 TURNS = (math.pi / 2, math.pi / 4, math.pi)
 LEAD, LEAD_TIME = 2.0, 1.5  # m and s before a curve, from which a stop may end in it
-LANE_TIME = 5.0  # s driven beyond the last stop, which is measured against that lane
+LANE_TIME, WEAKEST_BRAKES = 5.0, 0.2  # s and m/s²
+
+
+def lane(speed: float) -> float:
+    """How far to drive beyond the last stop, which is measured against that lane."""
+    return speed * max(LANE_TIME, speed / (2 * WEAKEST_BRAKES))
 
 
 def straight(scenario: Scenario, speed: float, yaw: float = 0.0) -> Trial:
@@ -29,17 +35,23 @@ def straight(scenario: Scenario, speed: float, yaw: float = 0.0) -> Trial:
     def shortfall(driven: Drive) -> Shortfall | None:
         own = driven.engine.scenario
         if train.rolling_force(own) + train.climbing_force(own, yaw) > train.sustained_force(own):
-            return Shortfall(LACKS_PULL, "Tow less: its rated pull does not keep it moving.")
+            return LACKS_PULL._replace(cure="Tow less: its rated pull does not keep it moving.")
         return keeps(0.97 * speed)(driven)
 
     return Trial(keys, at_fastest, shortfall)
 
 
-def corner(scenario: Scenario, speed: float, radius: float, turn: float, yaw: float = 0.0) -> Trial:
+def corners(
+    scenario: Scenario, speed: float, radius: float, sides: Sequence[int], yaw: float = 0.0
+) -> list[Trial]:
+    return [_corner(scenario, speed, radius, side * turn, yaw) for turn in TURNS for side in sides]
+
+
+def _corner(scenario: Scenario, speed: float, radius: float, turn: float, yaw: float) -> Trial:
     """Straight, round by `turn` rad (to the left if positive), and straight until it is in line."""
     lead, length = LEAD + LEAD_TIME * speed, train_length(scenario)
     end = lead + radius * abs(turn) + length + LEAD
-    way = end + LANE_TIME * speed * max(1.0, speed / 2)
+    way = end + lane(speed)
     parts = math.ceil(abs(turn) / (math.pi / 2))
     tangent = radius * math.tan(abs(turn) / parts / 2)
     legs = [lead + tangent, *[2 * tangent] * (parts - 1), tangent + 2 * way + 50]

@@ -13,6 +13,7 @@ from ...scenario.load import load_without_warnings
 from ...scenario.schema.floor import GridField, RandomField
 from ...scenario.schema.root import Scenario
 from ...scenario.schema.schedule import highest, lowest
+from ...scenario.train import with_payload
 from ..safety.load_cases import AS_PLANNED, LoadCase, declared_loads
 from ..safety.steady_trains import sides, worst_floor
 from .trials import Data
@@ -61,9 +62,9 @@ def turns(scenario: Scenario) -> tuple[int, ...]:
 
 def _loads(data: Data) -> list[LoadCase]:
     """The times in a table of loads mean nothing on another course, so only its extremes count."""
-    loads = declared_loads(load_without_warnings(data))
-    held = [load for load in loads if not load.name.startswith(AS_PLANNED)]
-    return held or loads
+    scenario = load_without_warnings(data)
+    varies = with_payload(scenario, lowest) != with_payload(scenario, highest)
+    return [load for load in declared_loads(scenario) if not (varies and AS_PLANNED in load.name)]
 
 
 def _floors(scenario: Scenario) -> dict[str, dict[str, Any]]:

@@ -15,7 +15,7 @@ from ..rounding import at_most
 from ..safety.snaking import Snaking
 from .attempts import Look, Trial, failure_data
 from .ladder import Bracket, Ladder
-from .manoeuvres import TURNS, corner, straight
+from .manoeuvres import corners, straight
 from .own_train import set_ups, turns
 from .search import KINDS, UNDRIVABLE
 from .trials import TOP_SPEED
@@ -57,10 +57,9 @@ class UsableSpeeds:
 
         def trials(speed: float) -> list[Trial]:
             return [
-                self._sloped(corner(self._scenario, speed, radius, side * turn, yaw))
-                for turn in TURNS
-                for side in self._turns
+                self._sloped(trial)
                 for yaw in self._yaws
+                for trial in corners(self._scenario, speed, radius, self._turns, yaw)
             ]
 
         ladder = Ladder(self._set_ups, trials, SLOWEST)
@@ -86,7 +85,12 @@ class UsableSpeeds:
 
 def _stop_entry(radius: float | None, found: Bracket) -> Entry:
     turn = (found.failed and found.failed.trial.name) or None
-    return {"radius": radius, "speed": found.limit or 0.0, **failure_data(found.failed), "turn": turn}
+    return {
+        "radius": radius,
+        "speed": found.limit or 0.0,
+        **failure_data(found.failed),
+        "turn": turn,
+    }
 
 
 def _limit_of(stop: Entry) -> tuple[float, str]:

@@ -5,15 +5,23 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from ...scenario import turning
-from ...scenario.schema.root import STOPPING_EVENTS, Scenario, wanted_speed
+from ...control.sampled_line import sampled_line_of
+from ...scenario import train, turning
+from ...scenario.ramps import steepest_ramp
+from ...scenario.schema.path import Circle
+from ...scenario.schema.root import Scenario, wanted_speed
 from ...scenario.schema.schedule import largest_size
-from ...simulation.log import Log
 from ...vehicle.layout import hardest_caster_angle
+from ..limits.attempts import LACKS_PULL, Shortfall, Trial, at_fastest, keeps, rolling
+from ..limits.ladder import Trials
+from ..limits.manoeuvres import corners, lane, straight
+from ..limits.own_train import turns
+from ..safety.drives import Drive
 
 CRAWL = 0.3  # m/s, at single edges
 TRANSITION, LANE_OFFSET, SECOND_LANE = 24.0, 3.5, 25.0  # m, at a scale of 1
@@ -21,16 +29,11 @@ BUMP_HEIGHT = 0.2  # wheel radii
 ROUGHNESS, ROUGH_LENGTH = 0.005, 20.0  # m rms, and m
 SETTLING = 15.0  # s with the whole train on a ramp
 ROLLBACK = 0.05  # m
-FAILURES = (*STOPPING_EVENTS, "side_lift", "load_shift")
-# Locked wheels may slide.
-STOP_FAILURES = ("capsize", "jackknife", "collision", "side_lift", "load_shift")
-
-
-class Trial(NamedTuple):
-    keys: dict[str, Any]  # of the scenario; those of `floor` are merged with the train's
-    fault: Callable[[Log], str | None]  # what is wrong with a run that raised no failing event
-    failing: tuple[str, ...] = FAILURES
-    is_misaligned: bool = False
+LEVEL, SIDES = (0.0,), {1: "left", -1: "right"}
+HOT = {"data_sheet": {"peak_pull_time": 0.01}}  # so that it has only its rated pull
+RUNS_AWAY = Shortfall("runs away", "Tow less, or give it more drive force or grip to hold it back.")
+ROLLS_BACK = Shortfall("rolls back", "Tow less, or give it more brake force, drive force or grip.")
+STUCK = Shortfall("gets stuck", "Level the floor, or fit larger wheels.")
 
 
 @dataclass(frozen=True)
@@ -40,176 +43,202 @@ class ProvingCourse:
     unit: str  # of the severity: m/s, m/m or m
     least: float
     most: float
-    trial: Callable[[float], Trial]
+    trials: Trials
+    needed: float = 0.0  # the severity that the scenario calls for
+    is_rough: bool = False
 
 
 class ProvingGround:
     def __init__(self, scenario: Scenario, top_speed: float, lane_scale: float) -> None:
-        self._top_speed, self._lane_scale, self._seed = top_speed, lane_scale, scenario.seed
-        self.speed = largest_size(wanted_speed(scenario)) or 0.5
+        self._scenario, self._top_speed, self._lane_scale = scenario, top_speed, lane_scale
+        self.speed = min(largest_size(wanted_speed(scenario)) or 0.5, top_speed)
         self._length, self._offset = turning.train_length(scenario), scenario.sensors.guide_offset
         self._radius = max(5.0, math.ceil(1.25 * turning.tightest_line(scenario)))
-        self._wheel = scenario.tractor.drive_unit.wheel_radius
-        self._caster_angle = hardest_caster_angle(scenario)
-        self._lane = max(scenario.safety.clearance, 0.1)
+        self._wheel, self._sides = scenario.tractor.drive_unit.wheel_radius, turns(scenario)
         self._transition = lane_scale * TRANSITION + self._length
+        self._sustained = HOT if train.sustained_force(scenario) < math.inf else {}
 
     def courses(self) -> list[ProvingCourse]:
-        speeds, slopes = ("m/s", 0.2, self._top_speed), ("m/m", 0.005, 1.0)
-        edges = ("m", 0.01 * self._wheel, self._wheel)
-        widths = ("m", 0.1 * self._wheel, 3 * self._wheel)
-        curve = f"radius {self._radius:g} m"
-        pace = f"at {self.speed:g} m/s"
-        crawl = f"at {CRAWL:g} m/s"
+        def by_speed(
+            name: str, conditions: str, trials: Trials, is_rough: bool = False
+        ) -> ProvingCourse:
+            speeds = ("m/s", 0.2, self._top_speed)
+            return ProvingCourse(name, conditions, *speeds, trials, self.speed, is_rough)
+
+        def edge(name: str, size: str, least: float, most: float, trials: Trials) -> ProvingCourse:
+            sizes = ("m", least * self._wheel, most * self._wheel)
+            return ProvingCourse(name, f"{size}, at {CRAWL:g} m/s", *sizes, trials, is_rough=True)
+
+        slopes, tilt = ("m/m", 0.005, 1.0), math.hypot(*self._scenario.floor.slope)
+        steepest = tilt + steepest_ramp(self._scenario)
+        curve, pace = f"radius {self._radius:g} m", f"at {self.speed:g} m/s"
+        rated = ", on its rated pull" * bool(self._sustained)
         lanes = f"{self._lane_scale * LANE_OFFSET:.3g} m aside within {self._transition:.3g} m"
-        bump = f"{1000 * BUMP_HEIGHT * self._wheel:.3g} mm high, left side, 20% flanks"
+        side = "left side" if len(self._sides) == 1 else "each side"
+        bump = f"{1000 * BUMP_HEIGHT * self._wheel:.3g} mm high, {side}, 20% flanks"
         return [
-            ProvingCourse("steady circle", curve, *speeds, self._circle),
-            ProvingCourse("double lane change", lanes, *speeds, self._lane_change),
-            ProvingCourse("ramp up", pace, *slopes, self._ramp_up),
-            ProvingCourse("ramp down", f"{pace}, then stopping", *slopes, self._ramp_down),
-            ProvingCourse("hill start", "from parked", *slopes, self._hill_start),
-            ProvingCourse("side slope", pace, *slopes, self._side_slope),
-            ProvingCourse("bump", bump, *speeds, self._bump),
+            by_speed("steady circle", curve, self._each_way(self._circle)),
+            by_speed("double lane change", lanes, self._each_way(self._lane_change)),
+            ProvingCourse("ramp up", pace + rated, *slopes, self._ramp_up, steepest),
             ProvingCourse(
-                "step", f"height, {crawl}", *edges, lambda h: self._edge(type="step", height=h)
+                "ramp down", f"{pace}, then stopping", *slopes, self._ramp_down, steepest
             ),
-            ProvingCourse("pothole", f"depth, left side, {crawl}", *edges, self._pothole),
-            ProvingCourse(
-                "gap", f"length, {crawl}", *widths, lambda g: self._edge(type="gap", length=g)
-            ),
-            ProvingCourse("rough profile", f"{1000 * ROUGHNESS:g} mm rms", *speeds, self._rough),
-            ProvingCourse(
-                "emergency stop, straight", "all brakes", *speeds, lambda v: self._stop(v, 500.0)
-            ),
-            ProvingCourse(
-                "emergency stop in a curve", curve, *speeds, lambda v: self._stop(v, self._radius)
+            ProvingCourse("hill start", f"from parked{rated}", *slopes, self._hill_start, steepest),
+            ProvingCourse("side slope", pace, *slopes, self._each_way(self._side_slope), tilt),
+            by_speed("bump", bump, self._each_way(self._bump), is_rough=True),
+            edge("step", "height", 0.01, 1, lambda h: [self._edge(type="step", height=h)]),
+            edge("pothole", f"depth, {side}", 0.01, 1, self._each_way(self._pothole)),
+            edge("gap", "length", 0.1, 3, lambda g: [self._edge(type="gap", length=g)]),
+            by_speed("rough profile", f"{1000 * ROUGHNESS:g} mm rms", self._rough, is_rough=True),
+            by_speed("emergency stop, straight", "all brakes", self._straight),
+            by_speed("emergency stop in a curve", curve, partial(self._corners, self._radius)),
+            *(
+                by_speed("its tightest corner", f"radius {r:g} m", partial(self._corners, r))
+                for r in self._own_radius()
             ),
         ]
 
-    def _in_curve(self, radius: float, speed: float) -> dict[str, Any]:
-        pivot = math.sqrt(radius**2 - self._offset**2)
-        return {
-            "start": {"turn_radius": pivot, "speed": speed},
-            "path": {"center": [0, pivot], "radius": radius},
+    def _own_radius(self) -> list[float]:
+        """Of the scenario's path, if that is tighter than the curve and was not left out."""
+        path = self._scenario.path
+        if isinstance(path, Circle) and path.radius == Circle.radius:
+            return []
+        radius = 1 / max(float(sampled_line_of(self._scenario).curvatures.max()), 1e-9)
+        return [max(round(radius, 2), 0.1)] * (radius < 0.99 * self._radius)
+
+    def _each_way(self, trial: Callable[[float, int], Trial]) -> Trials:
+        return lambda severity: [trial(severity, side) for side in self._sides]
+
+    def _straight(self, speed: float) -> list[Trial]:
+        return [straight(self._scenario, speed)._replace(gradients=LEVEL)]
+
+    def _corners(self, radius: float, speed: float) -> list[Trial]:
+        first, *others = corners(self._scenario, speed, radius, self._sides)
+        return [first._replace(gradients=LEVEL), *others]
+
+    def _circle(self, speed: float, side: int) -> Trial:
+        pivot = side * math.sqrt(self._radius**2 - self._offset**2)
+        keys = {
+            "start": {"turn_radius": pivot, "speed": 0.8 * speed},
+            "path": {"center": [0, pivot], "radius": self._radius},
+            "speed": {"type": "table", "points": [[2, 0.8 * speed], [17, speed]]},
+            "duration": 20 + (2 + lane(speed)) / speed,
         }
 
-    def _circle(self, speed: float) -> Trial:
-        table = {"type": "table", "points": [[2, 0.8 * speed], [17, speed]]}
-        keys = self._in_curve(self._radius, 0.8 * speed) | {"speed": table, "duration": 25}
-        return Trial(keys, _keeps(0.97 * speed))
+        def settled(driven: Drive) -> tuple[float, float]:
+            place = float(np.interp(20, driven.log["t"], driven.course.progress(driven.log)))
+            return place, place + 2
 
-    def _lane_change(self, speed: float) -> Trial:
+        return Trial(keys, settled, keeps(0.97 * speed), LEVEL)
+
+    def _lane_change(self, speed: float, side: int) -> Trial:
         """Two arcs lead into the other lane, and two back."""
         span, aside = self._transition, self._lane_scale * LANE_OFFSET
         radius = (span**2 + aside**2) / (4 * aside)
         tangent, back = radius * aside / span, span + self._lane_scale * SECOND_LANE
-        end = 2 + back + span + self._length + 2 * speed
+        end = 2 + back + span + self._length
         there = [[2 + tangent, 0], [2 + span - tangent, aside]]
-        points = [[0, 0], *there, *([x + back, aside - y] for x, y in there), [end + 999, 0]]
-        path = {"type": "waypoints", "points": points, "corner_radius": 0.999 * radius}
-        return Trial(_rolling(speed, end) | {"path": path}, _keeps(0.9 * speed))
+        points = [
+            [0, 0],
+            *there,
+            *([x + back, aside - y] for x, y in there),
+            [end + 2 * lane(speed) + 50, 0],
+        ]
+        path = {"type": "waypoints", "points": [[x, side * y] for x, y in points]}
+        keys = rolling(speed, end + lane(speed)) | {
+            "path": path | {"corner_radius": 0.999 * radius}
+        }
+        return Trial(keys, lambda _: (0.0, end), keeps(0.9 * speed), LEVEL)
 
     def _on_ramp(self, slope: float, more: float) -> dict[str, Any]:
         way = 1 + self._length + self.speed * (SETTLING + more)
         ramp = {"type": "ramp", "at": [1, 0], "slope": slope, "length": way + 5}
-        return _rolling(self.speed, way) | {"floor": {"relief": [ramp]}}
+        return rolling(self.speed, way) | {"floor": {"relief": [ramp]}} | self._sustained
 
-    def _ramp_up(self, slope: float) -> Trial:
-        def fault(log: Log) -> str | None:
-            speeds = log["speed"][:, 0]
-            lost = np.interp(log["t"][-1] - 2, log["t"], speeds) - speeds[-1]
+    def _onto_ramp(self, _: Drive) -> tuple[float, float]:
+        return 0.0, 3 + self._length
+
+    def _off_ramp(self, slope: float) -> Trial:
+        """At the far end the trailers are on the ramp, and the tractor is not."""
+        end = 2 + self._length
+        ramp = {"type": "ramp", "at": [1, 0], "slope": slope, "length": end - 1}
+        keys = rolling(self.speed, end + self._length + lane(self.speed))
+        keys["floor"] = {"relief": [ramp]}
+        return Trial(keys, lambda _: (end - 1, end + self._length), keeps(0.5 * self.speed))
+
+    def _ramp_up(self, slope: float) -> list[Trial]:
+        def shortfall(driven: Drive) -> Shortfall | None:
+            times, speeds = driven.log["t"], driven.log["speed"][:, 0]
+            lost = np.interp(times[-1] - 2, times, speeds) - speeds[-1]
             is_fading = lost > 1e-3 and speeds[-1] < 0.999 * self.speed
-            return "lacks the pull" if is_fading else _keeps(0.9 * self.speed)(log)
+            return LACKS_PULL if is_fading else keeps(0.9 * self.speed)(driven)
 
-        return Trial(self._on_ramp(slope, 0), fault)
+        long = Trial(self._on_ramp(slope, 0), self._onto_ramp, shortfall, (slope,))
+        return [long, self._off_ramp(slope)]
 
-    def _ramp_down(self, slope: float) -> Trial:
+    def _ramp_down(self, slope: float) -> list[Trial]:
         keys = self._on_ramp(-slope, 4 * SETTLING)
         until = keys["duration"] - 4 * SETTLING
         keys["speed"] = {"type": "table", "points": [[until, self.speed], [until, 0]]}
         keys["floor"]["relief"][0]["length"] *= 3  # so that a runaway cannot stop on the level
 
-        def fault(log: Log) -> str | None:
-            speeds = log["speed"][:, 0]
-            return (
-                "runs away" if speeds.max() > 1.25 * self.speed + 0.1 or speeds[-1] > 1e-3 else None
-            )
+        def shortfall(driven: Drive) -> Shortfall | None:
+            speeds = driven.log["speed"][:, 0]
+            if (is_fast := speeds > 1.25 * self.speed + 0.1).any():
+                return RUNS_AWAY._replace(entry=int(is_fast.argmax()))
+            return RUNS_AWAY if speeds[-1] > 1e-3 else None
 
-        return Trial(keys, fault)
+        return [Trial(keys, self._onto_ramp, shortfall, (-slope,)), self._off_ramp(-slope)]
 
-    def _hill_start(self, slope: float) -> Trial:
-        speed = {"type": "table", "points": [[3, 0], [3, self.speed]]}
+    def _hill_start(self, slope: float) -> list[Trial]:
         keys = {
             "path": {"type": "line"},
             "floor": {"slope": [slope, 0]},
-            "start": {"caster_angle": self._caster_angle},
-            "speed": speed,
+            "start": {"caster_angle": hardest_caster_angle(self._scenario)},
+            "speed": {"type": "table", "points": [[3, 0], [3, self.speed]]},
             "duration": 30,
         }
-        moves = _keeps(min(0.1, self.speed / 2))
-        return Trial(
-            keys, lambda log: "rolls back" if log["x"][:, 0].min() < -ROLLBACK else moves(log)
-        )
 
-    def _side_slope(self, slope: float) -> Trial:
-        keys = _rolling(self.speed, 2 * self._length + 5) | {"floor": {"slope": [0, slope]}}
-        return Trial(keys, _keeps(0.9 * self.speed))
+        def shortfall(driven: Drive) -> Shortfall | None:
+            if (is_back := driven.log["x"][:, 0] < -ROLLBACK).any():
+                return ROLLS_BACK._replace(entry=int(is_back.argmax()))
+            return keeps(min(0.1, self.speed / 2))(driven)
 
-    def _over(
-        self, speed: float, length: float, failing: tuple[str, ...], /, **feature: Any
-    ) -> Trial:
+        return [Trial(keys | self._sustained, at_fastest, shortfall, (slope, -slope))]
+
+    def _side_slope(self, slope: float, side: int) -> Trial:
+        way = 2 * self._length + 5
+        keys = rolling(self.speed, way) | {"floor": {"slope": [0, side * slope]}}
+        return Trial(keys, lambda _: (way - 5, way - 3), keeps(0.9 * self.speed), (slope, -slope))
+
+    def _over(self, speed: float, length: float, /, **feature: Any) -> Trial:
         way = 1 + length + self._length + 1
-        keys = _rolling(speed, 1.5 * way) | {"floor": {"relief": [{"at": [1, 0], **feature}]}}
+        keys = rolling(speed, 1.5 * way) | {"floor": {"relief": [{"at": [1, 0], **feature}]}}
         return Trial(
-            keys, lambda log: None if log["x"][-1, 0] > way - 0.5 else "gets stuck", failing
+            keys,
+            lambda _: (0.0, way - 1),
+            lambda driven: None if driven.log["x"][-1, 0] > way - 0.5 else STUCK,
         )
 
-    def _bump(self, speed: float) -> Trial:
+    def _bump(self, speed: float, side: int) -> Trial:
         height = BUMP_HEIGHT * self._wheel
-        return self._over(speed, 10 * height + 0.2, (*FAILURES, "jolt"), type="bump", height=height)
+        trial = self._over(speed, 10 * height + 0.2, type="bump", height=height, side=SIDES[side])
+        return trial._replace(gradients=LEVEL, fails_on_jolt=True)
 
     def _edge(self, **feature: Any) -> Trial:
-        return self._over(CRAWL, 6 * self._wheel, FAILURES, **feature)
+        return self._over(CRAWL, 6 * self._wheel, **feature)
 
-    def _pothole(self, depth: float) -> Trial:
-        return self._edge(type="pothole", depth=depth, bottom=3 * self._wheel)
+    def _pothole(self, depth: float, side: int) -> Trial:
+        return self._edge(type="pothole", depth=depth, bottom=3 * self._wheel, side=SIDES[side])
 
-    def _rough(self, speed: float) -> Trial:
+    def _rough(self, speed: float) -> list[Trial]:
         """Waves of 0.5 to 8 m, the longer ones higher, and other ones on each side."""
         along, lengths = np.linspace(0, ROUGH_LENGTH, 801), np.geomspace(0.5, 8, 12)
-        phases = math.tau * np.random.RandomState(self._seed).rand(2, 1, len(lengths))
+        phases = math.tau * np.random.RandomState(self._scenario.seed).rand(2, 1, len(lengths))
         heights = (np.sqrt(lengths) * np.sin(math.tau * along[:, None] / lengths + phases)).sum(
             axis=2
         )
         heights *= ROUGHNESS / heights.std() * np.minimum(along, ROUGH_LENGTH - along).clip(max=1)
         points = np.column_stack([along, *heights]).tolist()
-        return self._over(speed, ROUGH_LENGTH, (*FAILURES, "jolt"), type="profile", points=points)
-
-    def _stop(self, speed: float, radius: float) -> Trial:
-        keys = self._in_curve(radius, speed)
-        keys |= {
-            "controller": {"type": "forces", "points": [[0, 0, 0, 1]]},
-            "duration": 10 + 5 * speed,
-        }
-
-        def fault(log: Log) -> str | None:
-            distance = np.hypot(log["x"], log["y"] - keys["start"]["turn_radius"])
-            if abs(distance - distance[0]).max() > self._lane:
-                return f"swings over {self._lane:g} m out of its lane"
-            return "does not stop" if abs(log["speed"][-1]).max() > 1e-3 else None
-
-        return Trial(keys, fault, STOP_FAILURES, is_misaligned=True)
-
-
-def _rolling(speed: float, way: float) -> dict[str, Any]:
-    return {
-        "path": {"type": "line"},
-        "start": {"speed": speed},
-        "speed": speed,
-        "duration": way / speed,
-    }
-
-
-def _keeps(speed: float) -> Callable[[Log], str | None]:
-    return lambda log: None if log["speed"][-1, 0] >= speed else "lacks the pull"
+        trial = self._over(speed, ROUGH_LENGTH, type="profile", points=points)
+        return [trial._replace(gradients=LEVEL, fails_on_jolt=True)]

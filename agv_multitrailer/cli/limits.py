@@ -55,11 +55,13 @@ def _find(scenario: Scenario, radii: list[float], deck_friction: float) -> dict[
     radii = radii or search.default_radii(tightest["radius"] or tightest["geometric"])
     speeds = UsableSpeeds(scenario, onset)
 
-    def on_radius(radius: float) -> tuple[list[dict[str, Any]], dict[str, Any], dict[str, Any]]:
+    def row(radius: float | None) -> tuple[list[dict[str, Any]], dict[str, Any], dict[str, Any]]:
+        if radius is None:
+            return [], *speeds.on_straight
         curves = [search.curve_limit(cases, k, radius, deck_friction, onset) for k in search.KINDS]
         return curves, *speeds.in_corner(radius, curves)
 
-    jobs = [lambda: ([], *speeds.on_straight), *(partial(on_radius, radius) for radius in radii)]
+    jobs = [partial(row, radius) for radius in (None, *radii)]
     curves, stops, usable = zip(*run_jobs(jobs, "rows"), strict=True)
     return {
         "format": FORMAT,

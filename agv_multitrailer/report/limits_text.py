@@ -106,7 +106,8 @@ def _tightest(tightest: Entry) -> str:
         return "none; the train cannot keep moving on any curve"
     radius = f"radius {at_least(tightest['radius'])} m at a crawl"
     if tightest["radius"] > 1.02 * tightest["geometric"]:
-        return f"{radius}, for grip or force; its geometry would allow {at_least(tightest['geometric'])} m"
+        geometric = at_least(tightest["geometric"])
+        return f"{radius}, for grip or force; its geometry would allow {geometric} m"
     unit = tightest["unit"]
     fate = "the steering stop is met" if unit == "tractor" else f"{unit} jackknifes"
     return f"{radius}; below it {fate}"

@@ -5,7 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import cycle
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ...scenario.schema.root import MAX_STEPS
 from ..assumptions import assumed_drive
@@ -21,10 +24,12 @@ from ..safety.snaking import swaying_unit
 from ..safety.stop_faults import stop_faults
 from .own_train import SetUp
 
-RESERVE = 1.01  # on the speed of stops and sway: another route is stopped at other places
-NEARBY = 0.8  # m either side of a stop that failed
+# On the speed of stops and sway, since another route is stopped at other places. With more at the
+# worst place known, its neighbours seldom need another search.
+RESERVE, WORST_RESERVE = 1.005, 1.012
+NEARBY = (-0.3, 0.0, 0.3)  # m from a stop that failed
 TWO_STOPS = 2 * CALM_SPACING  # m; they are askew to each side in turn
-MOST_FAILED_STOPS = 6  # in which to look for the worst
+MOST_FAILED_STOPS = 12  # in which to look for the worst
 GENERAL = ("unfinished", "runaway")  # faults for which a course has its own rule
 
 
@@ -48,12 +53,17 @@ class Trial(NamedTuple):
     name: str = ""  # among several of one course
 
 
+class Place(NamedTuple):
+    share: float  # of the stretch
+    side: int  # to which the trailers are askew
+
+
 class Look(NamedTuple):
     """What an attempt tries beside the drive itself."""
 
     sway: bool = False
     stops: bool = False
-    near: float | None = None  # only the stops about this far into the stretch, askew both ways
+    near: Place | None = None  # only the stops there
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +87,7 @@ def attempt(set_up: SetUp, trial: Trial, severity: float, look: Look) -> Attempt
     if faults := _drive_failures(driven, trial):
         return Attempt(severity, trial, driven, faults, Look(), [])
     stops = _stops(driven, trial, look.near) if look.stops else {}
-    assert stops or not look.stops or look.near is not None, "a pass needs evidence"
+    assert stops or not look.stops, "a pass needs evidence"
     if failed := [stop for stop in stops if stop.fails]:
         worst = max(failed, key=lambda stop: stop.strain)
         faults, look = [*stop_faults(driven, [worst])], Look(stops=True, near=stops[worst])
@@ -113,20 +123,20 @@ def _drive_failures(driven: Drive, trial: Trial) -> list[Fault]:
     return [fault for fault in faults if fault.finding.kind != "unfinished"]
 
 
-def _stops(driven: Drive, trial: Trial, near: float | None) -> dict[Stop, float]:
-    """Each with how far into the stretch it is."""
-    (first, last), stopper, stops = trial.stretch(driven), Stopper(driven), dict[Stop, float]()
-    since, until = first, last
-    if near is not None:
-        since, until = first + max(near - NEARBY, 0.0), min(first + near + NEARBY, last)
-    places = stopper.places(since)
-    for progress in places:
-        for side in (0,) if near is None else (1, -1):
-            stops[stopper.stop(RESERVE * stopper.fastest_here(), side)] = progress - first
-        enough = MOST_FAILED_STOPS if near is None else 1
-        if progress > until or sum(stop.fails for stop in stops) >= enough:
+def _stops(driven: Drive, trial: Trial, near: Place | None) -> dict[Stop, Place]:
+    (first, last), stopper, stops = trial.stretch(driven), Stopper(driven), dict[Stop, Place]()
+    if near:
+        places = first + near.share * (last - first) + np.array(NEARBY)
+        farthest = np.maximum.accumulate(driven.course.progress(driven.log))
+        for _ in stopper.at_times(np.interp(places, farthest, driven.log["t"]).tolist()):
+            if not any(stop.fails for stop in stops):
+                stops[stopper.stop(WORST_RESERVE * stopper.fastest_here(), near.side)] = near
+        return stops
+    for progress, side in zip(stopper.places(first), cycle((1, -1))):
+        stop = stopper.stop(RESERVE * stopper.fastest_here(), side)
+        stops[stop] = Place((progress - first) / (last - first), side)
+        if progress > last or sum(stop.fails for stop in stops) >= MOST_FAILED_STOPS:
             break
-    places.close()  # type: ignore[attr-defined]  # which puts the engine back at the drive's end
     return stops
 
 

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from .attempts import Attempt, Look, Trial, attempt
+from .attempts import Attempt, Look, Place, Trial, attempt
 from .own_train import SetUp
 
-GROWTH, PRECISION, FIRST_RETREAT = 1.6, 1.006, 1.03
+FIRST_RUNG, GROWTH, PRECISION, FIRST_RETREAT = 3.0, 1.6, 1.008, 1.03
+GLANCE = Look(stops=True, near=Place(0.5, 1))
 RECHECKS = (0.96, 0.92, 0.88)  # of a limit; a bouncing train may pass by luck above a failure
 
 Trials = Callable[[float], Sequence[Trial]]  # for a severity; say, one left and one right
@@ -47,9 +48,9 @@ class Ladder:
         self._case = self._cases[0]
 
     def climb(self, most: float, look: Look) -> Bracket:
-        """Upward from the mildest, as a harder run can pass by luck or by momentum."""
-        passed, severity, quick = None, min(self._least, most), look._replace(sway=False)
-        while (tried := self._try(self._case, severity, quick)).passes and severity < most:
+        """Upward from a mild form, as a harder run can pass by luck or by momentum."""
+        passed, severity = None, min(self._least * (1 if self._is_rough else FIRST_RUNG), most)
+        while (tried := self._try(self._case, severity, GLANCE)).passes and severity < most:
             passed, severity = severity, min(GROWTH * severity, most)
         if tried.passes:
             return self.confirm(severity, None, look)
@@ -59,7 +60,7 @@ class Ladder:
         """Lowers a limit, above which `failed` is known, until every case passes at it."""
         while limit is not None:
             passed = []
-            for case, severity, how in self._confirmations(limit, look):
+            for case, severity, how in self._confirmations(limit, failed, look):
                 if not (tried := self._try(case, severity, how)).passes:
                     self._case = case
                     limit, failed = self._narrow(None, tried)
@@ -69,36 +70,33 @@ class Ladder:
                 return Bracket(passed, failed)
         return Bracket([], failed)
 
-    def _confirmations(self, limit: float, look: Look) -> Iterator[tuple[Case, float, Look]]:
+    def _confirmations(
+        self, limit: float, failed: Attempt | None, look: Look
+    ) -> Iterator[tuple[Case, float, Look]]:
         cases = sorted(self._cases, key=lambda case: case is not self._case)
+        again = failed.look if failed else GLANCE
+        for lower in (share * limit for share in RECHECKS if share * limit > self._least):
+            yield cases[0], lower, again
+            yield from ((case, lower, Look()) for case in cases[1:] if self._is_rough)
         for severity in (limit, *(value for value in self._also if value < limit)):
             yield from ((case, severity, look) for case in cases)
-        for lower in self._below(limit):
-            yield from ((case, lower, Look()) for case in (cases if self._is_rough else cases[:1]))
 
     def _narrow(self, good: float | None, failed: Attempt) -> tuple[float | None, Attempt]:
         """Down from a failure, looking only for that."""
-        retreat, untried = FIRST_RETREAT, None
-        while True:
-            if good is None:
-                if failed.severity <= self._least:
-                    return None, failed
-                severity, retreat = max(failed.severity / retreat, self._least), retreat**3
-                retreat = min(retreat, GROWTH)
-            elif failed.severity > PRECISION * good:
+        retreat = FIRST_RETREAT
+        while good is None or failed.severity > PRECISION * good:
+            if good:
                 severity = math.sqrt(good * failed.severity)
+            elif failed.severity > self._least:
+                severity = max(failed.severity / retreat, self._least)
+                retreat = min(retreat**3, GROWTH)
             else:
-                untried = self._below(good) * failed.look.stops if untried is None else untried
-                if not untried:
-                    return good, failed
-                severity = untried.pop(0)
+                break
             if (tried := self._try(self._case, severity, failed.look)).passes:
-                good = max(severity, good or 0.0)
+                good = severity
             else:
-                good, failed, untried = good if good and good < severity else None, tried, None
-
-    def _below(self, limit: float) -> list[float]:
-        return [share * limit for share in RECHECKS if share * limit > self._least]
+                failed = tried
+        return good, failed
 
     def _try(self, case: Case, severity: float, look: Look) -> Attempt:
         return attempt(case[0], self._trials(severity)[case[1]], severity, look)

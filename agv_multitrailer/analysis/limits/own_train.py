@@ -56,7 +56,7 @@ def set_ups(scenario: Scenario) -> list[SetUp]:
 
 def turns(scenario: Scenario) -> tuple[int, ...]:
     """Left alone if the train is symmetric."""
-    units = (scenario.tractor, scenario.tractor.drive_unit, *scenario.trailers)
+    units: tuple[Any, ...] = (scenario.tractor, scenario.tractor.drive_unit, *scenario.trailers)
     return (1, -1) if any(unit.wheels for unit in units) else sides(to_mapping(scenario))
 
 
@@ -83,7 +83,7 @@ def _floors(scenario: Scenario) -> dict[str, dict[str, Any]]:
     smooth = {"rolling_resistance": min(map(lowest, values("rolling_resistance")))}
     worst["slope"] = [0, 0]
     grips = {"": {}} if worst | best == worst else {"least grip": {}, "most grip": best}
-    drags = {"": {}} | ({} if worst | smooth == worst else {"least rolling resistance": smooth})
+    drags = {"": {}} if worst | smooth == worst else {"": {}, "least rolling resistance": smooth}
     return {
         ", ".join(filter(None, (grip, drag))): worst | grips[grip] | drags[drag]
         for grip, drag in product(grips, drags)

@@ -22,9 +22,9 @@ def plot_limits(limits: Mapping[str, Any]) -> bytes:
     axes, curves = figure.subplots(), limits["curves"]
     radii = sorted({entry["radius"] for entry in curves})
     _draw_usable(axes, limits, radii)
-    if (snaking := limits["snaking"]["speed"]) is not None:
-        if snaking < 1.2 * max(entry["speed"] for entry in curves):
-            axes.axhline(snaking, color="tab:purple", label="snakes, on a straight")
+    snaking = limits["snaking"]["speed"]
+    if snaking is not None and snaking < 1.2 * max(entry["speed"] for entry in curves):
+        axes.axhline(snaking, color="tab:purple", label="snakes, on a straight")
     smooth = np.linspace(0.95 * radii[0], BEYOND * radii[-1])
     for kind, title in TITLES.items():
         entries = [entry for entry in curves if entry["kind"] == kind]
@@ -59,7 +59,7 @@ def _draw_usable(axes: Axes, limits: Mapping[str, Any], radii: list[float]) -> N
         label="usable as `speed:`",
     )
     for radius, speed in zip(radii, speeds, strict=True):
-        place = {"xytext": (3, -13 if speed else 5), "textcoords": "offset points"}
+        place: dict[str, Any] = {"xytext": (3, -13 if speed else 5), "textcoords": "offset points"}
         axes.annotate(at_most(speed), (radius, speed), color="darkgreen", weight="bold", **place)
     axes.plot(radii, speeds, "s", color="darkgreen", zorder=3)
     stops = [stop["speed"] if stop["failure"] else np.nan for stop in limits["stops"][1:]]

@@ -25,7 +25,16 @@ Entry = Mapping[str, Any]
 
 
 def limits_text(limits: Entry) -> str:
-    usable = [["radius", "USABLE", "limited by", "with emergency stops", "what fails above that"]]
+    usable = [
+        [
+            "radius",
+            "USABLE",
+            "limited by",
+            "stops, 90° corner",
+            "stops, worst bend",
+            "what fails above that",
+        ]
+    ]
     for entry, stop in zip(limits["usable"], limits["stops"], strict=True):
         radius = "straight" if entry["radius"] is None else f"{entry['radius']:g} m"
         usable.append([radius, _speed(entry), _cause(entry), *_stop_cells(stop)])
@@ -36,6 +45,7 @@ def limits_text(limits: Entry) -> str:
     return "\n".join(
         [
             "The most to put in `speed:`, in m/s. USABLE is the lowest of all the limits here.",
+            "Under `stops` is the most at which it drives a corner and stops anywhere in it.",
             "",
             *aligned(usable),
             "",
@@ -69,12 +79,13 @@ def _cause(usable: Entry) -> str:
 
 
 def _stop_cells(stop: Entry) -> list[str]:
+    square = "" if stop["right_angle"] is None else at_most(stop["right_angle"])
     if stop["failure"] is None:
-        return [f"{_speed(stop)} or more", ""]
+        return [square, f"{_speed(stop)} or more", ""]
     if stop["failure"] == "undrivable":
-        return ["-", ""]
+        return ["-", "-", ""]
     details = ", ".join(filter(None, (stop["turn"], stop["failed_load"])))
-    return [_speed(stop), f"{failure_text(stop)} ({details})"]
+    return [square, _speed(stop), f"{failure_text(stop)} ({details})"]
 
 
 def failure_text(result: Entry) -> str:

@@ -27,7 +27,9 @@ from .own_train import SetUp
 # On the speed of stops and sway, since another route is stopped at other places. With more at the
 # worst place known, its neighbours seldom need another search.
 RESERVE, WORST_RESERVE = 1.005, 1.012
-NEARBY = (-0.3, 0.0, 0.3)  # m from a stop that failed
+NEARBY = (-0.2, 0.0, 0.2)  # m from a stop that failed
+BETWEEN = (-0.6, -0.45, -0.3, -0.15, 0.15, 0.3, 0.45, 0.6)  # m from the worst that did not
+NEAR_FAILURE = 0.4  # of its strain, from which those are tried
 TWO_STOPS = 2 * CALM_SPACING  # m; they are askew to each side in turn
 MOST_FAILED_STOPS = 12  # in which to look for the worst
 GENERAL = ("unfinished", "runaway")  # faults for which a course has its own rule
@@ -54,7 +56,7 @@ class Trial(NamedTuple):
 
 
 class Place(NamedTuple):
-    share: float  # of the stretch
+    before_end: float | None  # m of the stretch, whose run-up may change; None is its middle
     side: int  # to which the trailers are askew
 
 
@@ -87,7 +89,6 @@ def attempt(set_up: SetUp, trial: Trial, severity: float, look: Look) -> Attempt
     if faults := _drive_failures(driven, trial):
         return Attempt(severity, trial, driven, faults, Look(), [])
     stops = _stops(driven, trial, look.near) if look.stops else {}
-    assert stops or not look.stops, "a pass needs evidence"
     if failed := [stop for stop in stops if stop.fails]:
         worst = max(failed, key=lambda stop: stop.strain)
         faults, look = [*stop_faults(driven, [worst])], Look(stops=True, near=stops[worst])
@@ -125,18 +126,26 @@ def _drive_failures(driven: Drive, trial: Trial) -> list[Fault]:
 
 def _stops(driven: Drive, trial: Trial, near: Place | None) -> dict[Stop, Place]:
     (first, last), stopper, stops = trial.stretch(driven), Stopper(driven), dict[Stop, Place]()
-    if near:
-        places = first + near.share * (last - first) + np.array(NEARBY)
+
+    def around(place: Place, offsets: tuple[float, ...], reserve: float) -> None:
+        middle = (first + last) / 2 if place.before_end is None else last - place.before_end
+        places = [middle + offset for offset in offsets]
         farthest = np.maximum.accumulate(driven.course.progress(driven.log))
-        for _ in stopper.at_times(np.interp(places, farthest, driven.log["t"]).tolist()):
-            if not any(stop.fails for stop in stops):
-                stops[stopper.stop(WORST_RESERVE * stopper.fastest_here(), near.side)] = near
+        times = np.interp(places, farthest, driven.log["t"]).tolist()
+        for _, progress in zip(stopper.at_times(times), places, strict=True):
+            stop = stopper.stop(reserve * stopper.fastest_here(), place.side)
+            stops[stop] = Place(last - progress, place.side)
+
+    if near:
+        around(near, NEARBY, WORST_RESERVE)
         return stops
     for progress, side in zip(stopper.places(first), cycle((1, -1))):
-        stop = stopper.stop(RESERVE * stopper.fastest_here(), side)
-        stops[stop] = Place((progress - first) / (last - first), side)
+        stops[stopper.stop(RESERVE * stopper.fastest_here(), side)] = Place(last - progress, side)
         if progress > last or sum(stop.fails for stop in stops) >= MOST_FAILED_STOPS:
             break
+    # Another route's stops may fall on a narrow peak between these.
+    if (worst := max(stops, key=lambda stop: stop.strain)).strain > NEAR_FAILURE:
+        around(stops[worst], BETWEEN, RESERVE)
     return stops
 
 

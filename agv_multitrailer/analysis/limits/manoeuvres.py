@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import cmath
 import math
-from collections.abc import Sequence
 
 from ...scenario import train
 from ...scenario.schema.root import Scenario
@@ -13,8 +12,8 @@ from ..safety.drives import Drive
 from .attempts import LACKS_PULL, TWO_STOPS, Shortfall, Trial, at_fastest, keeps, rolling
 
 LONGEST_RUN_UP = 300.0  # s
-# A long turn bends the train most. In a short one it stops with its steering held as the line ends.
-TURNS = (math.pi / 2, math.pi / 4, math.pi)
+# A U-turn bends the train most. In a short bend, a stop holds the steering as the line straightens.
+RIGHT_ANGLE, U_TURN, SHORT_BENDS = math.pi / 2, math.pi, (1.2, 2.4)  # rad, and m of arc
 LEAD, LEAD_TIME = 2.0, 1.5  # m and s before a curve, from which a stop may end in it
 LANE_TIME, WEAKEST_BRAKES = 5.0, 0.2  # s and m/s²
 
@@ -41,13 +40,12 @@ def straight(scenario: Scenario, speed: float, yaw: float = 0.0) -> Trial:
     return Trial(keys, at_fastest, shortfall)
 
 
-def corners(
-    scenario: Scenario, speed: float, radius: float, sides: Sequence[int], yaw: float = 0.0
-) -> list[Trial]:
-    return [_corner(scenario, speed, radius, side * turn, yaw) for turn in TURNS for side in sides]
+def bends(radius: float) -> list[float]:
+    """The angles by which corners of this radius are tried."""
+    return [RIGHT_ANGLE, *(arc / radius for arc in SHORT_BENDS if arc < radius), U_TURN]
 
 
-def _corner(scenario: Scenario, speed: float, radius: float, turn: float, yaw: float) -> Trial:
+def corner(scenario: Scenario, speed: float, radius: float, turn: float, yaw: float = 0.0) -> Trial:
     """Straight, round by `turn` rad (to the left if positive), and straight until it is in line."""
     lead, length = LEAD + LEAD_TIME * speed, train_length(scenario)
     end = lead + radius * abs(turn) + length + LEAD

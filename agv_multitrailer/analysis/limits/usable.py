@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from ..rounding import at_most
 from ..safety.snaking import Snaking
 from .attempts import Look, Trial, failure_data
 from .ladder import Bracket, Ladder
-from .manoeuvres import corners, straight
+from .manoeuvres import bends, corner, straight
 from .own_train import set_ups, turns
 from .search import KINDS, UNDRIVABLE
 from .trials import TOP_SPEED
@@ -55,17 +56,21 @@ class UsableSpeeds:
             stop = _stop_entry(radius, Bracket([], None)) | {"failure": UNDRIVABLE}
             return stop, _usable(radius, [(0.0, UNDRIVABLE)])
 
-        def trials(speed: float) -> list[Trial]:
+        def trials(angles: list[float], speed: float) -> list[Trial]:
             return [
-                self._sloped(trial)
-                for yaw in self._yaws
-                for trial in corners(self._scenario, speed, radius, self._turns, yaw)
+                self._sloped(corner(self._scenario, speed, radius, side * angle, yaw))
+                for angle, side, yaw in product(angles, self._turns, self._yaws)
             ]
 
-        ladder = Ladder(self._set_ups, trials, SLOWEST)
-        found = ladder.confirm(ahead["speed"] or None, None, Look(stops=True))
-        stop = _stop_entry(radius, found) if found.failed else ahead | {"radius": radius}
-        share = self._held_share(trials(1.0)[0])
+        def lowered(stop: Entry, angles: list[float]) -> Entry:
+            ladder = Ladder(self._set_ups, partial(trials, angles), SLOWEST)
+            found = ladder.confirm(stop["speed"] or None, None, Look(stops=True))
+            return _stop_entry(radius, found) if found.failed else stop | {"radius": radius}
+
+        right_angle, *others = bends(radius)
+        square = lowered(ahead, [right_angle])
+        stop = lowered(square, others) | {"right_angle": square["speed"]}
+        share = self._held_share(trials([right_angle], 1.0)[0])
         limits = [(share * self._snaking, "snaking"), _limit_of(stop)]
         for entry in steady:  # what ends a trial of one kind may be an event of another
             if event := entry["event"]:
@@ -88,6 +93,7 @@ def _stop_entry(radius: float | None, found: Bracket) -> Entry:
     return {
         "radius": radius,
         "speed": found.limit or 0.0,
+        "right_angle": None,
         **failure_data(found.failed),
         "turn": turn,
     }

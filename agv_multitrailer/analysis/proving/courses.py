@@ -19,7 +19,7 @@ from ...scenario.schema.schedule import largest_size
 from ...vehicle.layout import hardest_caster_angle
 from ..limits.attempts import LACKS_PULL, Shortfall, Trial, at_fastest, keeps, rolling
 from ..limits.ladder import Trials
-from ..limits.manoeuvres import corners, lane, straight
+from ..limits.manoeuvres import bends, corner, lane, straight
 from ..limits.own_train import turns
 from ..safety.drives import Drive
 
@@ -113,7 +113,8 @@ class ProvingGround:
         return [straight(self._scenario, speed)._replace(gradients=LEVEL)]
 
     def _corners(self, radius: float, speed: float) -> list[Trial]:
-        first, *others = corners(self._scenario, speed, radius, self._sides)
+        angles = [side * angle for angle in bends(radius) for side in self._sides]
+        first, *others = (corner(self._scenario, speed, radius, angle) for angle in angles)
         return [first._replace(gradients=LEVEL), *others]
 
     def _circle(self, speed: float, side: int) -> Trial:
@@ -138,12 +139,8 @@ class ProvingGround:
         tangent, back = radius * aside / span, span + self._lane_scale * SECOND_LANE
         end = 2 + back + span + self._length
         there = [[2 + tangent, 0], [2 + span - tangent, aside]]
-        points = [
-            [0, 0],
-            *there,
-            *([x + back, aside - y] for x, y in there),
-            [end + 2 * lane(speed) + 50, 0],
-        ]
+        home = [[x + back, aside - y] for x, y in there]
+        points = [[0.0, 0.0], *there, *home, [end + 2 * lane(speed) + 50, 0.0]]
         path = {"type": "waypoints", "points": [[x, side * y] for x, y in points]}
         keys = rolling(speed, end + lane(speed)) | {
             "path": path | {"corner_radius": 0.999 * radius}

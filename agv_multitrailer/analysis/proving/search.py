@@ -40,7 +40,7 @@ class Proof:
             found["stopping_distance"] = max(
                 stop.distance * (attempt.severity / stop.speed) ** 2
                 for attempt in self.passed
-                for stop in attempt.stops[-2:]
+                for stop in [max(attempt.stops, key=lambda stop: stop.t)]
             )
         jolts = any(event.kind == "jolt" for one in drives for event in one.engine.events)
         return found | {"beyond_model": jolts}

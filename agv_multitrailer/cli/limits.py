@@ -67,10 +67,10 @@ def _find(scenario: Scenario, radii: list[float], deck_friction: float) -> dict[
         "format": FORMAT,
         "floor": cases[0]["floor"],
         "deck_friction": deck_friction,
+        "curves": [entry for found in curves for entry in found],
         "usable": [*usable],
         "stops": [*stops],
         "set_ups": speeds.set_up_names,
-        "curves": [entry for row in curves for entry in row],
         "snaking": {
             "speed": onset and onset.speed,
             "unit": onset and onset.unit,

@@ -35,8 +35,8 @@ def proving_ground(given: Namespace) -> int:
         title = f"Proving ground: {title_of(given.scenario)}"
         names = [train.name for train in trains]
         contents = proving_contents(title, scenario, ground.speed, names, proofs)
-        data = {"fit": contents.passes, "speed": ground.speed, "set_ups": names}
-        data |= {"courses": [*map(proof_data, proofs)], "scenario": to_mapping(scenario)}
+        data = {"courses": [*map(proof_data, proofs)], "fit": contents.passes}
+        data |= {"speed": ground.speed, "set_ups": names, "scenario": to_mapping(scenario)}
         folder.clear()
         folder.write_json(PROOFS, {"format": FORMAT} | data)
         table = contents.tables[0]

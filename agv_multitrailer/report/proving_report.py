@@ -20,6 +20,7 @@ from .page.scenes import scene_of
 from .run_report import LIMITS, describe_train
 
 MOST_TIMES, MOST_FINDINGS = 300, 5
+HEADLINES = ("emergency stop in a curve", "ramp down", "hill start", "side slope", "step")
 LEAD_IN = 4.0  # s of driving before a stop
 METHOD = (
     "Each course is judged as `check` judges a route: with a disturbance, with emergency stops "
@@ -55,7 +56,8 @@ def proving_contents(
         reason=" ".join([*reasons, *[SCOPE] * passes]),
         figures=[
             Figure(name.capitalize(), _passed(by_name[name]), by_name[name]["conditions"])
-            for name in ("steady circle", "hill start", "side slope", "step")
+            for name in HEADLINES
+            if name in by_name
         ],
         scenes=[*map(_scene, proofs)],
         tables=[Table("All courses", header, [*map(_row, results)], scenes=range(len(proofs)))],

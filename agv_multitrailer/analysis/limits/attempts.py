@@ -16,7 +16,7 @@ from ..findings import FAILURE
 from ..safety.course import course_of
 from ..safety.drive_faults import drive_faults
 from ..safety.drives import Drive, drive
-from ..safety.emergency_stops import CALM_SPACING, Stopper
+from ..safety.emergency_stops import CALM_SPACING, CLOSE_SPACING, Stopper
 from ..safety.faults import Fault, fault_at
 from ..safety.lane import Stop
 from ..safety.load_cases import LoadCase
@@ -26,7 +26,7 @@ from .own_train import SetUp
 
 # On the speed of stops and sway, since another route is stopped at other places. With more at the
 # worst place known, its neighbours seldom need another search.
-RESERVE, WORST_RESERVE = 1.005, 1.012
+RESERVE, WORST_RESERVE = 1.003, 1.008
 NEARBY = (-0.2, 0.0, 0.2)  # m from a stop that failed
 BETWEEN = (-0.6, -0.45, -0.3, -0.15, 0.15, 0.3, 0.45, 0.6)  # m from the worst that did not
 NEAR_FAILURE = 0.4  # of its strain, from which those are tried
@@ -129,7 +129,7 @@ def _stops(driven: Drive, trial: Trial, near: Place | None) -> dict[Stop, Place]
 
     def around(place: Place, offsets: tuple[float, ...], reserve: float) -> None:
         middle = (first + last) / 2 if place.before_end is None else last - place.before_end
-        places = [middle + offset for offset in offsets]
+        places = [max(middle + offset, CLOSE_SPACING) for offset in offsets]  # the first of `check`
         farthest = np.maximum.accumulate(driven.course.progress(driven.log))
         times = np.interp(places, farthest, driven.log["t"]).tolist()
         for _, progress in zip(stopper.at_times(times), places, strict=True):

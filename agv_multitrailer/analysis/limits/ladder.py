@@ -10,7 +10,7 @@ from typing import NamedTuple
 from .attempts import Attempt, Look, Place, Trial, attempt
 from .own_train import SetUp
 
-FIRST_RUNG, GROWTH, PRECISION, FIRST_RETREAT = 3.0, 1.6, 1.008, 1.03
+FIRST_RUNG, GROWTH, PRECISION, FIRST_RETREAT = 3.0, 1.6, 1.005, 1.03
 GLANCE = Look(stops=True, near=Place(None, 1))
 RECHECKS = (0.96, 0.92, 0.88)  # of a limit; a bouncing train may pass by luck above a failure
 

@@ -14,6 +14,7 @@ from .attempts import LACKS_PULL, TWO_STOPS, Shortfall, Trial, at_fastest, keeps
 LONGEST_RUN_UP = 300.0  # s
 # A U-turn bends the train most. In a short bend, a stop holds the steering as the line straightens.
 RIGHT_ANGLE, U_TURN, SHORT_BENDS = math.pi / 2, math.pi, (1.2, 2.4)  # rad, and m of arc
+NEARLY = 0.97  # of the speed
 LEAD, LEAD_TIME = 2.0, 1.5  # m and s before a curve, from which a stop may end in it
 LANE_TIME, WEAKEST_BRAKES = 5.0, 0.2  # s and m/s²
 
@@ -23,8 +24,8 @@ def lane(speed: float) -> float:
     return speed * max(LANE_TIME, speed / (2 * WEAKEST_BRAKES))
 
 
-def straight(scenario: Scenario, speed: float, yaw: float = 0.0) -> Trial:
-    """From rest, so that a snatch or an overshoot counts."""
+def straights(scenario: Scenario, speed: float, yaw: float = 0.0) -> list[Trial]:
+    """From rest, so that a snatch or an overshoot counts, and a stop while it gathers speed."""
     may_fade = scenario.tractor.drive_unit.motor or train.sustained_force(scenario) < math.inf
     run_up = (4 if may_fade else 1.5) * speed / scenario.controller.max_acceleration
     way = 2 * train_length(scenario) + 3 * TWO_STOPS
@@ -35,17 +36,30 @@ def straight(scenario: Scenario, speed: float, yaw: float = 0.0) -> Trial:
         own = driven.engine.scenario
         if train.rolling_force(own) + train.climbing_force(own, yaw) > train.sustained_force(own):
             return LACKS_PULL._replace(cure="Tow less: its rated pull does not keep it moving.")
-        return keeps(0.97 * speed)(driven)
+        return keeps(NEARLY * speed)(driven)
 
-    return Trial(keys, at_fastest, shortfall)
+    def nearly_there(driven: Drive) -> tuple[float, float]:
+        entry = (driven.log["speed"][:, 0] >= NEARLY * speed).argmax()
+        place = float(driven.course.progress(driven.log)[entry])
+        return max(place - TWO_STOPS, 0.0), place
+
+    stretches = (at_fastest, nearly_there, lambda _: (0.0, TWO_STOPS))
+    return [Trial(keys, stretch, shortfall) for stretch in stretches]
 
 
-def bends(radius: float) -> list[float]:
-    """The angles by which corners of this radius are tried."""
-    return [RIGHT_ANGLE, *(arc / radius for arc in SHORT_BENDS if arc < radius), U_TURN]
+def corners(
+    scenario: Scenario, speed: float, radius: float, side: int, yaw: float = 0.0
+) -> list[Trial]:
+    """The first is a right angle, at speed. `side` is 1 for left and -1 for right."""
+    angles = [RIGHT_ANGLE, *(arc / radius for arc in SHORT_BENDS if arc < radius), U_TURN]
+    flying = [_corner(scenario, speed, radius, side * angle, yaw) for angle in angles]
+    square = flying[0]
+    run_up = min(speed / scenario.controller.max_acceleration, LONGEST_RUN_UP)
+    keys = square.keys | {"start": {"yaw": yaw}, "duration": square.keys["duration"] + run_up}
+    return [*flying, Trial(keys, square.stretch, keeps(0.0), name=f"{square.name} from rest")]
 
 
-def corner(scenario: Scenario, speed: float, radius: float, turn: float, yaw: float = 0.0) -> Trial:
+def _corner(scenario: Scenario, speed: float, radius: float, turn: float, yaw: float) -> Trial:
     """Straight, round by `turn` rad (to the left if positive), and straight until it is in line."""
     lead, length = LEAD + LEAD_TIME * speed, train_length(scenario)
     end = lead + radius * abs(turn) + length + LEAD

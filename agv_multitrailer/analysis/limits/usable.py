@@ -16,13 +16,13 @@ from ..rounding import at_most
 from ..safety.snaking import Snaking
 from .attempts import Look, Trial, failure_data
 from .ladder import Bracket, Ladder
-from .manoeuvres import bends, corner, straight
+from .manoeuvres import corners, straights
 from .own_train import set_ups, turns
 from .search import KINDS, UNDRIVABLE
 from .trials import TOP_SPEED
 
 SLOWEST = 0.1  # m/s
-OVERSHOOT = 1.015  # of a controller, above the speed that it is asked for
+OVERSHOOT = 1.01  # of a controller, above the speed that it is asked for
 
 Entry = dict[str, Any]
 
@@ -43,7 +43,9 @@ class UsableSpeeds:
     @cached_property
     def on_straight(self) -> tuple[Entry, Entry]:
         def trials(speed: float) -> list[Trial]:
-            return [self._sloped(straight(self._scenario, speed, yaw)) for yaw in self._yaws]
+            return [
+                self._sloped(t) for yaw in self._yaws for t in straights(self._scenario, speed, yaw)
+            ]
 
         ladder = Ladder(self._set_ups, trials, SLOWEST)
         stop = _stop_entry(None, ladder.climb(min(TOP_SPEED, self._snaking), Look(stops=True)))
@@ -56,21 +58,21 @@ class UsableSpeeds:
             stop = _stop_entry(radius, Bracket([], None)) | {"failure": UNDRIVABLE}
             return stop, _usable(radius, [(0.0, UNDRIVABLE)])
 
-        def trials(angles: list[float], speed: float) -> list[Trial]:
+        def trials(which: slice, speed: float) -> list[Trial]:
             return [
-                self._sloped(corner(self._scenario, speed, radius, side * angle, yaw))
-                for angle, side, yaw in product(angles, self._turns, self._yaws)
+                self._sloped(trial)
+                for side, yaw in product(self._turns, self._yaws)
+                for trial in corners(self._scenario, speed, radius, side, yaw)[which]
             ]
 
-        def lowered(stop: Entry, angles: list[float]) -> Entry:
-            ladder = Ladder(self._set_ups, partial(trials, angles), SLOWEST)
+        def lowered(stop: Entry, which: slice) -> Entry:
+            ladder = Ladder(self._set_ups, partial(trials, which), SLOWEST)
             found = ladder.confirm(stop["speed"] or None, None, Look(stops=True))
             return _stop_entry(radius, found) if found.failed else stop | {"radius": radius}
 
-        right_angle, *others = bends(radius)
-        square = lowered(ahead, [right_angle])
-        stop = lowered(square, others) | {"right_angle": square["speed"]}
-        share = self._held_share(trials([right_angle], 1.0)[0])
+        square = lowered(ahead, slice(1))
+        stop = lowered(square, slice(1, None)) | {"right_angle": square["speed"]}
+        share = self._held_share(trials(slice(1), 1.0)[0])
         limits = [(share * self._snaking, "snaking"), _limit_of(stop)]
         for entry in steady:  # what ends a trial of one kind may be an event of another
             if event := entry["event"]:

@@ -19,7 +19,7 @@ from ...scenario.schema.schedule import largest_size
 from ...vehicle.layout import hardest_caster_angle
 from ..limits.attempts import LACKS_PULL, Shortfall, Trial, at_fastest, keeps, rolling
 from ..limits.ladder import Trials
-from ..limits.manoeuvres import bends, corner, lane, straight
+from ..limits.manoeuvres import corners, lane, straights
 from ..limits.own_train import turns
 from ..safety.drives import Drive
 
@@ -46,6 +46,11 @@ class ProvingCourse:
     trials: Trials
     needed: float = 0.0  # the severity that the scenario calls for
     is_rough: bool = False
+
+
+def _tried_for_snaking(trials: list[Trial]) -> list[Trial]:
+    """Once, as they have one speed."""
+    return [trials[0]._replace(gradients=LEVEL), *trials[1:]]
 
 
 class ProvingGround:
@@ -110,12 +115,11 @@ class ProvingGround:
         return lambda severity: [trial(severity, side) for side in self._sides]
 
     def _straight(self, speed: float) -> list[Trial]:
-        return [straight(self._scenario, speed)._replace(gradients=LEVEL)]
+        return _tried_for_snaking(straights(self._scenario, speed))
 
     def _corners(self, radius: float, speed: float) -> list[Trial]:
-        angles = [side * angle for angle in bends(radius) for side in self._sides]
-        first, *others = (corner(self._scenario, speed, radius, angle) for angle in angles)
-        return [first._replace(gradients=LEVEL), *others]
+        trials = [t for side in self._sides for t in corners(self._scenario, speed, radius, side)]
+        return _tried_for_snaking(trials)
 
     def _circle(self, speed: float, side: int) -> Trial:
         pivot = side * math.sqrt(self._radius**2 - self._offset**2)
@@ -201,12 +205,12 @@ class ProvingGround:
                 return ROLLS_BACK._replace(entry=int(is_back.argmax()))
             return keeps(min(0.1, self.speed / 2))(driven)
 
-        return [Trial(keys | self._sustained, at_fastest, shortfall, (slope, -slope))]
+        return [Trial(keys | self._sustained, at_fastest, shortfall, (slope,))]
 
     def _side_slope(self, slope: float, side: int) -> Trial:
         way = 2 * self._length + 5
         keys = rolling(self.speed, way) | {"floor": {"slope": [0, side * slope]}}
-        return Trial(keys, lambda _: (way - 5, way - 3), keeps(0.9 * self.speed), (slope, -slope))
+        return Trial(keys, lambda _: (way - 5, way - 3), keeps(0.9 * self.speed), LEVEL)
 
     def _over(self, speed: float, length: float, /, **feature: Any) -> Trial:
         way = 1 + length + self._length + 1

@@ -13,6 +13,8 @@ from ..limits.ladder import Ladder
 from ..limits.own_train import SetUp
 from .courses import ProvingCourse
 
+SETTLED = 0.02  # of the speed
+
 
 @dataclass(frozen=True)
 class Proof:
@@ -37,11 +39,10 @@ class Proof:
         if "lane" in self.course.name and len(drives[0].engine.links) > 2:
             found["rearward_amplification"] = max(rearward_amplification(d.log) for d in drives)
         if "stop" in self.course.name:  # stops are tried from a little faster
-            found["stopping_distance"] = max(
-                stop.distance * (attempt.severity / stop.speed) ** 2
-                for attempt in self.passed
-                for stop in [max(attempt.stops, key=lambda stop: stop.t)]
-            )
+            lasts = [max(one.stops, key=lambda stop: stop.t) for one in self.passed]
+            speed = self.passed[0].severity
+            settled = [stop for stop in lasts if abs(stop.speed / speed - 1) < SETTLED] or lasts
+            found["stopping_distance"] = max(s.distance * (speed / s.speed) ** 2 for s in settled)
         jolts = any(event.kind == "jolt" for one in drives for event in one.engine.events)
         return found | {"beyond_model": jolts}
 

@@ -31,6 +31,7 @@ NEARBY = (-0.2, 0.0, 0.2)  # m from a stop that failed
 BETWEEN = (-0.6, -0.45, -0.3, -0.15, 0.15, 0.3, 0.45, 0.6)  # m from the worst that did not
 NEAR_FAILURE = 0.4  # of its strain, from which those are tried
 TWO_STOPS = 2 * CALM_SPACING  # m; they are askew to each side in turn
+STEADY_TIME, STEADY_WAYS = 6.0, (6.0, 14.0)  # s, and the least and most m
 MOST_FAILED_STOPS = 12  # in which to look for the worst
 GENERAL = ("unfinished", "runaway")  # faults for which a course has its own rule
 
@@ -155,11 +156,15 @@ def rolling(speed: float, way: float) -> dict[str, Any]:
     return keys | {"duration": way / speed}
 
 
-def at_fastest(driven: Drive) -> tuple[float, float]:
-    """A stretch for a drive on which one place is like another."""
-    progress = driven.course.progress(driven.log)
-    place = min(progress[driven.log["speed"][:, 0].argmax()], progress[-1] - 2 * TWO_STOPS)
-    return float(place) - TWO_STOPS / 2, float(place) + TWO_STOPS / 2
+def steady_way(speed: float) -> float:
+    """How far to try stops where one place is like another, but for the disturbance's phase."""
+    return min(max(STEADY_TIME * speed, STEADY_WAYS[0]), STEADY_WAYS[1])
+
+
+def at_the_end(driven: Drive) -> tuple[float, float]:
+    """A stretch for a straight drive that has settled."""
+    end = float(driven.course.progress(driven.log)[-1]) - TWO_STOPS
+    return end - steady_way(float(driven.log["speed"][-1, 0])), end
 
 
 def failure_data(failed: Attempt | None) -> dict[str, Any]:

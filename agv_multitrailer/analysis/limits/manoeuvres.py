@@ -9,7 +9,16 @@ from ...scenario import train
 from ...scenario.schema.root import Scenario
 from ...scenario.turning import train_length
 from ..safety.drives import Drive
-from .attempts import LACKS_PULL, TWO_STOPS, Shortfall, Trial, at_fastest, keeps, rolling
+from .attempts import (
+    LACKS_PULL,
+    TWO_STOPS,
+    Shortfall,
+    Trial,
+    at_the_end,
+    keeps,
+    rolling,
+    steady_way,
+)
 
 LONGEST_RUN_UP = 300.0  # s
 # A U-turn bends the train most. In a short bend, a stop holds the steering as the line straightens.
@@ -28,7 +37,7 @@ def straights(scenario: Scenario, speed: float, yaw: float = 0.0) -> list[Trial]
     """From rest, so that a snatch or an overshoot counts, and a stop while it gathers speed."""
     may_fade = scenario.tractor.drive_unit.motor or train.sustained_force(scenario) < math.inf
     run_up = (4 if may_fade else 1.5) * speed / scenario.controller.max_acceleration
-    way = 2 * train_length(scenario) + 3 * TWO_STOPS
+    way = train_length(scenario) + steady_way(speed) + TWO_STOPS
     keys = {"path": {"type": "line"}, "start": {"yaw": yaw}, "speed": speed}
     keys["duration"] = min(run_up, LONGEST_RUN_UP) + LANE_TIME + way / speed
 
@@ -41,9 +50,9 @@ def straights(scenario: Scenario, speed: float, yaw: float = 0.0) -> list[Trial]
     def nearly_there(driven: Drive) -> tuple[float, float]:
         entry = (driven.log["speed"][:, 0] >= NEARLY * speed).argmax()
         place = float(driven.course.progress(driven.log)[entry])
-        return max(place - TWO_STOPS, 0.0), place
+        return max(place - TWO_STOPS, 0.0), place + TWO_STOPS
 
-    stretches = (at_fastest, nearly_there, lambda _: (0.0, TWO_STOPS))
+    stretches = (at_the_end, nearly_there, lambda _: (0.0, TWO_STOPS))
     return [Trial(keys, stretch, shortfall) for stretch in stretches]
 
 

@@ -17,7 +17,7 @@ from ...scenario.schema.path import Circle
 from ...scenario.schema.root import Scenario, wanted_speed
 from ...scenario.schema.schedule import largest_size
 from ...vehicle.layout import hardest_caster_angle
-from ..limits.attempts import LACKS_PULL, Shortfall, Trial, at_fastest, keeps, rolling
+from ..limits.attempts import LACKS_PULL, Shortfall, Trial, at_the_end, keeps, rolling, steady_way
 from ..limits.ladder import Trials
 from ..limits.manoeuvres import corners, lane, straights
 from ..limits.own_train import turns
@@ -127,12 +127,12 @@ class ProvingGround:
             "start": {"turn_radius": pivot, "speed": 0.8 * speed},
             "path": {"center": [0, pivot], "radius": self._radius},
             "speed": {"type": "table", "points": [[2, 0.8 * speed], [17, speed]]},
-            "duration": 20 + (2 + lane(speed)) / speed,
+            "duration": 20 + (steady_way(speed) + lane(speed)) / speed,
         }
 
         def settled(driven: Drive) -> tuple[float, float]:
             place = float(np.interp(20, driven.log["t"], driven.course.progress(driven.log)))
-            return place, place + 2
+            return place, place + steady_way(speed)
 
         return Trial(keys, settled, keeps(0.97 * speed), LEVEL)
 
@@ -157,7 +157,7 @@ class ProvingGround:
         return rolling(self.speed, way) | {"floor": {"relief": [ramp]}} | self._sustained
 
     def _onto_ramp(self, _: Drive) -> tuple[float, float]:
-        return 0.0, 3 + self._length
+        return 0.0, 1 + self._length + steady_way(self.speed)
 
     def _off_ramp(self, slope: float) -> Trial:
         """At the far end the trailers are on the ramp, and the tractor is not."""
@@ -205,12 +205,12 @@ class ProvingGround:
                 return ROLLS_BACK._replace(entry=int(is_back.argmax()))
             return keeps(min(0.1, self.speed / 2))(driven)
 
-        return [Trial(keys | self._sustained, at_fastest, shortfall, (slope,))]
+        return [Trial(keys | self._sustained, at_the_end, shortfall, (slope,))]
 
     def _side_slope(self, slope: float, side: int) -> Trial:
-        way = 2 * self._length + 5
+        way = 2 * self._length + 2 + steady_way(self.speed)
         keys = rolling(self.speed, way) | {"floor": {"slope": [0, side * slope]}}
-        return Trial(keys, lambda _: (way - 5, way - 3), keeps(0.9 * self.speed), LEVEL)
+        return Trial(keys, at_the_end, keeps(0.9 * self.speed), LEVEL)
 
     def _over(self, speed: float, length: float, /, **feature: Any) -> Trial:
         way = 1 + length + self._length + 1

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 from functools import partial
+from typing import Any
 
 from ..inputs.fields import Number, to_mapping
 from ..output.folder import Folder
@@ -35,7 +36,7 @@ def proving_ground(given: Namespace) -> int:
         title = f"Proving ground: {title_of(given.scenario)}"
         names = [train.name for train in trains]
         contents = proving_contents(title, scenario, ground.speed, names, proofs)
-        data = {"courses": [*map(proof_data, proofs)], "fit": contents.passes}
+        data: dict[str, Any] = {"courses": [*map(proof_data, proofs)], "fit": contents.passes}
         data |= {"speed": ground.speed, "set_ups": names, "scenario": to_mapping(scenario)}
         folder.clear()
         folder.write_json(PROOFS, {"format": FORMAT} | data)

@@ -31,7 +31,6 @@ NEARBY = (-0.2, 0.0, 0.2)  # m from a stop that failed
 BETWEEN = (-0.6, -0.45, -0.3, -0.15, 0.15, 0.3, 0.45, 0.6)  # m from the worst that did not
 NEAR_FAILURE = 0.4  # of its strain, from which those are tried
 TWO_STOPS = 2 * CALM_SPACING  # m; they are askew to each side in turn
-STEADY_TIME, STEADY_WAYS = 6.0, (6.0, 14.0)  # s, and the least and most m
 MOST_FAILED_STOPS = 12  # in which to look for the worst
 GENERAL = ("unfinished", "runaway")  # faults for which a course has its own rule
 
@@ -53,6 +52,7 @@ class Trial(NamedTuple):
     shortfall: Callable[[Drive], Shortfall | None]
     gradients: tuple[float, ...] = ()  # on which it must not snake
     fails_on_jolt: bool = False
+    is_steady: bool = False  # one place of the stretch is like another, but for the disturbance
     name: str = ""  # among several of one course
 
 
@@ -137,6 +137,12 @@ def _stops(driven: Drive, trial: Trial, near: Place | None) -> dict[Stop, Place]
             stop = stopper.stop(reserve * stopper.fastest_here(), place.side)
             stops[stop] = Place(last - progress, place.side)
 
+    if trial.is_steady:
+        for _ in stopper.at_times(_fastest_turning(driven, first, last)):
+            for side in (1, -1):
+                speed = (WORST_RESERVE if near else RESERVE) * stopper.fastest_here()
+                stops[stopper.stop(speed, side)] = Place(None, side)
+        return stops
     if near:
         around(near, NEARBY, WORST_RESERVE)
         return stops
@@ -150,21 +156,30 @@ def _stops(driven: Drive, trial: Trial, near: Place | None) -> dict[Stop, Place]
     return stops
 
 
+def _fastest_turning(driven: Drive, first: float, last: float) -> list[float]:
+    """When the disturbance turns the tractor fastest each way: a stop then folds the train most."""
+    times, progress = driven.log["t"], driven.course.progress(driven.log)[1:]
+    rates = np.diff(driven.log["yaw"][:, 1]) / np.diff(times).clip(1e-3)
+    outside = np.maximum(first - progress, progress - last).clip(0)
+    entries = np.flatnonzero(outside == outside.min())
+    chosen = entries[[rates[entries].argmin(), rates[entries].argmax()]]
+    return [float(times[entry : entry + 2].mean()) for entry in chosen]
+
+
 def rolling(speed: float, way: float) -> dict[str, Any]:
     """The keys of a drive along the x axis that is at its speed from the start."""
     keys = {"path": {"type": "line"}, "start": {"speed": speed}, "speed": speed}
     return keys | {"duration": way / speed}
 
 
-def steady_way(speed: float) -> float:
-    """How far to try stops where one place is like another, but for the disturbance's phase."""
-    return min(max(STEADY_TIME * speed, STEADY_WAYS[0]), STEADY_WAYS[1])
+def between(since: float, until: float) -> Callable[[Drive], tuple[float, float]]:
+    """The stretch driven between these times."""
 
+    def stretch(driven: Drive) -> tuple[float, float]:
+        first, last = np.interp([since, until], driven.log["t"], driven.course.progress(driven.log))
+        return float(first), float(last)
 
-def at_the_end(driven: Drive) -> tuple[float, float]:
-    """A stretch for a straight drive that has settled."""
-    end = float(driven.course.progress(driven.log)[-1]) - TWO_STOPS
-    return end - steady_way(float(driven.log["speed"][-1, 0])), end
+    return stretch
 
 
 def failure_data(failed: Attempt | None) -> dict[str, Any]:

@@ -9,20 +9,12 @@ from ...scenario import train
 from ...scenario.schema.root import Scenario
 from ...scenario.turning import train_length
 from ..safety.drives import Drive
-from .attempts import (
-    LACKS_PULL,
-    TWO_STOPS,
-    Shortfall,
-    Trial,
-    at_the_end,
-    keeps,
-    rolling,
-    steady_way,
-)
+from .attempts import LACKS_PULL, TWO_STOPS, Shortfall, Trial, between, keeps, rolling
 
 LONGEST_RUN_UP = 300.0  # s
 # A U-turn bends the train most. In a short bend, a stop holds the steering as the line straightens.
 RIGHT_ANGLE, U_TURN, SHORT_BENDS = math.pi / 2, math.pi, (1.2, 2.4)  # rad, and m of arc
+STEADY_TIME = 60.0  # s, in which the waves of the disturbance nearly all meet
 NEARLY = 0.97  # of the speed
 LEAD, LEAD_TIME = 2.0, 1.5  # m and s before a curve, from which a stop may end in it
 LANE_TIME, WEAKEST_BRAKES = 5.0, 0.2  # s and m/s²
@@ -37,9 +29,9 @@ def straights(scenario: Scenario, speed: float, yaw: float = 0.0) -> list[Trial]
     """From rest, so that a snatch or an overshoot counts, and a stop while it gathers speed."""
     may_fade = scenario.tractor.drive_unit.motor or train.sustained_force(scenario) < math.inf
     run_up = (4 if may_fade else 1.5) * speed / scenario.controller.max_acceleration
-    way = train_length(scenario) + steady_way(speed) + TWO_STOPS
+    settled = min(run_up, LONGEST_RUN_UP) + (train_length(scenario) + TWO_STOPS) / speed
     keys = {"path": {"type": "line"}, "start": {"yaw": yaw}, "speed": speed}
-    keys["duration"] = min(run_up, LONGEST_RUN_UP) + LANE_TIME + way / speed
+    keys["duration"] = settled + LANE_TIME
 
     def shortfall(driven: Drive) -> Shortfall | None:
         own = driven.engine.scenario
@@ -52,8 +44,12 @@ def straights(scenario: Scenario, speed: float, yaw: float = 0.0) -> list[Trial]
         place = float(driven.course.progress(driven.log)[entry])
         return max(place - TWO_STOPS, 0.0), place + TWO_STOPS
 
-    stretches = (at_the_end, nearly_there, lambda _: (0.0, TWO_STOPS))
-    return [Trial(keys, stretch, shortfall) for stretch in stretches]
+    longer = keys | {"duration": settled + STEADY_TIME + LANE_TIME}
+    return [
+        Trial(longer, between(settled, settled + STEADY_TIME), shortfall, is_steady=True),
+        Trial(keys, nearly_there, shortfall),
+        Trial(keys, lambda _: (0.0, TWO_STOPS), shortfall),
+    ]
 
 
 def corners(

@@ -17,9 +17,9 @@ from ...scenario.schema.path import Circle
 from ...scenario.schema.root import Scenario, wanted_speed
 from ...scenario.schema.schedule import largest_size
 from ...vehicle.layout import hardest_caster_angle
-from ..limits.attempts import LACKS_PULL, Shortfall, Trial, at_the_end, keeps, rolling, steady_way
+from ..limits.attempts import LACKS_PULL, Shortfall, Trial, between, keeps, rolling
 from ..limits.ladder import Trials
-from ..limits.manoeuvres import corners, lane, straights
+from ..limits.manoeuvres import LANE_TIME, STEADY_TIME, corners, lane, straights
 from ..limits.own_train import turns
 from ..safety.drives import Drive
 
@@ -28,6 +28,7 @@ TRANSITION, LANE_OFFSET, SECOND_LANE = 24.0, 3.5, 25.0  # m, at a scale of 1
 BUMP_HEIGHT = 0.2  # wheel radii
 ROUGHNESS, ROUGH_LENGTH = 0.005, 20.0  # m rms, and m
 SETTLING = 15.0  # s with the whole train on a ramp
+ONTO_LEVEL = 2.5  # s on a short ramp, so that a stop from its middle ends on the level
 ROLLBACK = 0.05  # m
 LEVEL, SIDES = (0.0,), {1: "left", -1: "right"}
 HOT = {"data_sheet": {"peak_pull_time": 0.01}}  # so that it has only its rated pull
@@ -127,14 +128,10 @@ class ProvingGround:
             "start": {"turn_radius": pivot, "speed": 0.8 * speed},
             "path": {"center": [0, pivot], "radius": self._radius},
             "speed": {"type": "table", "points": [[2, 0.8 * speed], [17, speed]]},
-            "duration": 20 + (steady_way(speed) + lane(speed)) / speed,
+            "duration": 20 + STEADY_TIME / 2 + lane(speed) / speed,
         }
-
-        def settled(driven: Drive) -> tuple[float, float]:
-            place = float(np.interp(20, driven.log["t"], driven.course.progress(driven.log)))
-            return place, place + steady_way(speed)
-
-        return Trial(keys, settled, keeps(0.97 * speed), LEVEL)
+        stretch = between(20, 20 + STEADY_TIME / 2)
+        return Trial(keys, stretch, keeps(0.97 * speed), LEVEL, is_steady=True)
 
     def _lane_change(self, speed: float, side: int) -> Trial:
         """Two arcs lead into the other lane, and two back."""
@@ -156,16 +153,18 @@ class ProvingGround:
         ramp = {"type": "ramp", "at": [1, 0], "slope": slope, "length": way + 5}
         return rolling(self.speed, way) | {"floor": {"relief": [ramp]}} | self._sustained
 
-    def _onto_ramp(self, _: Drive) -> tuple[float, float]:
-        return 0.0, 1 + self._length + steady_way(self.speed)
-
-    def _off_ramp(self, slope: float) -> Trial:
-        """At the far end the trailers are on the ramp, and the tractor is not."""
-        end = 2 + self._length
-        ramp = {"type": "ramp", "at": [1, 0], "slope": slope, "length": end - 1}
-        keys = rolling(self.speed, end + self._length + lane(self.speed))
-        keys["floor"] = {"relief": [ramp]}
-        return Trial(keys, lambda _: (end - 1, end + self._length), keeps(0.5 * self.speed))
+    def _ramps(
+        self, keys: dict[str, Any], shortfall: Callable[[Drive], Shortfall | None], slope: float
+    ) -> list[Trial]:
+        """That long one, and a short one with stops on both its ends."""
+        settled = (1 + self._length) / self.speed
+        long = Trial(keys, between(settled + 2, settled + SETTLING - 1), shortfall, (slope,))
+        length = self._length + 1 + ONTO_LEVEL * self.speed
+        ramp = {"type": "ramp", "at": [1, 0], "slope": slope, "length": length}
+        end = 1 + length + self._length / 2
+        keys = rolling(self.speed, end + lane(self.speed)) | {"floor": {"relief": [ramp]}}
+        short = Trial(keys, lambda _: (0.0, end), keeps(0.5 * self.speed))
+        return [long._replace(is_steady=True), short]
 
     def _ramp_up(self, slope: float) -> list[Trial]:
         def shortfall(driven: Drive) -> Shortfall | None:
@@ -174,8 +173,7 @@ class ProvingGround:
             is_fading = lost > 1e-3 and speeds[-1] < 0.999 * self.speed
             return LACKS_PULL if is_fading else keeps(0.9 * self.speed)(driven)
 
-        long = Trial(self._on_ramp(slope, 0), self._onto_ramp, shortfall, (slope,))
-        return [long, self._off_ramp(slope)]
+        return self._ramps(self._on_ramp(slope, 0), shortfall, slope)
 
     def _ramp_down(self, slope: float) -> list[Trial]:
         keys = self._on_ramp(-slope, 4 * SETTLING)
@@ -189,7 +187,7 @@ class ProvingGround:
                 return RUNS_AWAY._replace(entry=int(is_fast.argmax()))
             return RUNS_AWAY if speeds[-1] > 1e-3 else None
 
-        return [Trial(keys, self._onto_ramp, shortfall, (-slope,)), self._off_ramp(-slope)]
+        return self._ramps(keys, shortfall, -slope)
 
     def _hill_start(self, slope: float) -> list[Trial]:
         keys = {
@@ -205,12 +203,14 @@ class ProvingGround:
                 return ROLLS_BACK._replace(entry=int(is_back.argmax()))
             return keeps(min(0.1, self.speed / 2))(driven)
 
-        return [Trial(keys | self._sustained, at_the_end, shortfall, (slope,))]
+        return [Trial(keys | self._sustained, between(10, 28), shortfall, (slope,), is_steady=True)]
 
     def _side_slope(self, slope: float, side: int) -> Trial:
-        way = 2 * self._length + 2 + steady_way(self.speed)
-        keys = rolling(self.speed, way) | {"floor": {"slope": [0, side * slope]}}
-        return Trial(keys, at_the_end, keeps(0.9 * self.speed), LEVEL)
+        since = (2 * self._length + 5) / self.speed
+        until = since + STEADY_TIME / 2
+        keys = rolling(self.speed, self.speed * (until + LANE_TIME))
+        keys["floor"] = {"slope": [0, side * slope]}
+        return Trial(keys, between(since, until), keeps(0.9 * self.speed), LEVEL, is_steady=True)
 
     def _over(self, speed: float, length: float, /, **feature: Any) -> Trial:
         way = 1 + length + self._length + 1

@@ -80,20 +80,23 @@ def measure_clearances(world: World, state: PhysicsState, scratch: Scratch) -> N
     for index in range(len(state.shapes)):
         shape = state.shapes[index]
         moved = near.moved - shape.measured_at
-        if moved >= 0.99 * _wait(shape):
+        if moved >= 0.99 * _wait(shape, near.exact_within):
             at_most = shape.clearance + moved + 1e-3
             shape.clearance = distance_to_obstacles(world.obstacles, scratch.boxes[index], at_most)
             shape.least_clearance = min(shape.least_clearance, shape.clearance)
             shape.measured_at = near.moved
-        near.obstacles_due = min(near.obstacles_due, shape.measured_at + _wait(shape))
+        near.obstacles_due = min(
+            near.obstacles_due, shape.measured_at + _wait(shape, near.exact_within)
+        )
 
 
 @kernel
-def _wait(shape: ShapeState) -> float:
+def _wait(shape: ShapeState, exact_within: float) -> float:
     """How far a shape may move before it is measured again: a tenth of its clearance."""
     if shape.clearance <= 0.0:
         return LONGEST_WAIT
-    return clamp(0.1 * shape.clearance, SHORTEST_WAIT, LONGEST_WAIT)
+    wait = clamp(0.1 * shape.clearance, SHORTEST_WAIT, LONGEST_WAIT)
+    return max(wait, shape.clearance - exact_within) if shape.clearance < math.inf else wait
 
 
 @kernel

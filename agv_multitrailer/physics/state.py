@@ -219,6 +219,7 @@ class Proximity:
     closed: float  # at least as much as any two of its points have neared each other
     obstacles_due: float  # at this `moved`
     units_due: float  # at this `closed`
+    exact_within: float  # a clearance beyond this may be out of date
     is_touching: bool
 
 

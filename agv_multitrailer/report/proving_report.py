@@ -104,7 +104,7 @@ def _scene(proof: Proof) -> Scene:
     if attempt.faults and (stop := attempt.faults[0].stop) and stop.log:
         lead_in = (log["t"] > stop.t - LEAD_IN) & (log["t"] < stop.t)
         log, rings = Log(np.vstack([log.rows[lead_in], stop.log.rows])), _swept(run, stop.log)
-        return scene_of(title, run, findings, most_times=MOST_TIMES, stop_envelope=rings, log=log)
+        return scene_of(title, run, findings, most_times=MOST_TIMES, stop_envelope=rings, stop=log)
     return scene_of(title, run, findings, _swept(run, log), most_times=MOST_TIMES)
 
 

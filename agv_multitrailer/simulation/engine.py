@@ -43,7 +43,8 @@ from .view import COMPLETED, INTERRUPTED, RUNNING, RunView, locate_units
 DECIMALS = 10  # of the trace's numbers
 BODY_STEPS_PER_CALL = 500_000 if COMPILED else 2_000  # about a tenth of a second
 LOG_CELLS = 500_000
-STEPS_PER_LOOK, STILL = 25, 2e-4  # while braking to rest; m/s and rad/s
+STEPS_PER_LOOK = 25  # while braking to rest
+CREEPING, STILL, SURE_FOOTED = 0.01, 2e-4, 0.5  # m/s, m/s, and a capsize margin
 
 logger = logging.getLogger(__name__)
 
@@ -131,6 +132,10 @@ class Engine(RunView):
     def scale_speed(self, factor: float) -> None:
         scale_speed(self._setup.model, self._state.physics, factor)
 
+    def ignore_clearance_beyond(self, distance: float) -> None:
+        """Saves time: a clearance is then exact only below this distance. Part of the state."""
+        self._state.physics.proximity.exact_within = distance
+
     def own_command(self) -> Command:
         """The scenario's controller's answer to the reading. Ask once for each step."""
         state = self._state
@@ -190,21 +195,41 @@ class Engine(RunView):
         Gives the pivot's way and the log of the stop. The way is inf if the train still moves
         after `longest` s, or all of it passes `fastest`. Go back to an earlier state afterwards.
         """
-        setup, state, pivot = self._setup, self._state, self._state.physics.bodies[0]
+        state, pivot = self._state, self._state.physics.bodies[0]
         self._take_log()
         self.log, until = LogHistory(History(self._work.log.take())), self.time + longest
-        state.progress.distance, state.progress.stops_at_end, stands = 0.0, False, False
-        log_instant(setup.model, setup.world, state, self._work.log)
+        progress, floor = state.progress, self.scenario.floor
+        progress.distance, progress.stops_at_end, stands = 0.0, False, False
+        # On a level floor, a train that creeps is within a millimetre of its end. To wait for its
+        # springs to settle would take most of the time.
+        progress.creep_speed = 0.0 if any(floor.slope) or floor.relief else CREEPING
+        self._log_now()
         while not stands and self.time < until:
             self.step(Command(0.0, 0.0, 1.0), STEPS_PER_LOOK)
             speed = math.hypot(pivot.velocity_x, pivot.velocity_y)
             if speed > fastest and min(map(abs, self.speeds())) > fastest:
                 break
-            stands = speed <= STILL >= max(map(abs, column(state.physics.bodies, "yaw_rate")))
+            if speed >= CREEPING or loop.fastest_body(state.physics) >= CREEPING:
+                continue
+            if progress.creep_speed:
+                progress.creep_speed, stands = 0.0, not self._may_rock_over()
+            else:
+                rates = (math.hypot(b.lean_rate_x, b.lean_rate_y) for b in state.physics.bodies)
+                stands = speed <= STILL and max(rates) < CREEPING
+        self._log_now()
+        return progress.distance if stands else math.inf, self.log.whole()
+
+    def _may_rock_over(self) -> bool:
+        """After a stop, a body swings back by less than braking has moved it."""
+        self._log_now()
+        margins = self.log.whole()["capsize_margin"]
+        at_start = np.array(column(self.first_state._tables.physics.bodies, "capsize_margin"))
+        return bool(((margins < SURE_FOOTED) & (abs(margins - at_start) > at_start / 2)).any())
+
+    def _log_now(self) -> None:
         self._make_room()
-        log_instant(setup.model, setup.world, state, self._work.log)
+        log_instant(self._setup.model, self._setup.world, self._state, self._work.log)
         self._take_log()
-        return state.progress.distance if stands else math.inf, self.log.whole()
 
     def drive_to_end(
         self,

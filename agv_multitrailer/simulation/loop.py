@@ -16,6 +16,7 @@ from ..physics.kinematic import roll_at
 from ..physics.motion import unit_motion
 from ..physics.multibody.settling import settle
 from ..physics.multibody.step import advance
+from ..physics.state import PhysicsState
 from ..physics.statics import stand
 from ..sensors.guide import find_line, speed_to_stop_in_time, way_left
 from ..sensors.odometer import integrate_odometry
@@ -90,6 +91,18 @@ def drive(
         has_rows = is_full(work.trace) or is_full(work.log)
         if progress.has_news or has_rows or progress.distance >= until_distance:
             break
+        if progress.creep_speed > 0.0 and fastest_body(physics) < progress.creep_speed:
+            break
+
+
+@entry_point
+def fastest_body(physics: PhysicsState) -> float:
+    """No point within a metre of any body's joint moves faster over the floor."""
+    fastest = 0.0
+    for index in range(len(physics.bodies)):
+        body = physics.bodies[index]
+        fastest = max(fastest, math.hypot(body.velocity_x, body.velocity_y) + abs(body.yaw_rate))
+    return fastest
 
 
 @entry_point

@@ -58,6 +58,7 @@ class Progress:
     has_news: bool  # an event has begun, or the train has arrived
     has_arrived: bool
     has_last_row: bool
+    creep_speed: float  # m/s; the loop returns once no body is faster. 0 for never
     stopped_by: int  # alarm bits
     guide_error: float  # without noise; it holds while the line is lost
     unsettled_steps: int

@@ -72,10 +72,20 @@ class Drive:
         return -self.course.samples.direction * np.cumsum(abs(np.diff(places, prepend=places[0])))
 
 
-def drive(load: LoadCase, course: Course, limits: Array | None, model: str = "multibody") -> Drive:
-    """On through all but ENDING_EVENTS, to the end of the line or of a flying lap."""
+def drive(
+    load: LoadCase,
+    course: Course,
+    limits: Array | None,
+    model: str = "multibody",
+    exact_within: float = math.inf,
+) -> Drive:
+    """On through all but ENDING_EVENTS, to the end of the line or of a flying lap.
+
+    Clearances beyond `exact_within` are rough.
+    """
     trial = replace(_as_trial(load.scenario, course, limits), model=model)
     engine = Engine(trial, limits, keep_trace=False, log_cells=math.inf, is_disturbed=True)
+    engine.ignore_clearance_beyond(exact_within)
     if not course.run_in:
         _drive_to(engine, course, math.inf)
         engine.finish()

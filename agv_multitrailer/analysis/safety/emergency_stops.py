@@ -12,7 +12,7 @@ from ...control.speed_limits import rear_drive_share
 from ...scenario.defaults.controller import is_assumed
 from ...simulation.view import RUNNING
 from .drives import Drive
-from .lane import Lane, Stop
+from .lane import NEAR, Lane, Stop
 
 CALM_SPACING, CLOSE_SPACING = 1.0, 0.3  # m between the places tried
 NOTICEABLE = 0.3  # of what is allowed, from which a stop's neighbours are tried closely
@@ -64,6 +64,7 @@ class Stopper:
     def _from_the_start(self) -> Iterator[None]:
         end = self._engine.get_state()
         self._engine.set_state(self._engine.first_state)
+        self._engine.ignore_clearance_beyond(NEAR)
         try:
             yield
         finally:

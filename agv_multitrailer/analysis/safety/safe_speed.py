@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...control.speed_limits import LAST_CREEP, drivable
 from ...scenario.schema.root import Scenario, wanted_speed
 from ...scenario.schema.schedule import Safe, only_reverses
 from ...simulation.engine import Engine
@@ -21,7 +22,7 @@ from .speed_search import SpeedSearch, speed_may_cure
 
 SNAKING_SHARE = 0.9  # of the snaking speed
 MOST_ROUNDS = 25
-LOWEST_CEILING = 0.5  # m/s; each other one is twice the last
+USUAL_CEILING, LOWEST_CEILING = 2.0, 0.5  # m/s; each other one is twice the last
 CURED_BY_A_LOWER_TOP = ("rated_pull", "battery_empty")
 
 logger = logging.getLogger(__name__)
@@ -33,6 +34,10 @@ class SafeSpeed(NamedTuple):
     speeds: Array  # at each station of the course's samples
     lowest_own: float  # see `SpeedSearch`
     evidence: Evidence  # at those speeds; with failures if no speed is safe
+
+    @property
+    def planned_time(self) -> float:
+        return planned_time(self.scenario, self.course, self.speeds)
 
 
 def start_run(scenario: Scenario, **options: Any) -> Engine:
@@ -72,58 +77,89 @@ def safe_speed(
     loads, top = loads or declared_loads(scenario), scenario.safety.top_speed
     if course_of(scenario).length == math.inf:  # its stations depend on the speed
         return search_under(top, scenario, loads, tick)
-    rungs = max(math.ceil(math.log2(top / LOWEST_CEILING) - 1e-9), 0)
+    rungs = math.ceil(math.log2(max(top, USUAL_CEILING) / LOWEST_CEILING) - 1e-9)
     highest, *lower = (LOWEST_CEILING * 2**rung for rung in range(rungs, -1, -1))
     found = search_under(highest, scenario, loads, part_of(tick, 0, 0.8))
     for ceiling in lower:
+        to_beat = math.inf if found.evidence.failures else found.planned_time
         if _may_be_beaten(found, ceiling):
-            other = search_under(ceiling, scenario, loads, part_of(tick, 0.8, 1))
-            found = min(found, other, key=_rank)
+            rung = _Rung(ceiling, scenario, loads)
+            if rung.fit(part_of(tick, 0.8, 0.9), to_beat):
+                found = min(found, rung.proved(part_of(tick, 0.9, 1)), key=_rank)
     return found
 
 
 def _rank(found: SafeSpeed) -> tuple[bool, float]:
-    return bool(found.evidence.failures), found.evidence.drives[0].lap_time
+    return bool(found.evidence.failures), found.planned_time
 
 
 def _may_be_beaten(found: SafeSpeed, ceiling: float) -> bool:
     if failures := found.evidence.failures:
         return all(speed_may_cure(f) or f.finding.kind in CURED_BY_A_LOWER_TOP for f in failures)
-    quickest = (found.course.goal - found.course.run_in) / ceiling
-    return found.lowest_own < ceiling and _rank(found)[1] > quickest
+    if ceiling < USUAL_CEILING:
+        return False
+    at_ceiling = planned_time(found.scenario, found.course, np.full_like(found.speeds, ceiling))
+    return found.lowest_own < ceiling and found.planned_time > at_ceiling
 
 
 def search_under(
     ceiling: float, scenario: Scenario, loads: list[LoadCase], tick: Tick
 ) -> SafeSpeed:
     """The search drives at up to `ceiling`; its result keeps to the top speed too."""
-    trial, cases = _with_top(ceiling, scenario, loads)
-    course = course_of(trial)
-    search = SpeedSearch(trial, course)
-    onsets = snaking_along(trial, cases, course.samples, ceiling / SNAKING_SHARE)
-    for onset, stations in onsets:
-        search.limit(np.where(stations, SNAKING_SHARE * onset.speed, math.inf))
-    # What changes over time happens at another place with each speed, so it cannot be fitted to.
-    held = [load for load in cases if not load.name.startswith(AS_PLANNED)] or cases[:1]
-    for number, load in enumerate(held):
-        show = part_of(tick, 0.6 * number / len(held), 0.6 * (number + 1) / len(held))
-        search.fit_to_stops(search.fit_to_drive(load, may_rise=number == 0), show)
+    rung = _Rung(ceiling, scenario, loads)
+    rung.fit(part_of(tick, 0, 0.6))
+    return rung.proved(part_of(tick, 0.6, 1))
 
-    def proved(tick: Tick) -> SafeSpeed:
+
+class _Rung:
+    """The search under one ceiling."""
+
+    def __init__(self, ceiling: float, scenario: Scenario, loads: list[LoadCase]) -> None:
+        self._scenario, self._loads = scenario, loads
+        self._top = min(ceiling, scenario.safety.top_speed)
+        self._trial, self._cases = _with_top(ceiling, scenario, loads)
+        self._course = course_of(self._trial)
+        self._search = SpeedSearch(self._trial, self._course)
+        samples = self._course.samples
+        self._onsets = snaking_along(self._trial, self._cases, samples, ceiling / SNAKING_SHARE)
+        for onset, stations in self._onsets:
+            self._search.limit(np.where(stations, SNAKING_SHARE * onset.speed, math.inf))
+
+    def fit(self, tick: Tick, to_beat: float = math.inf) -> bool:
+        """Each load can only slow it, so it gives up once it takes `to_beat` seconds."""
+        search, cases = self._search, self._cases
+        # What changes over time happens at another place with each speed, so cannot be fitted to.
+        held = [load for load in cases if not load.name.startswith(AS_PLANNED)] or cases[:1]
+        for number, load in enumerate(held):
+            driven = search.fit_to_drive(load, may_rise=number == 0)
+            if planned_time(self._trial, self._course, search.speeds()) >= to_beat:
+                return False
+            search.fit_to_stops(driven, part_of(tick, number / len(held), (number + 1) / len(held)))
+            # Only now, since a faster train needs more room.
+            if driven.lap["clearance"].min() < self._scenario.safety.clearance:
+                search.fit_to_drive(load, crawls=True)
+        return planned_time(self._trial, self._course, search.speeds()) < to_beat
+
+    def proved(self, tick: Tick) -> SafeSpeed:
+        """Cut to the top speed, judged in full, and slowed where it fails."""
+        trial, cases = _with_top(self._top, self._scenario, self._loads)
+        course, search = course_of(trial), self._search
+        search.keep_below(self._top)
         for round_ in range(MOST_ROUNDS):
             show, speeds = part_of(tick, 1 - 4.0**-round_, 1 - 4.0**-round_ / 4), search.speeds()
-            evidence = gather(cases, course, speeds, show, goes_on=False, onsets=onsets)
+            evidence = gather(cases, course, speeds, show, goes_on=False, onsets=self._onsets)
             if not search.mend(evidence.failures):
                 break
         return SafeSpeed(trial, course, speeds, search.lowest_own(), evidence)
 
-    found, top = proved(part_of(tick, 0.6, 0.9)), scenario.safety.top_speed
-    if top >= ceiling:
-        return found
-    trial, cases = _with_top(top, scenario, loads)
-    course = course_of(trial)
-    search.keep_below(top)
-    return proved(part_of(tick, 0.9, 1))
+
+def planned_time(scenario: Scenario, course: Course, speeds: Array) -> float:
+    """Of a flying lap, or of an open route from rest to rest."""
+    samples, speeds = course.samples, speeds.copy()
+    if not samples.is_closed:
+        speeds[samples.index_of(np.array(course.start))] = LAST_CREEP
+        speeds[-1 if course.way > 0 else 0] = LAST_CREEP
+    return float(samples.spacing * (1 / drivable(scenario, samples, speeds)).sum())
 
 
 def _with_top(

@@ -22,6 +22,7 @@ from .drives import ENDING_EVENTS, Drive, drive
 from .emergency_stops import CALM_SPACING, Stopper
 from .evidence import Tick
 from .faults import Fault
+from .lane import NEAR
 from .load_cases import LoadCase
 from .narrow_places import CLEARANCE, CONTACT
 
@@ -90,12 +91,14 @@ class SpeedSearch:
         speeds = wanted_for(self._scenario, self._samples, pivot_speeds)
         self._place_speeds = np.minimum(self._place_speeds, speeds)
 
-    def fit_to_drive(self, load: LoadCase, may_rise: bool) -> Drive:
+    def fit_to_drive(self, load: LoadCase, may_rise: bool = False, crawls: bool = False) -> Drive:
         """Until this load drives with its margins and no event. Gives its last drive."""
+        near = max(self._scenario.safety.clearance, NEAR)
         for attempt in range(MOST_TRIALS):
             before = self.speeds()
-            tried = drive(load, self._course, before)
-            self._crawl_where_narrow(tried)
+            tried = drive(load, self._course, before, exact_within=near)
+            if crawls:
+                self._crawl_where_narrow(tried)
             self._fit_zones(tried, may_rise and attempt < RISING_TRIALS)
             for event in tried.engine.events:
                 if event.kind in SPEED_EVENTS:

@@ -80,4 +80,4 @@ def _cure(kind: str, scenario: Scenario) -> str:
         "collision": [slower(scenario), "clear the floor that the stop sweeps"],
     }
     usual = [slower(scenario), *["brake the trailers too"] * unbraked, softer]
-    return one_of(cures.get(kind, usual)) + assumed_drive(scenario) * (kind == RUNAWAY)
+    return one_of(cures.get(kind, usual)) + (assumed_drive(scenario) if kind == RUNAWAY else "")

@@ -80,7 +80,7 @@ def _stop_scene(number: int, finding: Finding, fault: Fault) -> Scene:
     log = Log(np.vstack([before.rows[lead_in], stop.log.rows]))
     rings = rings_of(swept_area(run.links, stop.log))
     title = f"The stop of finding {number}"
-    return scene_of(title, run, [finding], most_times=REPLAY_TIMES, stop_envelope=rings, log=log)
+    return scene_of(title, run, [finding], most_times=REPLAY_TIMES, stop_envelope=rings, stop=log)
 
 
 def _fields(check: Check) -> list[FloorShape]:

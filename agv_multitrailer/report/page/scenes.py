@@ -40,10 +40,10 @@ def scene_of(
     stop_envelope: Sequence[Array] = (),
     fields: Sequence[FloorShape] = (),
     shown_in: Sequence[int | None] = (),
-    log: Log | None = None,
+    stop: Log | None = None,
 ) -> Scene:
-    """`log` takes the place of the run's own."""
-    scenario, links, log = run.scenario, run.links, log or run.log.whole()
+    """The log of a `stop` takes the place of the run's own."""
+    scenario, links, log = run.scenario, run.links, stop or run.log.whole()
     log = log.thinned(math.ceil(len(log) / max(100, min(most_times, MOST_POSES // len(links)))))
     site, looks = read_site(scenario), unit_looks(links)
     actors = [
@@ -62,7 +62,7 @@ def scene_of(
         actors=actors,
         guide_line=np.array(guide_line_poses(scenario))[:, :2],
         envelope=envelope,
-        plots=_plots(run, log),
+        plots=_plots(run, log, is_stop=stop is not None),
         findings=findings,
         floor=[*map(_zone_shape, scenario.floor.zones), *map(_strip_shape, strips(scenario.floor))],
         map=site.map,
@@ -105,7 +105,7 @@ def _zone_shape(zone: Zone) -> FloorShape:
     )
 
 
-def _plots(run: RunView, log: Log) -> list[Plot]:
+def _plots(run: RunView, log: Log, is_stop: bool) -> list[Plot]:
     links, safety, looks = run.links, run.scenario.safety, unit_looks(run.links)
 
     def curve(name: str, values: Array, link: Link) -> Series:
@@ -127,7 +127,7 @@ def _plots(run: RunView, log: Log) -> list[Plot]:
 
     wanted = Series("wanted", log["speed_reference"], colours.GUIDE, WANTED_DASHES)
     plots = [Plot("Speed", "m/s", [wanted, by_unit(log["speed"])[0]])]
-    if np.isfinite(log["clearance"]).all():
+    if np.isfinite(log["clearance"]).all() and not is_stop:  # which needs no clearance
         plots.append(
             Plot("Clearance", "m", by_unit(log["clearance"]), safety.clearance, "required")
         )

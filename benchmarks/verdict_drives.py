@@ -6,7 +6,9 @@ For `verdicts.py`. Only the simulator is used here, and nothing of the code that
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from random import Random
 from typing import Any, NamedTuple
 
@@ -40,6 +42,7 @@ class Outcome(NamedTuple):
     lap_time: float = math.nan
     angle_gained: float = 0.0  # rad, by any hitch or drawbar in the stop
     is_of_stop: bool = False
+    fold: float = 0.0  # rad, by which the stop bends a joint more than driving on does
 
 
 class Drive:
@@ -76,25 +79,35 @@ class Drive:
         engine.set_state(engine.first_state)
         if not engine.change_path(self.scenario, speeds):
             return Outcome("guide_lost in driving", "at the start")
+        engine.ignore_clearance_beyond(self.scenario.safety.clearance)
         engine.misalign_trailers(self.askew_at_start)
         lap_start, began, gained = self.way - self.length, 0.0, 0.0
+        stop_times, peaks = (0.0, 0.0), np.zeros(1)
         for distance in sorted([lap_start, self.stop_at]):
             if (outcome := self._drive_to(distance)).failure:
                 return outcome
             if distance == lap_start:
                 began = engine.time
                 continue
-            driving = engine.get_state()
+            driving, braked_at = engine.get_state(), engine.time
             if (outcome := self._stop()).failure or ends_with_stop:
                 return outcome
-            gained = outcome.angle_gained
+            gained, stop_times = outcome.angle_gained, (braked_at, engine.time)
+            peaks = self._largest_angles(*stop_times)
             engine.set_state(driving)
         outcome = self._drive_to(self.way if self.is_loop else math.inf)
         # The pivot cuts corners, so its way is a little shorter than the line.
         is_there = engine.has_arrived and engine.distance > 0.95 * self.way
         if not (outcome.failure or is_there or (self.is_loop and engine.distance >= self.way)):
             outcome = Outcome("not reaching the end", self._place())
-        return outcome._replace(lap_time=engine.time - began, angle_gained=gained)
+        fold = float((peaks - self._largest_angles(*stop_times)).max())
+        return outcome._replace(lap_time=engine.time - began, angle_gained=gained, fold=fold)
+
+    def _largest_angles(self, since: float, until: float) -> Array:
+        self.engine.get_state()  # which brings the log up to date
+        log = self.engine.log.whole()
+        first, last = np.searchsorted(log["t"], [since, until])
+        return abs(np.diff(log["yaw"][max(first - 1, 0) : last + 1, 1:])).max(axis=0)
 
     def _drive_to(self, distance: float) -> Outcome:
         engine = self.engine
@@ -187,39 +200,52 @@ def allowed_speeds(scenario: Scenario, drives: list[Drive]) -> Array:
 
 def speed_given_away(
     scenario: Scenario, safe_speeds: Array, drives: list[Drive], outcomes: list[Outcome]
-) -> float:
+) -> tuple[float, float]:
     """The share of the lap time that the fastest surviving multiple of the profile saves.
 
-    `outcomes` are those at the safe speed, and none is a failure. Factors are powers of RUNG.
+    For the second figure, a stop must also keep to `safety.max_fold`. `outcomes` are those at the
+    safe speed, and none is a failure. Factors are powers of RUNG.
     """
     line, allowed = sampled_line_of(scenario), allowed_speeds(scenario, drives)
 
-    def profile(rung: int) -> Array:
+    @cache
+    def outcome_of(drive: Drive, rung: int, ends_with_stop: bool) -> Outcome:
         # Scaling also steepens the ramps, and a train that cannot follow them enters curves late.
         scaled = drivable(scenario, line, np.minimum(RUNG**rung * safe_speeds, allowed))
-        return np.maximum(scaled, safe_speeds)
+        return drive.run(np.maximum(scaled, safe_speeds), ends_with_stop)
+
+    def saved(rung: int) -> float:
+        times = [outcome_of(drive, rung, False).lap_time for drive in drives] if rung else []
+        return max(0.0, 1 - sum(times) / sum(one.lap_time for one in outcomes)) if times else 0.0
 
     room = float((drivable(scenario, line, allowed) / safe_speeds.clip(1e-3)).max())
-    best = highest_rung = round(math.log(min(max(room, 1.0), LARGEST_FACTOR), RUNG))
+    most = round(math.log(min(max(room, 1.0), LARGEST_FACTOR), RUNG))
     # The stops that swung most are the likeliest to fail, and an early failure saves drives.
     order = sorted(drives, key=lambda drive: -outcomes[drive.number].angle_gained)
-    times: list[float] = []
-    while best > 0 and len(times) < len(drives):
-        drive = order[len(times)]
-        if not (outcome := drive.run(profile(best))).failure:
-            times.append(outcome.lap_time)
+    best = _highest_survived(outcome_of, order, most, math.inf)
+    if best:
+        order.sort(key=lambda drive: -outcome_of(drive, best, False).fold)
+    return saved(best), saved(_highest_survived(outcome_of, order, best, scenario.safety.max_fold))
+
+
+def _highest_survived(
+    outcome_of: Callable[[Drive, int, bool], Outcome], order: list[Drive], most: int, fold: float
+) -> int:
+    best, survived = most, 0
+    while best > 0 and survived < len(order):
+        drive = order[survived]
+        if not (outcome := outcome_of(drive, best, False)).failure and outcome.fold <= fold:
+            survived += 1
             continue
         # Bisect on this drive alone. After the first failure the answer is seldom far below, so
         # the search reaches down 1, 2, 4 ... rungs.
-        survives, fails, reach = 0, best, best if best == highest_rung else 1
+        survives, fails, reach = 0, best, best if best == most else 1
         while fails - survives > 1:
             rung = max((survives + fails) // 2, fails - reach)
-            if drive.run(profile(rung), ends_with_stop=outcome.is_of_stop).failure:
+            if (tried := outcome_of(drive, rung, outcome.is_of_stop)).failure or tried.fold > fold:
                 fails, reach = rung, 2 * reach
             else:
                 survives = rung
         # All must survive the new factor: this drive first, then those not yet tried.
-        order, best, times = order[len(times) :] + order[: len(times)], survives, []
-    if best == 0:
-        return 0.0
-    return max(0.0, 1 - sum(times) / sum(outcome.lap_time for outcome in outcomes))
+        order, best, survived = order[survived:] + order[:survived], survives, 0
+    return best

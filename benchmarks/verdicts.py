@@ -41,7 +41,7 @@ class Case:
     refusals: list[str] = field(default_factory=list)  # kinds of finding, if it does not pass
     failures: list[tuple[str, str]] = field(default_factory=list)  # kind and details
     angle_gained: float = 0.0  # rad
-    given_away: float | None = None  # only if it passes and no drive fails
+    given_away: tuple[float, float] | None = None  # only if it passes and no drive fails
     is_slowed: bool = False  # somewhere, below `top_speed`
     judging_time: float = 0.0
     total_time: float = 0.0
@@ -103,8 +103,8 @@ def print_tally(kinds_by_seed: dict[int, list[str]]) -> None:
         print(f"  {kind}: {len(seeds[kind])} {seeds[kind]}")
 
 
-def print_given_away(title: str, cases: list[Case]) -> None:
-    shares = {case.seed: case.given_away for case in cases if case.given_away is not None}
+def print_given_away(title: str, cases: list[Case], which: int) -> None:
+    shares = {case.seed: case.given_away[which] for case in cases if case.given_away}
     if shares:
         values, worst = list(shares.values()), max(shares, key=lambda seed: shares[seed])
         print(
@@ -127,9 +127,11 @@ def print_summary(cases: list[Case]) -> None:
         worst = max(passes, key=lambda case: case.angle_gained)
         degrees = math.degrees(worst.angle_gained)
         print(f"largest hitch angle gained in a stop: {degrees:.1f}° (seed {worst.seed})")
-        print("speed given away, by passes with no failure:")
-        print_given_away("all", passes)
-        print_given_away("slower than top_speed", [case for case in passes if case.is_slowed])
+        slowed = [case for case in passes if case.is_slowed]
+        for which, words in enumerate(("no failure event", "no such event and no fold")):
+            print(f"speed given away, against the fastest with {words}:")
+            print_given_away("all", passes, which)
+            print_given_away("slower than top_speed", slowed, which)
     judging = np.mean([case.judging_time for case in cases])
     rest = np.mean([case.total_time for case in cases]) - judging
     print(f"processor time a case: {judging:.2f} s to judge, {rest:.2f} s to make and attack")

@@ -22,7 +22,7 @@ from .speed_search import SpeedSearch, speed_may_cure
 
 SNAKING_SHARE = 0.9  # of the snaking speed
 MOST_ROUNDS = 25
-USUAL_CEILING, LOWEST_CEILING = 2.0, 0.5  # m/s; each other one is twice the last
+USUAL_CEILING, LOW_CEILINGS = 2.0, (1.0, 0.5)  # m/s; each higher one is twice the last
 CURED_BY_A_LOWER_TOP = ("rated_pull", "battery_empty")
 
 logger = logging.getLogger(__name__)
@@ -77,15 +77,19 @@ def safe_speed(
     loads, top = loads or declared_loads(scenario), scenario.safety.top_speed
     if course_of(scenario).length == math.inf:  # its stations depend on the speed
         return search_under(top, scenario, loads, tick)
-    rungs = math.ceil(math.log2(max(top, USUAL_CEILING) / LOWEST_CEILING) - 1e-9)
-    highest, *lower = (LOWEST_CEILING * 2**rung for rung in range(rungs, -1, -1))
-    found = search_under(highest, scenario, loads, part_of(tick, 0, 0.8))
-    for ceiling in lower:
-        to_beat = math.inf if found.evidence.failures else found.planned_time
-        if _may_be_beaten(found, ceiling):
-            rung = _Rung(ceiling, scenario, loads)
-            if rung.fit(part_of(tick, 0.8, 0.9), to_beat):
-                found = min(found, rung.proved(part_of(tick, 0.9, 1)), key=_rank)
+    rungs = [_Rung(USUAL_CEILING, scenario, loads, part_of(tick, 0, 0.5))]
+    while rungs[-1].ceiling < top and rungs[-1].may_be_faster:
+        show = part_of(tick, 0.7 - 0.2 / len(rungs), 0.7 - 0.2 / (len(rungs) + 1))
+        rungs.append(_Rung(2 * rungs[-1].ceiling, scenario, loads, show, rungs[-1]))
+    fastest, *others = sorted(rungs, key=_Rung.time_at_top_speed)
+    found = fastest.proved(part_of(tick, 0.7, 0.95))
+    for rung in others:
+        is_beaten = rung.time_at_top_speed() < found.planned_time
+        if _may_pass_slower(found) if found.evidence.failures else is_beaten:
+            found = min(found, rung.proved(part_of(tick, 0.95, 1)), key=_rank)
+    for ceiling in LOW_CEILINGS:
+        if ceiling < top and _may_pass_slower(found):
+            found = min(found, search_under(ceiling, scenario, loads, ignore), key=_rank)
     return found
 
 
@@ -93,64 +97,69 @@ def _rank(found: SafeSpeed) -> tuple[bool, float]:
     return bool(found.evidence.failures), found.planned_time
 
 
-def _may_be_beaten(found: SafeSpeed, ceiling: float) -> bool:
-    if failures := found.evidence.failures:
-        return all(speed_may_cure(f) or f.finding.kind in CURED_BY_A_LOWER_TOP for f in failures)
-    if ceiling < USUAL_CEILING:
-        return False
-    at_ceiling = planned_time(found.scenario, found.course, np.full_like(found.speeds, ceiling))
-    return found.lowest_own < ceiling and found.planned_time > at_ceiling
+def _may_pass_slower(found: SafeSpeed) -> bool:
+    cures = [
+        speed_may_cure(f) or f.finding.kind in CURED_BY_A_LOWER_TOP for f in found.evidence.failures
+    ]
+    return bool(cures) and all(cures)
 
 
 def search_under(
     ceiling: float, scenario: Scenario, loads: list[LoadCase], tick: Tick
 ) -> SafeSpeed:
     """The search drives at up to `ceiling`; its result keeps to the top speed too."""
-    rung = _Rung(ceiling, scenario, loads)
-    rung.fit(part_of(tick, 0, 0.6))
-    return rung.proved(part_of(tick, 0.6, 1))
+    return _Rung(ceiling, scenario, loads, part_of(tick, 0, 0.6)).proved(part_of(tick, 0.6, 1))
 
 
 class _Rung:
-    """The search under one ceiling."""
+    """The speeds fitted under one ceiling, going on from those under a lower one."""
 
-    def __init__(self, ceiling: float, scenario: Scenario, loads: list[LoadCase]) -> None:
-        self._scenario, self._loads = scenario, loads
-        self._top = min(ceiling, scenario.safety.top_speed)
-        self._trial, self._cases = _with_top(ceiling, scenario, loads)
-        self._course = course_of(self._trial)
-        self._search = SpeedSearch(self._trial, self._course)
-        samples = self._course.samples
-        self._onsets = snaking_along(self._trial, self._cases, samples, ceiling / SNAKING_SHARE)
+    def __init__(
+        self,
+        ceiling: float,
+        scenario: Scenario,
+        loads: list[LoadCase],
+        tick: Tick,
+        lower: _Rung | None = None,
+    ) -> None:
+        self.ceiling = ceiling
+        trial, cases = _with_top(ceiling, scenario, loads)
+        self._search: SpeedSearch = SpeedSearch(trial, course := course_of(trial))
+        if lower:
+            self._search.go_on_from(lower._search)
+        self._onsets = snaking_along(trial, cases, course.samples, ceiling / SNAKING_SHARE)
         for onset, stations in self._onsets:
             self._search.limit(np.where(stations, SNAKING_SHARE * onset.speed, math.inf))
+        self._fit(cases, tick)
+        self.may_be_faster = self._search.speeds().max() > 0.999 * ceiling
+        self._top = min(ceiling, scenario.safety.top_speed)
+        self._trial, self._cases = _with_top(self._top, scenario, loads)
+        self._course = course_of(self._trial)
 
-    def fit(self, tick: Tick, to_beat: float = math.inf) -> bool:
-        """Each load can only slow it, so it gives up once it takes `to_beat` seconds."""
-        search, cases = self._search, self._cases
+    def _fit(self, cases: list[LoadCase], tick: Tick) -> None:
         # What changes over time happens at another place with each speed, so cannot be fitted to.
         held = [load for load in cases if not load.name.startswith(AS_PLANNED)] or cases[:1]
+        search = self._search
         for number, load in enumerate(held):
             driven = search.fit_to_drive(load, may_rise=number == 0)
-            if planned_time(self._trial, self._course, search.speeds()) >= to_beat:
-                return False
             search.fit_to_stops(driven, part_of(tick, number / len(held), (number + 1) / len(held)))
             # Only now, since a faster train needs more room.
-            if driven.lap["clearance"].min() < self._scenario.safety.clearance:
+            if driven.lap["clearance"].min() < load.scenario.safety.clearance:
                 search.fit_to_drive(load, crawls=True)
-        return planned_time(self._trial, self._course, search.speeds()) < to_beat
+
+    def time_at_top_speed(self) -> float:
+        return planned_time(self._trial, self._course, self._search.speeds().clip(max=self._top))
 
     def proved(self, tick: Tick) -> SafeSpeed:
         """Cut to the top speed, judged in full, and slowed where it fails."""
-        trial, cases = _with_top(self._top, self._scenario, self._loads)
-        course, search = course_of(trial), self._search
+        cases, course, search = self._cases, self._course, self._search
         search.keep_below(self._top)
         for round_ in range(MOST_ROUNDS):
             show, speeds = part_of(tick, 1 - 4.0**-round_, 1 - 4.0**-round_ / 4), search.speeds()
             evidence = gather(cases, course, speeds, show, goes_on=False, onsets=self._onsets)
             if not search.mend(evidence.failures):
                 break
-        return SafeSpeed(trial, course, speeds, search.lowest_own(), evidence)
+        return SafeSpeed(self._trial, course, speeds, search.lowest_own(), evidence)
 
 
 def planned_time(scenario: Scenario, course: Course, speeds: Array) -> float:

@@ -26,7 +26,8 @@ from .lane import NEAR
 from .load_cases import LoadCase
 from .narrow_places import CLEARANCE, CONTACT
 
-SPEED_EVENTS = (*ENDING_EVENTS, "skid", "load_shift", "side_lift", "wheel_lift", "jolt")
+SPEED_EVENTS = (*ENDING_EVENTS, "skid", "load_shift", "side_lift", "jolt")
+LIFT = "wheel_lift"
 BEYOND_SPEED = (
     "wrong_direction",
     "skipped",
@@ -70,9 +71,19 @@ class SpeedSearch:
         )
         self._zone_speeds = self._least_by_zone(self._zone, guess).clip(self._slowest, self._top)
         self._place_speeds = np.full(len(radius), math.inf)
+        self._slows_for: tuple[str, ...] = (*SPEED_EVENTS, LIFT)
+        self._known_to_stop = np.zeros(len(radius))  # with every load, from these speeds
         # What holds for any train on this route.
         self._allowed = np.minimum(posted_limits(scenario, samples), self._top)
         self._crawling = wanted_for(scenario, samples, np.full(len(radius), self._crawl))
+
+    def go_on_from(self, lower: SpeedSearch) -> None:
+        """Keep what a search under a lower top speed has found, but for that top speed."""
+        zones, allowed = lower._zone_speeds, lower._allowed
+        self._zone_speeds = np.where(zones < lower._top, zones, self._zone_speeds.clip(lower._top))
+        self._allowed = np.where(allowed <= self._crawling, allowed, self._allowed)
+        self._place_speeds, self._known_to_stop = lower._place_speeds, lower.speeds()
+        self._slows_for = lower._slows_for
 
     def speeds(self) -> Array:
         return drivable(self._scenario, self._samples, np.minimum(self._own(), self._allowed))
@@ -94,6 +105,7 @@ class SpeedSearch:
     def fit_to_drive(self, load: LoadCase, may_rise: bool = False, crawls: bool = False) -> Drive:
         """Until this load drives with its margins and no event. Gives its last drive."""
         near = max(self._scenario.safety.clearance, NEAR)
+        at_first = self._zone_speeds, self._place_speeds
         for attempt in range(MOST_TRIALS):
             before = self.speeds()
             tried = drive(load, self._course, before, exact_within=near)
@@ -101,11 +113,15 @@ class SpeedSearch:
                 self._crawl_where_narrow(tried)
             self._fit_zones(tried, may_rise and attempt < RISING_TRIALS)
             for event in tried.engine.events:
-                if event.kind in SPEED_EVENTS:
+                if event.kind in self._slows_for:
                     floor = self._crawl if event.kind in WARNINGS else self._slowest
                     self._slow(tried, before, [entry_at(tried.log, event.t)], floor)
             if np.array_equal(before, self.speeds()):
                 break
+        if LIFT in self._slows_for and any(event.kind == LIFT for event in tried.engine.events):
+            # It is only a warning, and no speed avoids it.
+            self._slows_for, (self._zone_speeds, self._place_speeds) = SPEED_EVENTS, at_first
+            return self.fit_to_drive(load, may_rise, crawls)
         return tried
 
     def _crawl_where_narrow(self, tried: Drive) -> None:
@@ -165,7 +181,9 @@ class SpeedSearch:
         for progress in stopper.places(close=FIT_SPACING):
             place = self._samples.index_of(np.array(course.start + course.way * progress))
             fastest = min(stopper.fastest_here(), STOP_RESERVE * float(speeds[place]))
-            last = limits[place] = _fastest_passing(passes, self._slowest, fastest, last)
+            if speeds[place] > (known := float(self._known_to_stop[place])):
+                slowest = max(self._slowest, known)
+                last = limits[place] = _fastest_passing(passes, slowest, fastest, last)
             tick(progress / course.goal)
         reach = 2 * CALM_SPACING  # to the next stop that is askew the same way
         self._place_speeds = np.minimum(

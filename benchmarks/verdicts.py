@@ -32,6 +32,7 @@ from agv_multitrailer.scenario.load import load_without_warnings
 from agv_multitrailer.scenario.schema.root import Scenario
 
 PROGRESS_EVERY = 50  # cases
+GIVEN_AWAY_EVERY = 4  # seeds, since that search takes many more drives
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Case:
     refusals: list[str] = field(default_factory=list)  # kinds of finding, if it does not pass
     failures: list[tuple[str, str]] = field(default_factory=list)  # kind and details
     angle_gained: float = 0.0  # rad
-    given_away: tuple[float, float] | None = None  # only if it passes and no drive fails
+    given_away: tuple[float, float] | None = None  # if it passes and no drive fails
     is_slowed: bool = False  # somewhere, below `top_speed`
     judging_time: float = 0.0
     total_time: float = 0.0
@@ -71,7 +72,7 @@ def attack(case: Case, scenario: Scenario) -> None:
         for drive, outcome in zip(drives, outcomes, strict=True)
         if outcome.failure
     ]
-    if not case.failures:
+    if not case.failures and case.seed % GIVEN_AWAY_EVERY == 0:
         case.given_away = speed_given_away(scenario, speeds, drives, outcomes)
 
 

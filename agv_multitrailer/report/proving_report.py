@@ -37,7 +37,8 @@ def proving_contents(
     results = [*map(proof_data, proofs)]
     slowest = min((r for r in results if r["unit"] == "m/s"), key=lambda r: r["passed"] or 0.0)
     passes = all(proof.suffices for proof in proofs)
-    reasons = [f"The lowest speed limit is on the course {slowest['name']}: {_passed(slowest)}."]
+    lowest = f"The lowest speed limit is on the course {slowest['name']}: {_passed(slowest)}."
+    reasons = [lowest if slowest["passed"] else f"No speed passes the course {slowest['name']}."]
     too_steep = [
         r for r, p in zip(results, proofs, strict=True) if r["unit"] == "m/m" and not p.suffices
     ]

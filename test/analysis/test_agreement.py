@@ -1,7 +1,7 @@
 """`check` passes at each limit of `limits` and `proving-ground`, and fails 3% above it.
 
-So a bisection of `check` would end within 3%. Its routes here begin at rest, and elsewhere than
-those of the two commands.
+So a bisection of `check` would end within 3%. Its routes here begin elsewhere than those of the
+two commands.
 """
 
 import math
@@ -90,11 +90,12 @@ def test_the_ramp_down_counts_stops_on_the_ramp():
     proof = proof_of(train, "ramp down")
     assert proof.failed.faults[0].stop
 
-    def descends(slope):
-        ramp = {"type": "ramp", "at": [9.4, 0], "length": 12, "slope": -slope}
-        return passes(train, [[32, 0]], 2, floor={"relief": [ramp]})
+    def descends(slope, at=3.3, start_speed=2):
+        ramp = {"type": "ramp", "at": [at, 0], "length": 12, "slope": -slope}
+        return passes(train, [[32, 0]], 2, floor={"relief": [ramp]}, start={"speed": start_speed})
 
     assert (descends(proof.limit), descends(1.03 * proof.limit)) == (True, False)
+    assert descends(proof.limit, at=9.4, start_speed=0)
 
 
 def test_a_rear_driven_tractors_steady_limit_is_turned_into_its_wheels_speed():

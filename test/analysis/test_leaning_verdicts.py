@@ -11,7 +11,9 @@ from support.plants import waypoints, write_map
 from support.trains import CART, HEAVY, RIGID, G, run
 
 from agv_multitrailer import load_scenario
-from agv_multitrailer.analysis.safety.snaking import snaking_onset
+from agv_multitrailer.analysis.safety.load_cases import declared_loads
+from agv_multitrailer.analysis.safety.snaking import snaking_along, snaking_onset
+from agv_multitrailer.control.sampled_line import sampled_line_of
 
 pytestmark = pytest.mark.compiled
 
@@ -137,3 +139,11 @@ def test_a_side_slope_leans_a_tall_load_toward_a_wall(tmp_path):
     result = run(scenario, map=write_map(tmp_path, [(-5, 1, 15, 1.5)]))
     expected = 1 - 0.34 - 2.6 * math.sin(math.atan(0.05))
     assert result.summary["metrics"]["min_clearance"] == pytest.approx(expected, abs=0.002)
+
+
+def test_a_load_that_changes_does_not_pass_for_snaking():
+    """It jogs the hitch late in a trial. One trailer on a drawbar is stable far beyond 1 m/s."""
+    mass = {"type": "table", "points": [[22, 0], [27, 300]]}
+    cart = {"steering": "turntable", "packages": [{"mass": mass, "position": [0.4, 0.08, 0.6]}]}
+    scenario = load_scenario({"trailers": [cart], "path": {"type": "line"}, "speed": 1})
+    assert not snaking_along(scenario, declared_loads(scenario), sampled_line_of(scenario), 1.0)

@@ -42,10 +42,10 @@ def test_each_limit_lies_where_statics_puts_it(folder):
     found = {course["name"]: course for course in data["courses"]}
     assert len(found) == 13
     for course in found.values():
-        assert (
-            course["failed"] is None
-            or course["passed"] < course["failed"] <= 1.02 * course["passed"]
-        )
+        if course["passed"] is None:  # this rigid cart rocks across its diagonal
+            assert (course["name"], course["failed"]) == ("rough profile", 0.2)
+        elif course["failed"] is not None:
+            assert course["passed"] < course["failed"] <= 1.02 * course["passed"]
 
     def limit(name):
         return found[name]["passed"], found[name]["failure"], found[name]["failed_unit"]

@@ -38,6 +38,11 @@ def declared_loads(scenario: Scenario) -> list[LoadCase]:
     ]
 
 
+def unchanging(loads: list[LoadCase]) -> list[LoadCase]:
+    """Of `declared_loads`, those in which nothing varies over time. They bound the others."""
+    return [load for load in loads if not load.name.startswith(AS_PLANNED)] or loads[:1]
+
+
 def held_loads(scenario: Scenario) -> list[LoadCase]:
     """What varies may be at either extreme anywhere, each unit by itself. The fullest is first."""
     scenario = _unit_by_unit(scenario)

@@ -16,7 +16,8 @@ from ...simulation.engine import Engine
 from ...simulation.rows import Array
 from .course import Course, course_of
 from .evidence import Evidence, Tick, gather, ignore, part_of
-from .load_cases import AS_PLANNED, LoadCase, declared_loads
+from .faults import Fault
+from .load_cases import LoadCase, declared_loads, unchanging
 from .snaking import snaking_along
 from .speed_search import SpeedSearch, speed_may_cure
 
@@ -98,10 +99,12 @@ def _rank(found: SafeSpeed) -> tuple[bool, float]:
 
 
 def _may_pass_slower(found: SafeSpeed) -> bool:
-    cures = [
-        speed_may_cure(f) or f.finding.kind in CURED_BY_A_LOWER_TOP for f in found.evidence.failures
-    ]
-    return bool(cures) and all(cures)
+    def is_curable(fault: Fault) -> bool:
+        speed = abs(fault.drive.log["speed"][fault.entries[0], 0])
+        is_fast = speed > found.scenario.safety.crawl_speed
+        return fault.finding.kind in CURED_BY_A_LOWER_TOP or (is_fast and speed_may_cure(fault))
+
+    return bool(found.evidence.failures) and all(map(is_curable, found.evidence.failures))
 
 
 def search_under(
@@ -138,8 +141,7 @@ class _Rung:
 
     def _fit(self, cases: list[LoadCase], tick: Tick) -> None:
         # What changes over time happens at another place with each speed, so cannot be fitted to.
-        held = [load for load in cases if not load.name.startswith(AS_PLANNED)] or cases[:1]
-        search = self._search
+        held, search = unchanging(cases), self._search
         for number, load in enumerate(held):
             driven = search.fit_to_drive(load, may_rise=number == 0)
             search.fit_to_stops(driven, part_of(tick, number / len(held), (number + 1) / len(held)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from ...scenario.turning import train_length
 from ...simulation.engine import Engine
 from ...simulation.view import COMPLETED
 from ..limits.trials import Data, boundary
-from .load_cases import LoadCase
+from .load_cases import LoadCase, unchanging
 from .steady_trains import steady_trains
 
 SLOWEST, FIRST_TRIED, FASTEST = 0.1, 0.6, 15.0  # m/s
@@ -60,10 +61,12 @@ def snaking_along(
     found = []
     for gradients, stations in stretches:
         if stations.any() and speed > SLOWEST:
-            trains = _trains(scenario, loads, gradients)
-            # For most trains, one trial says no.
-            if _swaying_unit(trains, speed) and (onset := _onset(trains, speed)):
-                found.append((onset, stations))
+            onset = None
+            # A load that changes in a trial would jog the train, as if sway grew.
+            for train in _trains(scenario, unchanging(loads), gradients):
+                if _sways(train, fastest := onset.speed if onset else speed):  # seldom
+                    onset = _onset([train], fastest) or onset
+            found += [(onset, stations)] if onset else []
     return found
 
 
@@ -119,8 +122,9 @@ def _sways(data: Data, speed: float) -> str | None:
     """The unit whose hitch swings widest, if the swing is no smaller in the last quarter."""
     drive = {**data, "start": {"speed": speed}, "speed": speed}
     drive |= {"path": {"type": "line"}, "record_every": MAX_STEPS}
-    duration = SHORTEST_TRIAL + TRAIN_LENGTHS * train_length(load_without_warnings(drive)) / speed
-    engine = Engine(load_without_warnings(drive | {"duration": duration}), keep_trace=False)
+    scenario = load_without_warnings(drive)
+    duration = SHORTEST_TRIAL + TRAIN_LENGTHS * train_length(scenario) / speed
+    engine = Engine(replace(scenario, duration=duration), keep_trace=False)
     engine.misalign_trailers(DISTURBANCE)
     engine.drive_to_end()
     log = engine.log.whole()

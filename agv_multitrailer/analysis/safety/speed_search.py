@@ -25,6 +25,7 @@ from .faults import Fault
 from .lane import NEAR
 from .load_cases import LoadCase
 from .narrow_places import CLEARANCE, CONTACT
+from .zone_gains import ZoneGains
 
 SPEED_EVENTS = (*ENDING_EVENTS, "skid", "load_shift", "side_lift", "jolt")
 LIFT = "wheel_lift"
@@ -41,6 +42,7 @@ ZONE_STEP = 1.2  # the ratio of curvatures that sets two zones apart
 FIRST_GUESS = 0.45  # of a point mass's limit
 RISING_TRIALS, MOST_TRIALS = 8, 40
 LEAST_FACTOR, MOST_FACTOR, AIM, CLOSE_ENOUGH = 0.7, 1.35, 0.995, 1.012
+MARGINS, NO_MARGIN = ("skid_margin", "capsize_margin"), 0.01
 GUIDE_SHARE = 0.5  # of the sensor's range, that the guide error may use
 # Limits are powers of these, so that they do not depend on where a search began.
 FINE_STEP, COARSE_STEP = 1.015, 1.015**5
@@ -106,12 +108,13 @@ class SpeedSearch:
         """Until this load drives with its margins and no event. Gives its last drive."""
         near = max(self._scenario.safety.clearance, NEAR)
         at_first = self._zone_speeds, self._place_speeds
+        gains = ZoneGains(len(self._zone_speeds))
         for attempt in range(MOST_TRIALS):
             before = self.speeds()
             tried = drive(load, self._course, before, exact_within=near)
             if crawls:
                 self._crawl_where_narrow(tried)
-            self._fit_zones(tried, may_rise and attempt < RISING_TRIALS)
+            self._fit_zones(tried, gains, may_rise and attempt < RISING_TRIALS)
             for event in tried.engine.events:
                 if event.kind in self._slows_for:
                     floor = self._crawl if event.kind in WARNINGS else self._slowest
@@ -133,7 +136,7 @@ class SpeedSearch:
         limits = self._samples.least_around(limits, EARLY, 2 * EARLY)
         self._allowed = np.minimum(self._allowed, limits)
 
-    def _fit_zones(self, tried: Drive, may_rise: bool) -> None:
+    def _fit_zones(self, tried: Drive, gains: ZoneGains, may_rise: bool) -> None:
         log, speeds = tried.lap, self._zone_speeds
         place = self._samples.index_of(log["station"])
         room = self._room_for_speed(log, tried.log, self._is_curve[place])
@@ -146,8 +149,13 @@ class SpeedSearch:
         reached = -self._least_by_zone(self._zone[place], -held)
         is_fast, is_slow = factor < 1, may_rise & (factor > CLOSE_ENOUGH) & (reached > 0.9 * speeds)
         aimed = np.minimum(speeds, reached) * AIM * factor.clip(LEAST_FACTOR, MOST_FACTOR)
-        speeds = np.where(is_fast, aimed, np.where(is_slow, np.maximum(aimed, speeds), speeds))
-        self._zone_speeds = speeds.clip(self._slowest, self._top)
+        fitted = np.where(is_fast, aimed, np.where(is_slow, np.maximum(aimed, speeds), speeds))
+        if has_ended or min(log[name].min() for name in MARGINS) < NO_MARGIN:
+            gains.forget()  # a margin of 0 does not tell how far the train is over its limit
+        else:
+            is_flat, earlier = gains.flat_zones(speeds, factor)
+            fitted = np.where(is_flat, earlier, fitted)
+        self._zone_speeds = fitted.clip(self._slowest, self._top)
         if strays := np.flatnonzero(~self._is_curve[place] & (room < 1) & ~has_ended).tolist():
             offset = int(tried.is_settled.argmax())
             self._slow(tried, self.speeds(), [offset + i for i in strays], self._slowest)
@@ -156,7 +164,7 @@ class SpeedSearch:
         """For each entry, the factor on the speed that would just use up the margins."""
         scenario = self._scenario
         room = GUIDE_SHARE * scenario.sensors.guide_width / 2 / np.maximum(log["guide_error"], 1e-9)
-        for name in ("skid_margin", "capsize_margin"):
+        for name in MARGINS:
             at_rest = whole[name][0]
             to_spend = at_rest - np.minimum(scenario.safety.margin, at_rest / 2)
             # A curve takes margin with the square of the speed; on a straight, speed takes none.

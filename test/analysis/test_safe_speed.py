@@ -7,6 +7,8 @@ from support.plants import waypoints, write_map
 from support.trains import HEAVY, speed_table
 from support.verdicts import SAFE, UNBRAKED, failures, judged, stops_of, wagons
 
+from agv_multitrailer.analysis.safety.zone_gains import ZoneGains
+
 pytestmark = pytest.mark.compiled
 
 
@@ -61,3 +63,11 @@ def test_brakes_that_cannot_hold_a_slope_leave_no_safe_speed():
     tractor = {"drive_unit": {"brake_force": 20}}
     keys = {"path": waypoints((0, 0), (10, 0)), "floor": {"slope": [-0.05, 0]}, "step": 0.02}
     assert failures(judged(keys, tractor=tractor, speed=SAFE)) == ["emergency_stop"]
+
+
+def test_a_zone_keeps_its_speed_where_slowing_down_wins_no_margin():
+    """In the first, a curve takes the margin, so the room is 0.3 / v. The second is a wet patch."""
+    gains = ZoneGains(2)
+    for speed in (1.0, 0.9, 0.7, 0.5):
+        is_flat, earlier = gains.flat_zones(np.full(2, speed), np.array([0.3 / speed, 0.95]))
+    assert (is_flat.tolist(), earlier[1]) == ([False, True], 1.0)

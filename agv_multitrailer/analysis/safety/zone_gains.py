@@ -23,7 +23,7 @@ class ZoneGains:
         self._speeds[:], self._is_flat[:] = math.nan, False
 
     def flat_zones(self, speeds: Array, rooms: Array) -> tuple[NDArray[np.bool_], Array]:
-        """After a drive that left this room for speed: those zones, and the speeds to go back to."""
+        """After a drive with this room for speed: those zones, and the speeds to go back to."""
         is_compared = (speeds < SLOWED * self._speeds) & (rooms < 1)
         self._is_flat |= is_compared & (rooms < LEAST_GAIN * self._rooms)
         is_noted = ~self._is_flat & (is_compared | np.isnan(self._speeds)) & (rooms < 1)

@@ -37,8 +37,9 @@ def proving_contents(
     results = [*map(proof_data, proofs)]
     slowest = min((r for r in results if r["unit"] == "m/s"), key=lambda r: r["passed"] or 0.0)
     passes = all(proof.suffices for proof in proofs)
-    lowest = f"The lowest speed limit is on the course {slowest['name']}: {_passed(slowest)}."
-    reasons = [lowest if slowest["passed"] else f"No speed passes the course {slowest['name']}."]
+    course = f'the course "{slowest["name"]}"'
+    lowest = f"The lowest speed limit is on {course}: {_passed(slowest)}."
+    reasons = [lowest if slowest["passed"] else f"No speed passes {course}."]
     too_steep = [
         r for r, p in zip(results, proofs, strict=True) if r["unit"] == "m/m" and not p.suffices
     ]
@@ -46,7 +47,7 @@ def proving_contents(
         worst = min(too_steep, key=lambda r: r["passed"] or 0.0)
         reasons.append(
             f"The scenario has a gradient of {_amount(worst['needed'], 'm/m', at_least)}, "
-            f"but the limit on the course {worst['name']} is: {_passed(worst)}."
+            f'but the limit on the course "{worst["name"]}" is: {_passed(worst)}.'
         )
     by_name = {result["name"]: result for result in results}
     header = ["Course", "Conditions", "Passes", "Fails first", "Notes"]

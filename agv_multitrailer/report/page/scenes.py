@@ -13,7 +13,7 @@ from ...analysis.findings import Finding
 from ...scenario.guide_line import guide_line_poses
 from ...scenario.relief import Strip, strip_edges, strips
 from ...scenario.schema.floor import Zone
-from ...scenario.schema.schedule import initial
+from ...scenario.schema.schedule import highest, initial
 from ...simulation.log import Log
 from ...simulation.rows import Array
 from ...simulation.view import RunView
@@ -78,7 +78,8 @@ def scene_of(
 def _shapes(link: Link, tint: colours.Colour) -> list[FloorShape]:
     shapes = link.footprint()
     bars = [(s.x, s.y, s.length, s.width, colours.WHEEL) for s in shapes if s.kind == "bar"]
-    loads = [(*p.position[:2], *p.size[:2], colours.PACKAGE) for p in link.packages]
+    packages = [package for package in link.packages if highest(package.mass)]
+    loads = [(*p.position[:2], *p.size[:2], colours.PACKAGE) for p in packages]
     return [
         FloorShape(SQUARE * (length, width) + (x, y), colour)
         for x, y, length, width, colour in [*bars, (*shapes[0][:4], tint), *loads]

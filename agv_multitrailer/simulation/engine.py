@@ -44,7 +44,8 @@ DECIMALS = 10  # of the trace's numbers
 BODY_STEPS_PER_CALL = 500_000 if COMPILED else 2_000  # about a tenth of a second
 LOG_CELLS = 500_000
 STEPS_PER_LOOK = 25  # while braking to rest
-CREEPING, STILL, SURE_FOOTED = 0.01, 2e-4, 0.5  # m/s, m/s, and a capsize margin
+CREEPING, STILL = 0.01, 2e-4  # m/s
+AT_EASE, SURE_FOOTED = 0.03, 0.5  # rad/s of lean, and a capsize margin
 
 logger = logging.getLogger(__name__)
 
@@ -202,7 +203,8 @@ class Engine(RunView):
         progress.distance, progress.stops_at_end, stands = 0.0, False, False
         # On a level floor, a train that creeps is within a millimetre of its end. To wait for its
         # springs to settle would take most of the time.
-        progress.creep_speed = 0.0 if any(floor.slope) or floor.relief else CREEPING
+        may_go_on = any(floor.slope) or floor.relief or self._setup.model.constants.has_loose_parts
+        progress.creep_speed = 0.0 if may_go_on else CREEPING
         self._log_now()
         while not stands and self.time < until:
             self.step(Command(0.0, 0.0, 1.0), STEPS_PER_LOOK)
@@ -211,11 +213,10 @@ class Engine(RunView):
                 break
             if speed >= CREEPING or loop.fastest_body(state.physics) >= CREEPING:
                 continue
+            leaning = max(math.hypot(b.lean_rate_x, b.lean_rate_y) for b in state.physics.bodies)
+            stands = speed <= STILL and leaning < AT_EASE
             if progress.creep_speed:
-                progress.creep_speed, stands = 0.0, not self._may_rock_over()
-            else:
-                rates = (math.hypot(b.lean_rate_x, b.lean_rate_y) for b in state.physics.bodies)
-                stands = speed <= STILL and max(rates) < CREEPING
+                progress.creep_speed, stands = 0.0, leaning < AT_EASE and not self._may_rock_over()
         self._log_now()
         return progress.distance if stands else math.inf, self.log.whole()
 

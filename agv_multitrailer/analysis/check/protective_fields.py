@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from dataclasses import replace
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from ...scenario.schema.root import Scenario
 from ..envelope import Places, on_floor
 from ..safety.drives import Drive, drive
 from ..safety.emergency_stops import Stopper
+from ..safety.floor_edges import BRAKED_SPACING
 from ..safety.lane import Stop
 from ..safety.load_cases import LoadCase
 from .verdict import Judgement
@@ -43,13 +45,24 @@ def protective_fields(judgement: Judgement, swept_width: float) -> list[Protecti
         # The controller holds a speed with its drive, so it gets to each place at the same time.
         worn = drive(load, one.course, one.engine.mission.speed_limits)
         wanted: dict[float, list[float]] = defaultdict(list)
+        stoppers = [*map(Stopper, (worn, one))]  # new brakes swing a train more
+        # The worst place at a patch's edge moves with the speed, so each of them is tried.
+        at_edges = {
+            stop.t
+            for stop in tried
+            if stoppers[1].spacing_for_floor(stop.entry, stop.distance) <= BRAKED_SPACING
+        }
         for low, top in zip([STANDING, *tops], tops, strict=False):
-            for stop in _worst([stop for stop in tried if abs(stop.speed) > low]):
-                wanted[stop.t].append(top)
-        for stopper in map(Stopper, (worn, one)):  # new brakes swing a train more
+            fast = [stop for stop in tried if abs(stop.speed) > low]
+            for time in {stop.t for stop in _worst(fast)} | {s.t for s in fast if s.t in at_edges}:
+                wanted[time].append(top)
+        for stopper in stoppers:
             for time in stopper.at_times([*wanted]):
-                for top in wanted[time]:
-                    stops[top] += [stopper.stop_pivot(top, side) for side in (1, -1)]
+                # A stop from between two places ends before that from the second.
+                between = BRAKED_SPACING * (time in at_edges)
+                for top, side in product(wanted[time], (1, -1)):
+                    stop = stopper.stop_pivot(top, side)
+                    stops[top].append(replace(stop, distance=stop.distance + between))
     body = widest_unit(judgement.drives[0])
     fields, distance, swing = [], 0.0, 0.0
     for top in filter(stops.get, tops):

@@ -13,7 +13,7 @@ from .attempts import LACKS_PULL, TWO_STOPS, Shortfall, Trial, between, keeps, r
 
 LONGEST_RUN_UP = 300.0  # s
 # A U-turn bends the train most. In a short bend, a stop holds the steering as the line straightens.
-RIGHT_ANGLE, U_TURN, SHORT_BENDS = math.pi / 2, math.pi, (1.2, 2.4)  # rad, and m of arc
+RIGHT_ANGLE, U_TURN, SHORT_BENDS = math.pi / 2, math.pi, (1.2, 1.7, 2.4)  # rad, and m of arc
 STEADY_TIME = 60.0  # s, in which the waves of the disturbance nearly all meet
 NEARLY = 0.97  # of the speed
 LEAD, LEAD_TIME = 2.0, 1.5  # m and s before a curve, from which a stop may end in it

@@ -144,13 +144,15 @@ def _duty_faults(drive: Drive) -> Iterator[Fault]:
 
 def snaking_faults(drive: Drive, onsets: list[tuple[Snaking, Stations]]) -> Iterator[Fault]:
     """Near its onset, sway grows too slowly for a drive to show it."""
-    speeds, places = drive.log["speed"][:, 0], drive.course.samples.index_of(drive.log["station"])
+    speeds, places = drive.fastest_speeds, drive.course.samples.index_of(drive.log["station"])
     for onset, stations in onsets:
         body = [link.name for link in drive.engine.links].index(onset.unit)
         for run in runs_of(stations[places] & (speeds > onset.speed)):
+            is_reached = drive.log["speed"][run, 0].max() >= speeds[run].max() - 0.01
+            has = "reaches" if is_reached else "is asked for"
             text = (
                 f"The train snakes from {at_most(onset.speed)} m/s, {onset.unit} most widely: "
-                f"any sway grows. It reaches {at_least(speeds[run].max())} m/s."
+                f"any sway grows. It {has} {at_least(speeds[run].max())} m/s."
             )
             cure = "Drive slower, tow fewer trailers, or shorten their `hitch_offset`."
             yield fault_at(drive, run, body, FAILURE, "snaking", text, cure)

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ...scenario.defaults.controller import is_assumed
 from ...scenario.defaults.root import ample_time
 from ...scenario.schema.root import MAX_STEPS, Scenario, wanted_speed
 from ...scenario.schema.schedule import highest, largest_size, lowest, only_reverses
@@ -51,6 +52,18 @@ class Drive:
             return self.engine.outcome not in ENDING_EVENTS
         goal = self.course.goal - (0 if self.is_flying else self.course.run_in)
         return bool(self.course.progress(self.log).max() >= goal - 0.2)
+
+    @cached_property
+    def may_be_faster(self) -> bool:
+        """A real train may gather speed sooner than at an acceleration that we have assumed."""
+        scenario = self.engine.scenario
+        return scenario.controller.type != "forces" and is_assumed(scenario, "max_acceleration")
+
+    @property
+    def fastest_speeds(self) -> Array:
+        """For each entry, the pivot's speed; or that asked for, if it may be that fast by then."""
+        speeds = self.log["speed"][:, 0]
+        return np.maximum(speeds, self.log["speed_reference"]) if self.may_be_faster else speeds
 
     @property
     def lap(self) -> Log:

@@ -5,13 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 import numpy as np
 
 from ...control.speed_limits import rear_drive_share
-from ...scenario.defaults.controller import is_assumed
+from ...simulation.rows import Array
 from ...simulation.view import RUNNING
 from .drives import Drive
+from .floor_edges import spacings_for_edges
 from .lane import NEAR, Lane, Stop
 
 CALM_SPACING, CLOSE_SPACING = 1.0, 0.3  # m between the places tried
@@ -19,6 +21,8 @@ NOTICEABLE = 0.3  # of what is allowed, from which a stop's neighbours are tried
 BENDING = 0.01  # rad from one place to the next
 LONGEST_STOP, RUNAWAY_GAIN = 60.0, 0.5  # s, and m/s gained under full brakes
 MOST_SCALING = 20.0
+SLIDES_ON, LONGEST_LOOK = 1.2, 20.0  # how far ahead an edge counts: of the last stop, and m
+NEARLY_FAILS = 0.85  # of what is allowed, from which a stop is tried askew to both sides
 
 
 class Stopper:
@@ -31,9 +35,16 @@ class Stopper:
         self._bodies = {link.name: body for body, link in enumerate(links)}
         floor = scenario.floor
         self._floor_varies = bool(floor.zones or floor.relief or floor.friction_field)
-        is_driven = scenario.controller.type != "forces"
-        self._may_be_faster = is_driven and is_assumed(scenario, "max_acceleration")
-        self._side, self._strain, self._is_near = 1, 0.0, False
+        self.side, self._strain, self._is_near = 1, 0.0, False
+        self._stop_length = 0.0  # of the last one
+
+    @cached_property
+    def _edges(self) -> Array:
+        return spacings_for_edges(self.drive)
+
+    def spacing_for_floor(self, entry: int, length: float) -> float:
+        """What the floor calls for, under a stop of this length from this entry of the drive."""
+        return float(self._edges[self._lane.entries(entry, length)].min())
 
     def places(self, since: float = -math.inf, close: float = CLOSE_SPACING) -> Iterator[float]:
         """Drives to each place in turn, closely where it matters, and gives its progress."""
@@ -45,13 +56,15 @@ class Stopper:
                 progress = course.way * (engine.station - course.start)
                 if progress > course.goal:
                     break
-                self._side, self._strain, self._is_near = -self._side, 0.0, False
+                self.side, self._strain, self._is_near = -self.side, 0.0, False
                 if progress >= since:
                     yield progress
                 before, angles = angles, np.array(engine.joint_angles())
                 changes = self._floor_varies or abs(angles - before).max() > BENDING
                 spacing = close if changes and self._strain > NOTICEABLE else CALM_SPACING
                 spacing = CLOSE_SPACING if self._is_near else spacing
+                reach = spacing + SLIDES_ON * self._stop_length
+                spacing = min(spacing, self.spacing_for_floor(self._entry(), reach))
 
     def at_times(self, times: list[float]) -> Iterator[float]:
         """Drives to the places of these earlier stops."""
@@ -82,10 +95,9 @@ class Stopper:
         return abs(pivot + self._share * (tractor - pivot))
 
     def fastest_here(self) -> float:
-        """A real train may gather speed sooner than an acceleration that we have assumed."""
         asked, held = self._engine.speed_reference, self.held_speed()
         has_set_out = self.drive.is_settled[self._entry()] and asked * self._engine.speeds()[0] > 0
-        return max(held, abs(asked)) if self._may_be_faster and has_set_out else held
+        return max(held, abs(asked)) if self.drive.may_be_faster and has_set_out else held
 
     def _entry(self) -> int:
         times = self.drive.log["t"]
@@ -102,7 +114,7 @@ class Stopper:
         factor = min(speed / max(self.held_speed(), 1e-9), MOST_SCALING)
         if abs(factor - 1) > 1e-3:
             engine.scale_speed(factor)
-        engine.misalign_trailers((side or self._side) * self._safety.misalignment)
+        engine.misalign_trailers((side or self.side) * self._safety.misalignment)
         fastest = abs(engine.speeds()[0]) + RUNAWAY_GAIN
         distance, log = engine.brake_to_rest(LONGEST_STOP, fastest)
         troubles: dict[str, int] = {}
@@ -111,6 +123,7 @@ class Stopper:
         engine.set_state(state)
         stop = self._lane.measure(entry, distance, log, troubles)
         self._strain = max(self._strain, stop.strain)
+        self._stop_length = min(stop.distance, LONGEST_LOOK)
         self._is_near |= stop.clearance_lost > NOTICEABLE / 3
         return stop
 
@@ -119,4 +132,6 @@ def stops_along(drive: Drive, since: float = -math.inf) -> Iterator[tuple[float,
     """Each with its progress."""
     stopper = Stopper(drive)
     for progress in stopper.places(since):
-        yield progress, stopper.stop(stopper.fastest_here())
+        yield progress, (stop := stopper.stop(speed := stopper.fastest_here()))
+        if stop.strain > NEARLY_FAILS and not stop.fails:
+            yield progress, stopper.stop(speed, -stopper.side)

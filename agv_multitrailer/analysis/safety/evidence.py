@@ -74,7 +74,7 @@ def gather(
             evidence.stops[one] = [stop for stop in stops if one.is_settled[stop.entry]]
             evidence.faults += [*drive_faults(one), *narrow_faults(one), *stop_faults(one, stops)]
     if onsets is None:
-        fastest = max(float(one.log["speed"][:, 0].max()) for one in evidence.drives)
+        fastest = max(float(one.fastest_speeds.max()) for one in evidence.drives)
         onsets = snaking_along(loads[0].scenario, loads, course.samples, fastest)
     evidence.faults += [fault for one in evidence.drives for fault in snaking_faults(one, onsets)]
     return evidence

@@ -61,11 +61,15 @@ class Lane:
         self._limits = np.array([link.jackknife_angle for link in links[2:]]).clip(max=math.pi)
         self._reaches = np.array([max(link.outline.front, link.outline.rear) for link in links])
 
+    def entries(self, entry: int, way: float) -> slice:
+        """Those of the drive over this way from an entry, and a few around."""
+        return slice(max(entry - 2, 0), np.searchsorted(self._way, self._way[entry] + way) + 3)
+
     def measure(self, entry: int, distance: float, log: Log, troubles: dict[str, int]) -> Stop:
         """The stop that began at this entry of the drive, and raised these events."""
         places, driven, safety = log["x"] + 1j * log["y"], self._log, self._safety
         run = float(abs(np.diff(places[:, 0])).sum())
-        lane = slice(max(entry - 2, 0), np.searchsorted(self._way, self._way[entry] + run) + 3)
+        lane = self.entries(entry, run)
         beside, turned = self._off_lane(places, log["yaw"], lane)
         swings = beside.max(axis=0) - self._held_curve(entry, log, run, lane)
 

@@ -56,8 +56,14 @@ def held_loads(scenario: Scenario) -> list[LoadCase]:
         cases.append(LoadCase("full, most rolling resistance", full))
     if (worn := _with_worst_wheels(cases[0].scenario)) != cases[0].scenario:
         cases.append(LoadCase("full, worst wheels", worn))
-    if slippery.floor != scenario.floor:
-        return [LoadCase(f"{name}, least grip", case) for name, case in cases]
+    if slippery.floor == scenario.floor:
+        return cases
+    cases = [LoadCase(f"{name}, least grip", case) for name, case in cases]
+    # Locked wheels then brake hardest, which tips carts and sheds loads.
+    if (gripping := _worst_over_time(scenario.floor, lowest, highest)) != slippery.floor:
+        for empty in dict.fromkeys([(), tuple(varying)]):
+            name, case = _mix(replace(scenario, floor=gripping), empty, lowest)
+            cases.append(LoadCase(f"{name}, most grip", case))
     return cases
 
 
@@ -149,15 +155,15 @@ def _unit_by_unit(scenario: Scenario) -> Scenario:
     return replace(scenario, trailers=trailers)
 
 
-def _worst_over_time(floor: Floor, rolling: Pick) -> Floor:
-    """At its least friction. A random field's least may lie anywhere, under another seed."""
+def _worst_over_time(floor: Floor, rolling: Pick, grip: Pick = lowest) -> Floor:
+    """A random field's extremes may lie anywhere, under another seed."""
 
     def held(surface: Any) -> Any:
-        picks = {"friction": lowest, "lateral_friction": lowest, "rolling_resistance": rolling}
+        picks = {"friction": grip, "lateral_friction": grip, "rolling_resistance": rolling}
         given = {name: getattr(surface, name) for name in picks}
         return replace(surface, **{n: picks[n](v) for n, v in given.items() if v is not None})
 
     field = floor.friction_field
     if isinstance(field, RandomField):
-        field = GridField(factors=((1 - field.amplitude,),))
+        field = GridField(factors=((1 + field.amplitude * (1 if grip is highest else -1),),))
     return replace(held(floor), zones=tuple(map(held, floor.zones)), friction_field=field)

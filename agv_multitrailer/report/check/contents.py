@@ -157,7 +157,7 @@ def _stops(check: Check, summary: Mapping[str, Any]) -> list[Figure]:
     angle, fold = (
         at_least(math.degrees(found[name]), 0) for name in ("max_hitch_angle", "max_fold")
     )
-    folds = f"beyond driving, to {angle}°; at most {math.degrees(safety.max_fold):.0f}° is allowed"
+    folds = f"beyond driving, to {angle}°; {math.degrees(safety.max_fold):.0f}° beyond is allowed"
     return [
         Figure("Emergency stop", metres(stop.distance), where),
         Figure("Fold in a stop", f"{fold}°", "it jackknifes" if found["jackknifes"] else folds),

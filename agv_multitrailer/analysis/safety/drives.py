@@ -23,6 +23,7 @@ from .load_cases import LoadCase
 
 ENDING_EVENTS = ("capsize", "jackknife", "guide_lost")
 RUN_ON, RUN_ON_TIME = 2.0, 3.0  # m and s beyond a flying lap: the lane of its last stops
+STRAYING, SLIPPING = 0.075, 0.05  # of the guide sensor's range to a side, and a skid margin
 STALL_TIME, STALL_WAY = 60.0, 0.05  # s and m
 
 
@@ -64,6 +65,13 @@ class Drive:
         """For each entry, the pivot's speed; or that asked for, if it may be that fast by then."""
         speeds = self.log["speed"][:, 0]
         return np.maximum(speeds, self.log["speed_reference"]) if self.may_be_faster else speeds
+
+    @property
+    def is_restless(self) -> bool:
+        """So near a skid, or so far off the line, that other noise may end it differently."""
+        half_range = self.engine.scenario.sensors.guide_width / 2
+        strays = self.log["guide_error"].max() > STRAYING * half_range
+        return bool(strays or self.log["skid_margin"].min() < SLIPPING)
 
     @property
     def lap(self) -> Log:

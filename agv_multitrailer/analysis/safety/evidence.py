@@ -17,7 +17,7 @@ from .drives import ENDING_EVENTS, Drive, drive
 from .emergency_stops import stops_along
 from .faults import Fault
 from .lane import Stop
-from .load_cases import LoadCase
+from .load_cases import LoadCase, with_other_noise
 from .narrow_places import narrow_faults
 from .snaking import Snaking, Stations, snaking_along
 from .stop_faults import stop_faults
@@ -25,7 +25,7 @@ from .stop_faults import stop_faults
 Tick = Callable[[float], None]  # hears which share of a job is done
 
 CRAWLING = "crawling where it failed"
-MOST_RESTARTS = 30
+MOST_RESTARTS, RESTLESS_REPEATS = 30, 3
 RUN_UP = 3.0  # m before and after a place that is crawled through
 
 
@@ -73,11 +73,25 @@ def gather(
             evidence.drives.append(one)
             evidence.stops[one] = [stop for stop in stops if one.is_settled[stop.entry]]
             evidence.faults += [*drive_faults(one), *narrow_faults(one), *stop_faults(one, stops)]
+        if one.is_restless and not any(fault.fails for fault in drive_faults(one)):
+            _repeat_until_it_fails(evidence, load, course, limits)
     if onsets is None:
         fastest = max(float(one.fastest_speeds.max()) for one in evidence.drives)
         onsets = snaking_along(loads[0].scenario, loads, course.samples, fastest)
     evidence.faults += [fault for one in evidence.drives for fault in snaking_faults(one, onsets)]
     return evidence
+
+
+def _repeat_until_it_fails(
+    evidence: Evidence, load: LoadCase, course: Course, limits: Array | None
+) -> None:
+    for other in with_other_noise(load, RESTLESS_REPEATS):
+        again = drive(other, course, limits)
+        if failures := [fault for fault in drive_faults(again) if fault.fails]:
+            evidence.drives.append(again)
+            evidence.stops[again] = []
+            evidence.faults += failures
+            return
 
 
 def _drives(load: LoadCase, course: Course, limits: Array | None, restarts: int) -> Iterator[Drive]:

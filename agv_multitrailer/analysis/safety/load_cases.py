@@ -38,6 +38,12 @@ def declared_loads(scenario: Scenario) -> list[LoadCase]:
     ]
 
 
+def with_other_noise(load: LoadCase, count: int) -> Iterator[LoadCase]:
+    for number in range(1, count + 1):
+        seed = (load.scenario.seed + 1000 * number) % 2**32
+        yield LoadCase(f"{load.name}, seed {seed}", replace(load.scenario, seed=seed))
+
+
 def unchanging(loads: list[LoadCase]) -> list[LoadCase]:
     """Of `declared_loads`, those in which nothing varies over time. They bound the others."""
     return [load for load in loads if not load.name.startswith(AS_PLANNED)] or loads[:1]

@@ -145,9 +145,12 @@ class _Rung:
         for number, load in enumerate(held):
             driven = search.fit_to_drive(load, may_rise=number == 0)
             search.fit_to_stops(driven, part_of(tick, number / len(held), (number + 1) / len(held)))
-            # Only now, since a faster train needs more room.
-            if driven.lap["clearance"].min() < load.scenario.safety.clearance:
-                search.fit_to_drive(load, crawls=True)
+            # Only now, since a faster train needs more room, and is more restless.
+            is_narrow = driven.lap["clearance"].min() < load.scenario.safety.clearance
+            if is_narrow or driven.is_restless:
+                driven = search.fit_to_drive(load, crawls=True)
+            if driven.is_restless and driven.is_complete:
+                search.fit_to_chance(load)
 
     def time_at_top_speed(self) -> float:
         return planned_time(self._trial, self._course, self._search.speeds().clip(max=self._top))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,7 @@ from .emergency_stops import CALM_SPACING, Stopper
 from .evidence import Tick
 from .faults import Fault
 from .lane import NEAR
-from .load_cases import LoadCase
+from .load_cases import LoadCase, with_other_noise
 from .narrow_places import CLEARANCE, CONTACT
 from .zone_gains import ZoneGains
 
@@ -47,6 +48,8 @@ GUIDE_SHARE = 0.5  # of the sensor's range, that the guide error may use
 # Limits are powers of these, so that they do not depend on where a search began.
 FINE_STEP, COARSE_STEP = 1.015, 1.015**5
 STOP_RESERVE = 1.03  # a stop must also pass from this much faster
+BLOW_RESERVE = 1.25  # for loose loads, since the blow from a slack hitch is never twice the same
+DRIVE_RESERVE, CHANCE_SEEDS = 1.06, 5
 FIT_SPACING = 0.6  # m; the proof tries the places between
 MOST_CLEARANCE_LOST = 0.85
 
@@ -127,6 +130,20 @@ class SpeedSearch:
             return self.fit_to_drive(load, may_rise, crawls)
         return tried
 
+    def fit_to_chance(self, load: LoadCase) -> None:
+        """Until this load has no failure event under several seeds, and a little faster."""
+        safety = replace(load.scenario.safety, top_speed=DRIVE_RESERVE * self._top)
+        load = load._replace(scenario=replace(load.scenario, safety=safety))
+        for other in with_other_noise(load, CHANCE_SEEDS):
+            for _ in range(MOST_TRIALS):
+                before = self.speeds()
+                tried = drive(other, self._course, DRIVE_RESERVE * before, exact_within=0.0)
+                for event in tried.engine.events:
+                    if event.kind in SPEED_EVENTS and event.kind not in WARNINGS:
+                        self._slow(tried, before, [entry_at(tried.log, event.t)], self._crawl)
+                if np.array_equal(before, self.speeds()):
+                    break
+
     def _crawl_where_narrow(self, tried: Drive) -> None:
         """Wherever the pivot was while any part of the train lacked its clearance."""
         log, limits = tried.lap, np.full(len(self._allowed), math.inf)
@@ -182,9 +199,16 @@ class SpeedSearch:
         stopper, limits = Stopper(tried), np.full(len(self._allowed), math.inf)
         speeds, last, course = self.speeds(), math.inf, self._course
 
+        links = tried.engine.links
+        may_shed = any(link.hitch_slack for link in links) and any(
+            package.deck_friction is not None for link in links for package in link.packages
+        )
+
         def passes(speed: float) -> bool:
             stop = stopper.stop(STOP_RESERVE * speed)
-            return not stop.fails and stop.clearance_lost < MOST_CLEARANCE_LOST
+            if stop.fails or stop.clearance_lost >= MOST_CLEARANCE_LOST:
+                return False
+            return not (may_shed and "load_shift" in stopper.stop(BLOW_RESERVE * speed).troubles)
 
         for progress in stopper.places(close=FIT_SPACING):
             place = self._samples.index_of(np.array(course.start + course.way * progress))

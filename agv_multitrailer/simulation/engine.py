@@ -18,7 +18,7 @@ from ..kernels import COMPILED, as_array, column, load
 from ..output.folder import Folder
 from ..output.trace import FolderOutput
 from ..physics.events import EVENT_KINDS, Event
-from ..physics.misalignment import misalign_trailers
+from ..physics.misalignment import gentle_angle, misalign_trailers
 from ..physics.payload import update_mass_properties
 from ..physics.speed_change import scale_speed
 from ..physics.statics import find_static_loads
@@ -128,7 +128,9 @@ class Engine(RunView):
             logger.warning("with %g kg, %s can hardly stand on its wheel_stiffness", mass, unit)
 
     def misalign_trailers(self, angle: float) -> None:
-        misalign_trailers(self._setup.model, self._state.physics, angle)
+        model, physics = self._setup.model, self._state.physics
+        angle = gentle_angle(model, self._setup.world, physics, angle, self.scenario.step)
+        misalign_trailers(model, physics, angle)
 
     def scale_speed(self, factor: float) -> None:
         scale_speed(self._setup.model, self._state.physics, factor)

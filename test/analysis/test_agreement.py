@@ -90,11 +90,12 @@ def test_the_ramp_down_counts_stops_on_the_ramp():
     proof = proof_of(train, "ramp down")
     assert proof.failed.faults[0].stop
 
-    def descends(slope, at=3.3, start_speed=2):
+    def descends(slope, at, start_speed=2):
         ramp = {"type": "ramp", "at": [at, 0], "length": 12, "slope": -slope}
         return passes(train, [[32, 0]], 2, floor={"relief": [ramp]}, start={"speed": start_speed})
 
-    assert (descends(proof.limit), descends(1.03 * proof.limit)) == (True, False)
+    verdicts = [all(descends(f * proof.limit, at) for at in (1.2, 3.3)) for f in (1, 1.03)]
+    assert verdicts == [True, False]
     assert descends(proof.limit, at=9.4, start_speed=0)
 
 

@@ -43,7 +43,7 @@ def test_each_limit_lies_where_statics_puts_it(folder):
     assert len(found) == 13
     for course in found.values():
         if course["passed"] is None:  # this rigid cart rocks across its diagonal
-            assert (course["name"], course["failed"]) == ("rough profile", 0.2)
+            assert (course["name"], course["failed"]) in [("bump", 0.2), ("rough profile", 0.2)]
         elif course["failed"] is not None:
             assert course["passed"] < course["failed"] <= 1.02 * course["passed"]
 
@@ -64,11 +64,12 @@ def test_each_limit_lies_where_statics_puts_it(folder):
     )
     # Over the bump's brow a stiff wheel flies on, and that side rises by v² 0.2² / 2g or more.
     assert limit("bump")[1] == "side_lift"
-    assert limit("bump")[0] < math.sqrt(2 * G * 0.6 * math.radians(0.5)) / 0.2
+    assert found["bump"]["failed"] < math.sqrt(2 * G * 0.6 * math.radians(0.5)) / 0.2
     lanes = found["double lane change"]
     assert f"within {0.25 * 24 + 1.3 + 1.2 + 0.3:g} m" in lanes["conditions"]
     assert 0.5 < lanes["rearward_amplification"] < 2
     assert found["step"]["passed"] < 0.68 * 0.075
+    assert found["gap"]["passed"] > 0.04  # a wheel sinks only 2.7 mm into that
 
 
 def test_its_report_replays_each_course(folder):

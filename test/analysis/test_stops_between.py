@@ -85,7 +85,7 @@ def test_snaking_is_judged_at_the_speed_asked_for_while_the_acceleration_is_assu
     scenario = {
         "tractor": {"mass": 400, "drive_unit": {"max_force": 2000}},
         "trailers": [CART | {"count": 6, "brake_force": 300}],
-        "path": LINE | {"length": 3},
+        "path": {"type": "waypoints", "points": [[0, 0], [8, 0]]},
         "speed": 2.0,
     }
     assumed = judged(scenario)

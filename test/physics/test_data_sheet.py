@@ -7,11 +7,12 @@ import re
 import numpy as np
 import pytest
 from support.trains import RIGID, G, events, open_loop, run, run_stiff
+from support.verdicts import stops_of
 
 from agv_multitrailer import InputError, load_scenario
+from agv_multitrailer.analysis.check.verdict import judge
 from agv_multitrailer.analysis.limits.search import most_trailers
-from agv_multitrailer.analysis.safety.emergency_stops import emergency_stops
-from agv_multitrailer.analysis.safety.load_cases import load_cases
+from agv_multitrailer.analysis.safety.steady_trains import steady_trains
 from agv_multitrailer.inputs.fields import to_mapping
 from agv_multitrailer.scenario.train import sustained_force
 from agv_multitrailer.simulation.engine import Engine
@@ -95,7 +96,7 @@ def test_the_rated_pull_bounds_the_number_of_trailers(rise):
     scenario = load_scenario({"tractor": tractor(PULLS), "floor": {"slope": [0, rise]}})
     per_kg = G * (0.015 + rise) / math.hypot(1, rise)
     count = int((RATED / per_kg - 150) / 100)
-    assert most_trailers(load_cases(scenario)) == {"count": count, "limited_by": "rated pull"}
+    assert most_trailers(steady_trains(scenario)) == {"count": count, "limited_by": "rated pull"}
 
 
 @pytest.mark.parametrize(("test_load", "towed"), [(0, 0), (200, 200), (0, 200)])
@@ -206,6 +207,6 @@ def test_the_bundled_tugger_keeps_to_its_rating_and_stops_straight(load_warnings
     assert metrics["rms_drive_force"] < sustained_force(scenario)
     (cart,) = to_mapping(scenario.trailers)
     carts = [cart | {"count": 1, "packages": []}, cart | {"count": 3}]
-    stops, _ = emergency_stops(load_scenario("tugger_train", {"trailers": carts}), None)
+    stops = stops_of(judge(load_scenario("tugger_train", {"trailers": carts})))
     assert [stop.troubles for stop in stops if stop.troubles] == []
     assert max(stop.hitch_angle for stop in stops) < metrics["max_hitch_angle"] + 0.05

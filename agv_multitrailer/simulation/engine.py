@@ -14,7 +14,7 @@ from ..control.build import build_controller_state
 from ..control.command import Command, VelocityCommand, command_of
 from ..control.line_follower import control
 from ..control.velocity import follow_velocity
-from ..kernels import COMPILED, as_array, column, load
+from ..kernels import COMPILED, as_array, load
 from ..output.folder import Folder
 from ..output.trace import FolderOutput
 from ..physics.events import EVENT_KINDS, Event
@@ -36,6 +36,7 @@ from .mission import plan_mission
 from .noise import noise_block
 from .result import Result, summarise
 from .rows import Array, History, is_full
+from .standstill import Standstill
 from .state import State
 from .tables import NOISE_BLOCK
 from .view import COMPLETED, INTERRUPTED, RUNNING, RunView, locate_units
@@ -44,8 +45,6 @@ DECIMALS = 10  # of the trace's numbers
 BODY_STEPS_PER_CALL = 500_000 if COMPILED else 2_000  # about a tenth of a second
 LOG_CELLS = 500_000
 STEPS_PER_LOOK = 25  # while braking to rest
-CREEPING, STILL = 0.01, 2e-4  # m/s
-AT_EASE, SURE_FOOTED = 0.03, 0.5  # rad/s of lean, and a capsize margin
 
 logger = logging.getLogger(__name__)
 
@@ -201,38 +200,24 @@ class Engine(RunView):
         state, pivot = self._state, self._state.physics.bodies[0]
         self._take_log()
         self.log, until = LogHistory(History(self._work.log.take())), self.time + longest
-        progress, floor = state.progress, self.scenario.floor
-        progress.distance, progress.stops_at_end, stands = 0.0, False, False
-        # On a level floor, a train that creeps is within a millimetre of its end. To wait for its
-        # springs to settle would take most of the time.
-        may_go_on = any(floor.slope) or floor.relief or self._setup.model.constants.has_loose_parts
-        progress.creep_speed = 0.0 if may_go_on else CREEPING
-        self._log_now()
-        while not stands and self.time < until:
+        state.progress.distance, state.progress.stops_at_end = 0.0, False
+        first = self.first_state._tables.physics
+        standstill = Standstill(self._setup.model, self.scenario.floor, state, first)
+        self._log_until_now()
+        while self.time < until:
             self.step(Command(0.0, 0.0, 1.0), STEPS_PER_LOOK)
             speed = math.hypot(pivot.velocity_x, pivot.velocity_y)
             if speed > fastest and min(map(abs, self.speeds())) > fastest:
                 break
-            if speed >= CREEPING or loop.fastest_body(state.physics) >= CREEPING:
-                continue
-            leaning = max(math.hypot(b.lean_rate_x, b.lean_rate_y) for b in state.physics.bodies)
-            stands = speed <= STILL and leaning < AT_EASE
-            if progress.creep_speed:
-                progress.creep_speed, stands = 0.0, leaning < AT_EASE and not self._may_rock_over()
-        self._log_now()
-        return progress.distance if stands else math.inf, self.log.whole()
+            if standstill.is_reached(self._log_until_now):
+                return state.progress.distance, self._log_until_now()
+        return math.inf, self._log_until_now()
 
-    def _may_rock_over(self) -> bool:
-        """After a stop, a body swings back by less than braking has moved it."""
-        self._log_now()
-        margins = self.log.whole()["capsize_margin"]
-        at_start = np.array(column(self.first_state._tables.physics.bodies, "capsize_margin"))
-        return bool(((margins < SURE_FOOTED) & (abs(margins - at_start) > at_start / 2)).any())
-
-    def _log_now(self) -> None:
+    def _log_until_now(self) -> Log:
         self._make_room()
         log_instant(self._setup.model, self._setup.world, self._state, self._work.log)
         self._take_log()
+        return self.log.whole()
 
     def drive_to_end(
         self,

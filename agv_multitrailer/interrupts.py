@@ -58,6 +58,21 @@ def run_interruptibly(work: Callable[[], Result]) -> Result:
     return future.result()
 
 
+@contextmanager
+def background_threads(count: int) -> Iterator[ThreadPoolExecutor]:
+    """For work that has nothing to save: after Ctrl-C or an error, it is not waited for.
+
+    Compiled kernels release Python's lock, so they use further cores.
+    """
+    pool = ThreadPoolExecutor(count, WORKER)
+    try:
+        yield pool
+    except BaseException:
+        pool.shutdown(wait=False, cancel_futures=True)
+        raise
+    pool.shutdown()
+
+
 def has_abandoned_work() -> bool:
     """Whether Python, as it exits, would wait for work that Ctrl-C has left running."""
     return any(thread.name.startswith(WORKER) for thread in threading.enumerate())

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import sys
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ from ..scenario.load import load_scenario, scenario_file
 from ..scenario.schema.root import Scenario
 from ..scenario.schema.schedule import Safe
 from . import status
-from .progress import progress_in_shares
+from .progress import meanwhile, progress_in_shares
 from .run import drive_into_folder, title_of, write_report
 
 if TYPE_CHECKING:
@@ -66,12 +67,13 @@ def _find(scenario: Scenario, folder: Folder) -> Check:
     if not COMPILED:
         minutes = math.ceil(plain_python_seconds(scenario) / 60)
         print(f"without numba, this check takes roughly {minutes} min", file=sys.stderr)
-    with progress_in_shares("finding the safe speed") as tick:
-        safe = safe_speed(scenario, tick)
-    limits = safe.speeds if isinstance(scenario.speed, Safe) else None
-    run = drive_into_folder(as_checked(scenario), folder, limits, log_cells=math.inf)
-    if run.outcome == "interrupted":
-        raise KeyboardInterrupt
-    with progress_in_shares("trying loads and stops") as tick:
-        judgement = judge(scenario, safe, run, part_of(tick, 0, 0.4))
-        return full_check(judgement, safe, part_of(tick, 0.4, 1))
+    with meanwhile(partial(safe_speed, scenario), "finding the safe speed") as wait_for_safe:
+        safe = wait_for_safe() if isinstance(scenario.speed, Safe) else None
+        limits = safe.speeds if safe else None
+        run = drive_into_folder(as_checked(scenario), folder, limits, log_cells=math.inf)
+        if run.outcome == "interrupted":
+            raise KeyboardInterrupt
+        with progress_in_shares("trying loads and stops") as tick:
+            judgement = judge(scenario, safe, run, part_of(tick, 0, 0.4))
+            with_safe_speed = full_check(judgement, part_of(tick, 0.4, 1))
+        return with_safe_speed(wait_for_safe())

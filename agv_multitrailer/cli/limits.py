@@ -17,7 +17,7 @@ from ..scenario.input_files import input_files
 from ..scenario.load import load_without_warnings
 from ..scenario.schema.root import FORMAT, Scenario
 from . import status
-from .progress import run_jobs
+from .progress import run_side_by_side
 
 
 def limits(given: Namespace) -> int:
@@ -62,7 +62,7 @@ def _find(scenario: Scenario, radii: list[float], deck_friction: float) -> dict[
         return curves, *speeds.in_corner(radius, curves)
 
     jobs = [partial(row, radius) for radius in (None, *radii)]
-    curves, stops, usable = zip(*run_jobs(jobs, "rows"), strict=True)
+    curves, stops, usable = zip(*run_side_by_side(jobs, "rows"), strict=True)
     return {
         "format": FORMAT,
         "floor": cases[0]["floor"],

@@ -7,11 +7,15 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import as_completed, wait
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, TypeVar
 
+from ..interrupts import background_threads
+
 Result = TypeVar("Result")
 
+THREADS = 3  # more would only wait for Python's lock
 QUIET_START = 1.0  # s; it also spares short jobs the import of tqdm
 PERIOD, LOG_PERIOD = 0.2, 5.0  # s between lines, on a terminal and elsewhere
 FORMAT = "{percentage:3.0f}%|{bar:24}| {n:.0f} of {total:.0f} {unit}, {remaining} left"
@@ -70,3 +74,36 @@ def run_jobs(jobs: Sequence[Callable[[], Result]], noun: str) -> list[Result]:
             results.append(job())
             show(len(results))
     return results
+
+
+def run_side_by_side(jobs: Sequence[Callable[[], Result]], noun: str) -> list[Result]:
+    """As `run_jobs`, for jobs that spend most of their time in kernels."""
+    with background_threads(THREADS) as pool, progress(len(jobs), noun) as show:
+        futures = [pool.submit(job) for job in jobs]
+        for done, future in enumerate(as_completed(futures), 1):
+            future.result()
+            show(done)
+    return [future.result() for future in futures]
+
+
+@contextmanager
+def meanwhile(
+    job: Callable[[Callable[[float], None]], Result], doing: str
+) -> Iterator[Callable[[], Result]]:
+    """Starts a job that tells its share done. Yields what waits for it, with progress shown."""
+    share = 0.0
+
+    def note(done: float) -> None:
+        nonlocal share
+        share = done
+
+    def result() -> Result:
+        with progress_in_shares(doing) as show:
+            while not wait([future], PERIOD).done:
+                if share:
+                    show(share)
+        return future.result()
+
+    with background_threads(1) as pool:
+        future = pool.submit(job, note)
+        yield result

@@ -14,7 +14,7 @@ from ..scenario.input_files import input_files
 from ..scenario.load import load_without_warnings
 from ..scenario.schema.root import FORMAT
 from . import status
-from .progress import run_jobs
+from .progress import run_side_by_side
 from .run import title_of, write_report
 
 
@@ -32,7 +32,9 @@ def proving_ground(given: Namespace) -> int:
 
         ground = ProvingGround(scenario, top_speed, lane_scale)
         trains = set_ups(scenario)
-        proofs = run_jobs([partial(prove, trains, one) for one in ground.courses()], "courses")
+        proofs = run_side_by_side(
+            [partial(prove, trains, one) for one in ground.courses()], "courses"
+        )
         title = f"Proving ground: {title_of(given.scenario)}"
         names = [train.name for train in trains]
         contents = proving_contents(title, scenario, ground.speed, names, proofs)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -69,7 +70,8 @@ class Check:
         return speeds
 
 
-def full_check(judgement: Judgement, safe: SafeSpeed, tick: Tick) -> Check:
+def full_check(judgement: Judgement, tick: Tick) -> Callable[[SafeSpeed], Check]:
+    """All that needs no safe speed, which is found meanwhile. What it gives adds that."""
     course, drives, evidence = judgement.course, judgement.drives, judgement.evidence
     others = [*try_other_loads(judgement, part_of(tick, 0, 0.7))]
     envelope = united(swept_area(one.engine.links, one.lap) for one in drives)
@@ -80,21 +82,28 @@ def full_check(judgement: Judgement, safe: SafeSpeed, tick: Tick) -> Check:
     tick(0.9)
     warnings = gravest_warnings(others)
     is_the_run = judgement.speed_limits is not None and judgement.scenario.model == "multibody"
-    safe_scenario = replace(safe.scenario, model="multibody")
-    return Check(
-        judgement,
-        in_route_order([*judgement.listing, *warnings, *_worn_brakes(judgement, fields)]),
-        safe,
-        listed(safe.evidence.faults),
-        judgement.run if is_the_run else run_unrecorded(safe_scenario, safe.speeds),
-        envelope,
-        stop_envelope(evidence, envelope),
-        tracking,
-        width,
-        max(stop_tracking(evidence, tracking).width, width),
-        others,
-        fields,
-    )
+    listing = in_route_order([*judgement.listing, *warnings, *_worn_brakes(judgement, fields)])
+    stopping = stop_envelope(evidence, envelope)
+    stop_width = max(stop_tracking(evidence, tracking).width, width)
+
+    def with_safe_speed(safe: SafeSpeed) -> Check:
+        safe_scenario = replace(safe.scenario, model="multibody")
+        return Check(
+            judgement,
+            listing,
+            safe,
+            listed(safe.evidence.faults),
+            judgement.run if is_the_run else run_unrecorded(safe_scenario, safe.speeds),
+            envelope,
+            stopping,
+            tracking,
+            width,
+            stop_width,
+            others,
+            fields,
+        )
+
+    return with_safe_speed
 
 
 def _worn_brakes(judgement: Judgement, fields: list[ProtectiveField]) -> list[Listed]:

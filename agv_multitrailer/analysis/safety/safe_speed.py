@@ -22,7 +22,7 @@ from .snaking import snaking_along
 from .speed_search import SpeedSearch, speed_may_cure
 
 SNAKING_SHARE = 0.9  # of the snaking speed
-MOST_ROUNDS = 25
+FINE_ROUNDS, MOST_ROUNDS = 4, 25
 USUAL_CEILING, LOW_CEILINGS = 2.0, (1.0, 0.5)  # m/s; each higher one is twice the last
 CURED_BY_A_LOWER_TOP = ("rated_pull", "battery_empty")
 
@@ -162,7 +162,7 @@ class _Rung:
         for round_ in range(MOST_ROUNDS):
             show, speeds = part_of(tick, 1 - 4.0**-round_, 1 - 4.0**-round_ / 4), search.speeds()
             evidence = gather(cases, course, speeds, show, goes_on=False, onsets=self._onsets)
-            if not search.mend(evidence.failures):
+            if not search.mend(evidence.failures, widely=round_ >= FINE_ROUNDS):
                 break
         return SafeSpeed(self._trial, course, speeds, search.lowest_own(), evidence)
 

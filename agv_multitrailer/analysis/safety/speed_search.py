@@ -48,7 +48,7 @@ GUIDE_SHARE = 0.5  # of the sensor's range, that the guide error may use
 # Limits are powers of these, so that they do not depend on where a search began.
 FINE_STEP, COARSE_STEP = 1.015, 1.015**5
 STOP_RESERVE = 1.03  # a stop must also pass from this much faster
-BLOW_RESERVE = 1.25  # for loose loads, since the blow from a slack hitch is never twice the same
+BLOW_RESERVE = 1.25  # for loose loads, which a brief jolt sheds: no two stops have the same
 DRIVE_RESERVE, CHANCE_SEEDS = 1.06, 5
 FIT_SPACING = 0.6  # m; the proof tries the places between
 MOST_CLEARANCE_LOST = 0.85
@@ -199,10 +199,8 @@ class SpeedSearch:
         stopper, limits = Stopper(tried), np.full(len(self._allowed), math.inf)
         speeds, last, course = self.speeds(), math.inf, self._course
 
-        links = tried.engine.links
-        may_shed = any(link.hitch_slack for link in links) and any(
-            package.deck_friction is not None for link in links for package in link.packages
-        )
+        packages = [package for link in tried.engine.links for package in link.packages]
+        may_shed = any(package.deck_friction is not None for package in packages)
 
         def passes(speed: float) -> bool:
             stop = stopper.stop(STOP_RESERVE * speed)
@@ -222,29 +220,32 @@ class SpeedSearch:
             self._place_speeds, self._samples.least_around(limits, reach / 2, reach / 2 + EARLY)
         )
 
-    def mend(self, failures: list[Fault]) -> bool:
-        """Slow down at each. False if that changes nothing."""
+    def mend(self, failures: list[Fault], widely: bool) -> bool:
+        """Slow down at each; `widely` if they keep coming back. False if that changes nothing."""
         before = self.speeds()
         for fault in failures:
             if fault.finding.kind == CLEARANCE:
                 self._crawl_where_narrow(fault.drive)
             if speed_may_cure(fault):
-                self._slow(fault.drive, before, fault.entries.tolist(), self._slowest)
+                self._slow(fault.drive, before, fault.entries.tolist(), self._slowest, widely)
         return not np.array_equal(before, self.speeds())
 
-    def _slow(self, tried: Drive, speeds: Array, entries: list[int], floor: float) -> None:
+    def _slow(
+        self, tried: Drive, speeds: Array, entries: list[int], floor: float, widely: bool = False
+    ) -> None:
         """By a step, from a second before these entries of a drive at these speeds."""
         log, limits = tried.log, np.full(len(speeds), math.inf)
         places = self._samples.index_of(log["station"][entries])
         slowest = np.minimum(speeds[places], abs(log["speed"][entries, 0])).clip(floor)
-        steps = 3 if tried.engine.outcome in ENDING_EVENTS and max(entries) > len(log) - 9 else 1
+        has_ended = tried.engine.outcome in ENDING_EVENTS and max(entries) > len(log) - 9
+        steps = 3 if has_ended or widely else 1
         limits[places] = COARSE_STEP ** (
             np.ceil(np.log(slowest) / math.log(COARSE_STEP) - 0.3) - steps
         )
         lead = float(slowest.max()) + 2 * EARLY
         if steps > 1:
             lead += train_length(self._scenario)
-        limits = self._samples.least_around(limits.clip(floor), EARLY, lead)
+        limits = self._samples.least_around(limits.clip(floor), lead if widely else EARLY, lead)
         self._place_speeds = np.minimum(self._place_speeds, limits)
 
 

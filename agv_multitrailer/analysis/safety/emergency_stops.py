@@ -132,6 +132,8 @@ def stops_along(drive: Drive, since: float = -math.inf) -> Iterator[tuple[float,
     """Each with its progress."""
     stopper = Stopper(drive)
     for progress in stopper.places(since):
-        yield progress, (stop := stopper.stop(speed := stopper.fastest_here()))
+        speed = stopper.fastest_here()
+        stop = stopper.stop(speed)
+        yield progress, stop
         if stop.strain > NEARLY_FAILS and not stop.fails:
             yield progress, stopper.stop(speed, -stopper.side)

@@ -72,8 +72,9 @@ def gather(
             since = farthest
             evidence.drives.append(one)
             evidence.stops[one] = [stop for stop in stops if one.is_settled[stop.entry]]
-            evidence.faults += [*drive_faults(one), *narrow_faults(one), *stop_faults(one, stops)]
-        if one.is_restless and not any(fault.fails for fault in drive_faults(one)):
+            in_driving = [*drive_faults(one)]
+            evidence.faults += [*in_driving, *narrow_faults(one), *stop_faults(one, stops)]
+        if one.is_restless and not any(fault.fails for fault in in_driving):
             _repeat_until_it_fails(evidence, load, course, limits)
     if onsets is None:
         fastest = max(float(one.fastest_speeds.max()) for one in evidence.drives)

@@ -147,7 +147,7 @@ def test_a_state_from_before_a_file_changed_is_refused(name, tmp_path):
     old, new = {
         "route.csv": (b"8,0", b"9.5,0"),
         "floor.csv": (b"0.01", b"0.005"),
-        "hall.yaml": (b"-10", b"-10.5"),
+        "hall.yaml": (b"[-10,", b"[-10.5,"),
         "images/mask.pgm": (b"\0", b"\xfe"),
     }[name]
     (tmp_path / name).write_bytes((tmp_path / name).read_bytes().replace(old, new))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from typing import Any
 from .errors import InputError
 from .extras import missing_extra
 from .inputs import yaml_text
-from .inputs.fields import Choice, Kind, Number, refuse, show, suggest
+from .inputs.fields import Choice, Kind, Number, Pattern, show, suggest
 from .output.folder import run_folder
 from .resources import PACKAGE, share_folder
 from .scenario.input_files import input_files
@@ -40,20 +39,6 @@ ARGUMENTS = {
     "force": ("false", "Replace an earlier result in out"),
 }
 RVIZ_TOPICS = ("markers", "path", "map", "tractor/odom", "robot_description", "initialpose")
-
-
-@dataclass(frozen=True)
-class Pattern:
-    pattern: str
-    cure: str
-
-    def read(self, value: Any, where: str) -> str:
-        if not isinstance(value, str) or not re.fullmatch(self.pattern, value, re.ASCII):
-            refuse(where, value, self.cure)
-        return value
-
-    def describe(self) -> str:
-        return self.cure
 
 
 REAL_TIME_FACTOR = Number("", 0, 1e6)

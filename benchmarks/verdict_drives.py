@@ -18,8 +18,9 @@ from gentle_drives import Array
 from agv_multitrailer.control.command import Command
 from agv_multitrailer.control.sampled_line import sampled_line_of
 from agv_multitrailer.control.speed_limits import drivable, posted_limits
-from agv_multitrailer.scenario.schema.root import MAX_STEPS, Scenario, Sensors
+from agv_multitrailer.scenario.schema.root import MAX_STEPS, Scenario
 from agv_multitrailer.scenario.schema.schedule import highest, lowest
+from agv_multitrailer.scenario.schema.sensors import Sensors
 from agv_multitrailer.scenario.turning import train_length
 from agv_multitrailer.simulation.engine import Engine
 from agv_multitrailer.simulation.view import RUNNING

@@ -15,6 +15,7 @@ from ..scenario.schema.vehicle import Tractor
 
 CONTROLLER_KEYS = ("type", "max_acceleration", "max_deceleration", "max_force", "preview_time")
 LISTED_ELSEWHERE = ("zones", "relief", "wheels", "count")
+NOT_IN_CONTROL = ("odom", "pose", "imu", "lidars")  # sensors that no shipped controller reads
 
 Refill = Callable[[Any], Any]  # fills in a group's derived keys
 
@@ -43,6 +44,7 @@ def settings_of(scenario: Scenario) -> list[Setting]:
         ("safety", scenario.safety, lambda s: replace(s, crawl_clearance=s.clearance)),
     ]
     found = [setting for group in groups for setting in _settings(*group)]
+    found.append(Setting("command_delay", scenario.command_delay, "s", not scenario.command_delay))
     return [*found, *_settings("controller", scenario.controller, controller, CONTROLLER_KEYS)]
 
 
@@ -71,7 +73,11 @@ def _settings(
 ) -> Iterator[Setting]:
     for field in fields(group):
         name, value, kind = field.name, getattr(group, field.name), field.metadata["kind"]
-        if value is None or name in LISTED_ELSEWHERE or (only and name not in only):
+        if (
+            value is None
+            or name in LISTED_ELSEWHERE + NOT_IN_CONTROL
+            or (only and name not in only)
+        ):
             continue
         if name == "packages":
             for index, package in enumerate(value):

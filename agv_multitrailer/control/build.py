@@ -14,6 +14,7 @@ from ..scenario.defaults.controller import (
 )
 from ..scenario.schema.root import Scenario
 from ..scenario.schema.schedule import Table
+from ..scenario.timing import added_lag
 from ..world.signals import build_signals
 from .fuzzy import build_rule_base
 from .tables import (
@@ -67,13 +68,15 @@ def build_controller(scenario: Scenario) -> ControllerTables:
 
 def _velocity_settings(scenario: Scenario) -> VelocitySettings:
     drive = scenario.tractor.drive_unit
+    # This loop is on board, so `command_delay` holds up its targets and not its forces.
+    period = scenario.step + added_lag(scenario.sensors.encoders, scenario.step)
     settings = {
         "lead": train.swivel_lead(scenario),
         "track": drive.track,
         "sharpest": min(SHARPEST_STEERING, 0.95 * drive.max_steering_angle),
         "drives_rear": scenario.tractor.drive == "rear",
         **dict(zip(("inertia", "damping"), steered_body(scenario), strict=True)),
-        **dict(zip(("rate_gain", "angle_gain"), steering_bandwidths(scenario.step), strict=True)),
+        **dict(zip(("rate_gain", "angle_gain"), steering_bandwidths(period), strict=True)),
     }
     return row(VelocitySettings, settings)
 

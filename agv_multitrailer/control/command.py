@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from ..kernels import kernel
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,21 @@ class CommandRow:
     right: float
     brake: float
     steering: float  # NaN keeps the last
+    is_velocity: bool  # then the forces are yet to follow from these three
+    speed: float
+    yaw_rate: float
+    rolls_free: bool
+
+
+@kernel
+def delayed(queue: Sequence[CommandRow], command: CommandRow, step: int) -> CommandRow:
+    """Put the command into a ring, and give its oldest: that of len(queue) - 1 steps ago."""
+    newest = queue[step % len(queue)]
+    newest.left, newest.right, newest.brake = command.left, command.right, command.brake
+    newest.steering, newest.is_velocity = command.steering, command.is_velocity
+    newest.speed, newest.yaw_rate = command.speed, command.yaw_rate
+    newest.rolls_free = command.rolls_free
+    return queue[(step + 1) % len(queue)]
 
 
 def command_of(row: CommandRow) -> Command:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import clamp, entry_point, kernel
+from ..kernels import clamp, feature, kernel
 from ..sensors.reading import ReadingRow
 from .command import CommandRow
 from .line_follower import hold_speed, steering_limit
@@ -17,21 +17,19 @@ STANDING = 1e-3  # m/s; below it a yaw rate says nothing of the steering angle
 STEERING_RATE = 1.5  # rad/s at most
 
 
-@entry_point
+@feature
 def follow_velocity(
     controller: ControllerTables,
     state: ControllerState,
     reading: ReadingRow,
     command: CommandRow,
-    speed: float,
-    yaw_rate: float,
-    rolls_free: bool,
     dt: float,
 ) -> None:
-    """Set the command for the tractor's `speed` and `yaw_rate`.
+    """Set the command's forces for its speed and yaw rate, which are the tractor's.
 
     The bicycle model gives the steering angle, δ = atan(ω L / v), and the pivot's speed, v / cos δ.
     """
+    speed, yaw_rate, rolls_free = command.speed, command.yaw_rate, command.rolls_free
     fixed, memory, steering = controller.velocity, state.memory, reading.steering_angle
     has_servo, turns_on_the_spot = (
         controller.settings.steered_wheelbase > 0.0,

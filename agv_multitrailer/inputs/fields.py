@@ -6,6 +6,7 @@ import dataclasses
 import difflib
 import math
 import numbers
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, dataclass
 from typing import Any, NoReturn, Protocol
@@ -106,6 +107,20 @@ class Name:
     def read(self, value: Any, where: str) -> str:
         if not isinstance(value, str):
             refuse(where, value, "must be a name")
+        return value
+
+    def describe(self) -> str:
+        return "name"
+
+
+@dataclass(frozen=True)
+class Pattern:
+    pattern: str
+    cure: str
+
+    def read(self, value: Any, where: str) -> str:
+        if not isinstance(value, str) or not re.fullmatch(self.pattern, value, re.ASCII):
+            refuse(where, value, self.cure)
         return value
 
     def describe(self) -> str:

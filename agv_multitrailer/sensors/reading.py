@@ -2,7 +2,57 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+Triple = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class MeasuredPose:
+    """Of the tractor's frame, in the map. Each sample's `time` is when it was taken."""
+
+    time: float
+    x: float
+    y: float
+    yaw: float
+
+
+@dataclass(frozen=True)
+class Odometry:
+    """The tractor's motion by its wheels. It begins at the true pose, and drifts."""
+
+    time: float
+    x: float
+    y: float
+    yaw: float
+    speed: float
+    yaw_rate: float
+    covariance: tuple[Triple, Triple, Triple]
+    """Of x, y and yaw."""
+
+
+@dataclass(frozen=True)
+class ImuSample:
+    """In its unit's axes: forward, left and up."""
+
+    time: float
+    linear_acceleration: Triple
+    """In m/s². At rest it is 9.81 up."""
+    angular_velocity: Triple
+    orientation: Triple
+    """Roll, pitch and yaw, without error."""
+
+
+@dataclass(frozen=True)
+class Scan:
+    """Beam i points at angle_min + i angle_increment, in the lidar's frame."""
+
+    time: float
+    angle_min: float
+    angle_increment: float
+    ranges: tuple[float, ...] = field(repr=False)
+    """In m; inf where a beam meets nothing, and -inf where that is too near."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +76,12 @@ class Reading:
     """For each trailer, the yaw of the unit ahead less its own or its drawbar's, in rad."""
     drawbar_angles: tuple[float, ...] = ()
     """For each trailer, its drawbar's yaw less its own; 0 where the drawbar is rigid."""
+    pose: MeasuredPose | None = None
+    """These four hold the latest sample of each sensor that the scenario has."""
+    odom: Odometry | None = None
+    imu: ImuSample | None = None
+    scans: Mapping[str, Scan] = field(default_factory=dict, hash=False)
+    """Under each lidar's topic."""
 
 
 class ReadingRow:

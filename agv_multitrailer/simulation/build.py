@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..control.build import build_controller, build_controller_state
@@ -37,8 +37,11 @@ from ..physics.statics import find_static_loads
 from ..physics.supports import swivel_supports
 from ..scenario import train
 from ..scenario.schema.root import MODEL, Scenario
+from ..scenario.timing import whole_steps
+from ..sensors.channels import build_channels
 from ..sensors.odometer import build_odometer
 from ..sensors.reading import ReadingRow
+from ..sensors.sampling import sample_sensors
 from ..vehicle.build import build_model
 from ..vehicle.links import Link
 from ..world.build import build_world
@@ -73,12 +76,14 @@ def build_run(
     model, start = build_model(scenario, links)
     mission, guide = plan_mission(scenario, speed_limits)
     odometer, odometry = build_odometer(scenario)
+    channels, samples = build_channels(scenario, links)
     setup = Setup(
         settings=_settings(scenario),
         model=model,
         world=world,
         sensor=mission.sensor,
         odometer=odometer,
+        channels=channels,
         controller=build_controller(scenario),
         speed=mission.speed,
         disturbances=build_disturbances(scenario, links),
@@ -88,15 +93,24 @@ def build_run(
         physics=build_physics_state(scenario, model, world, start),
         guide=guide,
         odometer=odometry,
+        samples=samples,
         reading=row(ReadingRow),
         controller=build_controller_state(scenario),
         command=row(CommandRow),
+        commands_under_way=_first_commands(scenario),
         progress=row(Progress, progress | {"stops_at_end": scenario.stop_at_end}),
         watches=table(Watch, [{"showing_until": -1.0}] * (len(links) * len(EVENT_KINDS))),
         log=row(LogState, {"spacing": SPACING}),
         extremes=table(Extremes, [{"skid_margin": 1.0, "capsize_margin": 1.0}] * len(links)),
     )
     return mission, setup, state
+
+
+def _first_commands(scenario: Scenario) -> Sequence[CommandRow]:
+    """Until one arrives, a standing train is braked and a moving one rolls."""
+    delay = whole_steps(scenario.command_delay, scenario.step)
+    waiting = {"brake": float(scenario.start.speed == 0), "steering": math.nan}
+    return table(CommandRow, [waiting] * (delay + 1 if delay else 0))
 
 
 def _settings(scenario: Scenario) -> RunSettings:
@@ -157,6 +171,7 @@ def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
         ),
         (len(world.obstacles), [measure_clearances]),
         (setup.controller.settings.type == FUZZY, [infer]),
+        (len(setup.channels.channels), [sample_sensors]),
         (setup.settings.records_all, [record_details]),
     ]
     return [entry for is_used, entries in features if is_used for entry in entries]

@@ -25,6 +25,7 @@ from ..physics.statics import find_static_loads
 from ..scenario import train
 from ..scenario.checks.warnings import TOO_SOFT
 from ..scenario.schema.root import Scenario
+from ..sensors.measurements import Measurements
 from ..vehicle.layout import lay_out
 from ..world.terrain import floor_height
 from . import loop
@@ -45,6 +46,7 @@ DECIMALS = 10  # of the trace's numbers
 BODY_STEPS_PER_CALL = 500_000 if COMPILED else 2_000  # about a tenth of a second
 LOG_CELLS = 500_000
 STEPS_PER_LOOK = 25  # while braking to rest
+FULL_BRAKE = Command(0.0, 0.0, 1.0)
 
 logger = logging.getLogger(__name__)
 
@@ -73,6 +75,7 @@ class Engine(RunView):
         """Begin a run; once one has finished, another with the same train may follow."""
         self.scenario, self.links = scenario, lay_out(scenario)
         self.mission, self._setup, self._state = build_run(scenario, self.links, speed_limits)
+        self.measurements = Measurements(scenario, self.links, self._setup.channels)
         self._names = column_names(self.links, self._setup.settings)
         self._work = build_workspace(self._setup, len(self._names))
         load(*kernels_for(self._setup))
@@ -100,10 +103,17 @@ class Engine(RunView):
         self._state, self._trace, self.log = state._tables.copy(), state._trace, state._log
         self.outcome, self.events, self._result = state.outcome, state._events, None
         self._take_log()
+        self._load_for_commands()
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes)
         load(*kernels_for(self._setup))  # a pickle may be opened by another process
+        self._load_for_commands()
+
+    def _load_for_commands(self) -> None:
+        """A state from elsewhere may be in the middle of following a velocity."""
+        if any(one.is_velocity for one in (self._state.command, *self._state.commands_under_way)):
+            load(follow_velocity)
 
     def change_path(self, scenario: Scenario, speed_limits: Array | None) -> bool:
         """Take the path of a scenario that starts where the train is, if the sensor sees it."""
@@ -152,31 +162,33 @@ class Engine(RunView):
 
     def step(self, command: Command, steps: int = 1) -> None:
         """Hold the command for up to this many steps."""
-        held = self._state.command
-        held.left, held.right, held.brake = (
-            float(command.left),
-            float(command.right),
-            float(command.brake),
-        )
-        held.steering = math.nan if command.steering is None else float(command.steering)
-        self._state.progress.follows_velocity = False
+        self._hold(command, skips_delay=False)
         self._drive(steps, math.inf, False)
 
     def step_at(self, velocity: VelocityCommand, rolls_free: bool = False) -> None:
         """With `rolls_free` it steers, but neither drives nor brakes."""
-        if not self._state.progress.follows_velocity:  # it takes over with no earlier targets
+        if not self._state.command.is_velocity:  # it takes over with no earlier targets
+            load(follow_velocity)
             self._state = replace(self._state, controller=build_controller_state(self.scenario))
-            self._state.progress.follows_velocity = True
-        state, wanted = self._state, (float(velocity.speed), float(velocity.yaw_rate), rolls_free)
-        follow_velocity(
-            self._setup.controller,
-            state.controller,
-            state.reading,
-            state.command,
-            *wanted,
-            self.scenario.step,
+        held = self._state.command
+        held.speed, held.yaw_rate = float(velocity.speed), float(velocity.yaw_rate)
+        held.is_velocity, held.rolls_free, self._state.progress.skips_delay = (
+            True,
+            rolls_free,
+            False,
         )
         self._drive(1, math.inf, False)
+
+    def step_in_emergency_stop(self, steps: int = 1) -> None:
+        """No drive force, no steering, and all brakes on, whatever `command_delay` is."""
+        self._hold(FULL_BRAKE, skips_delay=True)
+        self._drive(steps, math.inf, False)
+
+    def _hold(self, command: Command, skips_delay: bool) -> None:
+        held, self._state.progress.skips_delay = self._state.command, skips_delay
+        held.left, held.right = float(command.left), float(command.right)
+        held.brake, held.is_velocity = float(command.brake), False
+        held.steering = math.nan if command.steering is None else float(command.steering)
 
     def drive_on(self, until_distance: float = math.inf) -> None:
         """Under the scenario's controller, for a fraction of a second of real time at most."""
@@ -205,7 +217,7 @@ class Engine(RunView):
         standstill = Standstill(self._setup.model, self.scenario.floor, state, first)
         self._log_until_now()
         while self.time < until:
-            self.step(Command(0.0, 0.0, 1.0), STEPS_PER_LOOK)
+            self.step_in_emergency_stop(STEPS_PER_LOOK)
             speed = math.hypot(pivot.velocity_x, pivot.velocity_y)
             if speed > fastest and min(map(abs, self.speeds())) > fastest:
                 break

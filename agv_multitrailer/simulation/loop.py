@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 
+from ..control.command import delayed
 from ..control.line_follower import control
+from ..control.velocity import follow_velocity
 from ..kernels import Numbers, clamp, entry_point, kernel
 from ..physics.alarms import update_alarms
 from ..physics.collision import check_collisions
@@ -20,6 +22,7 @@ from ..physics.state import PhysicsState
 from ..physics.statics import stand
 from ..sensors.guide import find_line, speed_to_stop_in_time, way_left
 from ..sensors.odometer import integrate_odometry
+from ..sensors.sampling import sample_sensors
 from ..vehicle.model import LEFT, RIGHT
 from ..world.signals import value_at
 from .columns import record
@@ -49,6 +52,7 @@ def begin(setup: Setup, state: RunState, work: Workspace) -> None:
         settle(model, world, physics, work.scratch)
         update_alarms(model, physics, 0.0)
     observe(setup, state, work)
+    _sample(setup, state)
 
 
 @entry_point
@@ -68,9 +72,10 @@ def drive(
     physics, progress, command, dt = state.physics, state.progress, state.command, settings.dt
     for _ in range(steps):
         if is_closed_loop:
+            command.is_velocity = progress.skips_delay = False
             control(setup.controller, state.controller, state.reading, command, dt)
         if settings.physics != KINEMATIC:
-            set_inputs(model, physics, command.left, command.right, command.brake, command.steering)
+            _carry_out_command(setup, state)
         if progress.step % settings.record_every == 0:
             record(setup, state, work.trace)
         if settings.physics == ITERATIVE:
@@ -87,12 +92,46 @@ def drive(
         observe(setup, state, work)
         if not progress.skips_odometer:
             integrate_odometry(setup.odometer, state.odometer, state.reading, dt)
+        _sample(setup, state)
         _accumulate_metrics(setup, state)
         has_rows = is_full(work.trace) or is_full(work.log)
         if progress.has_news or has_rows or progress.distance >= until_distance:
             break
         if progress.creep_speed > 0.0 and fastest_body(physics) < progress.creep_speed:
             break
+
+
+@kernel
+def _carry_out_command(setup: Setup, state: RunState) -> None:
+    command = state.command
+    if len(state.commands_under_way) > 0:
+        arrived = delayed(state.commands_under_way, command, state.progress.step)
+        command = command if state.progress.skips_delay else arrived
+    if command.is_velocity:
+        follow_velocity(
+            setup.controller, state.controller, state.reading, command, setup.settings.dt
+        )
+    set_inputs(
+        setup.model, state.physics, command.left, command.right, command.brake, command.steering
+    )
+
+
+@kernel
+def _sample(setup: Setup, state: RunState) -> None:
+    """After the odometer, which is on board and so has the encoders' values at once."""
+    if len(setup.channels.channels) > 0:
+        sample_sensors(
+            setup.channels,
+            state.samples,
+            setup.model,
+            setup.world,
+            state.physics,
+            setup.odometer,
+            state.odometer,
+            state.reading,
+            state.progress.step,
+            setup.settings.dt,
+        )
 
 
 @entry_point

@@ -11,6 +11,7 @@ from ..kernels import Numbers, Tables
 from ..physics.scratch import Scratch
 from ..physics.state import PhysicsState
 from ..scenario.schema.root import MODEL
+from ..sensors.channels import Channels, Samples
 from ..sensors.guide import GuideSensor, GuideState
 from ..sensors.odometer import Odometer, OdometerState
 from ..sensors.reading import ReadingRow
@@ -44,6 +45,7 @@ class Setup(Tables):
     world: World
     sensor: GuideSensor
     odometer: Odometer
+    channels: Channels
     controller: ControllerTables
     speed: Signals  # see `Mission`
     disturbances: Disturbances
@@ -54,7 +56,7 @@ class Progress:
     last_step: int
     stops_at_end: bool
     skips_odometer: bool
-    follows_velocity: bool  # as the last step did
+    skips_delay: bool  # as an emergency stop does
     has_news: bool  # an event has begun, or the train has arrived
     has_arrived: bool
     has_last_row: bool
@@ -102,9 +104,11 @@ class RunState(Tables):
     physics: PhysicsState
     guide: GuideState
     odometer: OdometerState
+    samples: Samples
     reading: ReadingRow
     controller: ControllerState
     command: CommandRow
+    commands_under_way: Sequence[CommandRow]  # empty without a `command_delay`
     progress: Progress
     watches: Sequence[Watch]
     log: LogState

@@ -15,9 +15,11 @@ from ..physics.lean import pitch_rate
 from ..physics.motion import unit_attitude, unit_motion
 from ..physics.state import PhysicsState
 from ..scenario.schema.root import Scenario
+from ..sensors.channels import ENCODERS, Samples
 from ..sensors.guide import way_left
-from ..sensors.odometer import tractor_odometry
-from ..sensors.reading import Reading
+from ..sensors.measurements import Measurements, odometry_from
+from ..sensors.odometer import tractor_covariance, tractor_odometry, turn_variance
+from ..sensors.reading import Odometry, Reading, Scan
 from ..vehicle.links import Link
 from ..vehicle.model import Model
 from ..world.friction_field import friction_factor
@@ -71,6 +73,7 @@ class RunView:
     outcome: str
     events: tuple[Event, ...]
     log: LogHistory  # complete once the run has finished
+    measurements: Measurements
     _setup: Setup
     _state: RunState
 
@@ -112,7 +115,7 @@ class RunView:
 
     def reading(self) -> Reading:
         hitches, drawbars, now = list[float](), list[float](), self._state.reading
-        for ahead, angle in zip(self.links[1:], self.joint_angles()[1:], strict=False):
+        for ahead, angle in zip(self.links[1:], self._measured_joint_angles()[1:], strict=False):
             if ahead.is_drawbar:
                 drawbars[-1] = angle
             else:
@@ -128,17 +131,48 @@ class RunView:
             steering_angle=now.steering_angle,
             hitch_angles=tuple(hitches),
             drawbar_angles=tuple(drawbars),
+            **self.measurements.of_reading(self.samples, self._state.physics),
         )
+
+    @property
+    def samples(self) -> Samples:
+        """For `measurements` to read."""
+        return self._state.samples
+
+    def scan(self, index: int) -> Scan:
+        return self.measurements.scan(self.samples, self._state.physics, index)
+
+    def guide_reading(self) -> tuple[float, float]:
+        """The line's offset and heading, as the sensor reports them."""
+        return self._state.reading.guide_error, self._state.reading.guide_heading
+
+    def encoders(self) -> tuple[list[float], list[float]]:
+        """Angles and rates as reported: of both drive wheels, and then of each joint."""
+        if self.measurements.has(ENCODERS):
+            values = self.measurements.numbers(self.samples, ENCODERS)
+            return values[2:4] + values[4::2], values[:2] + values[5::2]
+        now = self._state.reading
+        rates = [now.left_wheel_rate, now.right_wheel_rate, *self.joint_rates()]
+        return self.drive_wheel_angles() + self.joint_angles(), rates
+
+    def _measured_joint_angles(self) -> list[float]:
+        return self.encoders()[0][2:] if self.measurements.has(ENCODERS) else self.joint_angles()
 
     def units(self) -> list[UnitState]:
         buffer = build_buffer(len(fields(UnitState)), len(self.links))
         locate_units(self._setup.model, self._setup.world, self._state.physics, buffer)
         return [UnitState(*values) for values in buffer.take().tolist()]
 
-    def tractor_odometry(self) -> UnitState:
+    def tractor_odometry(self) -> Odometry:
         """Where the encoders put the tractor."""
-        x, y, yaw, speed, rate = tractor_odometry(self._setup.odometer, self._state.odometer)
-        return UnitState(x, y, yaw, speed, 0.0, rate)
+        odometer = self._setup.odometer, self._state.odometer
+        return odometry_from(self.time, tractor_odometry(*odometer) + tractor_covariance(*odometer))
+
+    def odometry_variances(self, speed: float) -> tuple[float, float]:
+        """Of the speed and the yaw rate that it gives; slip counts as over a metre."""
+        odometer, steering = self._setup.odometer, self._state.odometer.steering
+        noise, slip = odometer.speed_noise**2, (odometer.slip * speed) ** 2
+        return (noise + slip) / 2, turn_variance(odometer, steering, noise, slip)
 
     def margins(self) -> list[tuple[float, float]]:
         """Against a skid, and against a capsize."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from transforms3d.euler import euler2mat, mat2euler
 
-from ..simulation.view import RunView
+from ..simulation.view import RunView, UnitState
 from ..vehicle.layout import encoder_axle
 from .bus import Bus, Message
 from .conventions import WHEELS, set_rotation, stamp_at
@@ -73,7 +73,8 @@ class PoseTopics:
             stamped.header.stamp = stamp
         self._tf.publish(self._moving)
 
-        units.append(self._run.tractor_odometry())
+        own = self._run.tractor_odometry()
+        units.append(UnitState(own.x, own.y, own.yaw, own.speed, 0.0, own.yaw_rate))
         for unit, (publisher, message) in zip(units, self._odometry, strict=True):
             if publisher.get_subscription_count():
                 pose, twist = message.pose.pose, message.twist.twist

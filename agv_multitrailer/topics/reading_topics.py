@@ -31,17 +31,11 @@ class ReadingTopics:
         ]
 
     def publish(self, stamp: Message) -> None:
-        reading = self._run.reading()
-        self._reference.twist.linear.x = reading.speed_reference
-        self._guide.pose.position.y = reading.guide_error
-        is_lost = math.isnan(reading.guide_error)
-        set_rotation(self._guide.pose.orientation, 0.0 if is_lost else reading.guide_heading)
-        self._joints.position = np.array(
-            [*self._run.drive_wheel_angles(), *self._run.joint_angles()]
-        )
-        self._joints.velocity = np.array(
-            [reading.left_wheel_rate, reading.right_wheel_rate, *self._run.joint_rates()]
-        )
+        (error, heading), (angles, rates) = self._run.guide_reading(), self._run.encoders()
+        self._reference.twist.linear.x = self._run.speed_reference
+        self._guide.pose.position.y = error
+        set_rotation(self._guide.pose.orientation, 0.0 if math.isnan(error) else heading)
+        self._joints.position, self._joints.velocity = np.array(angles), np.array(rates)
         for publisher, message in self._publishers:
             message.header.stamp = stamp
             publisher.publish(message)

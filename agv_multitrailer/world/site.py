@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..scenario.schema.root import Scenario
-from .obstacles import Box, obstacle_tree
+from .obstacles import Array, Box, obstacle_tree
 from .occupancy import Grid, occupied_boxes, read_grid
 
 
@@ -24,7 +24,9 @@ def read_site(scenario: Scenario) -> Site:
 
 @functools.lru_cache(maxsize=2)
 def obstacles_of(site: Site) -> Sequence[Box]:
-    boxes = [np.zeros((0, 5))]
-    for grid in filter(None, site):
-        boxes.append(np.insert(occupied_boxes(grid), 4, grid.origin[2], axis=1))
-    return obstacle_tree(np.concatenate(boxes))
+    return obstacle_tree(np.concatenate([boxes_of(grid) for grid in site]))
+
+
+def boxes_of(grid: Grid | None) -> Array:
+    """Rows of x, y, half length, half width and yaw."""
+    return np.insert(occupied_boxes(grid), 4, grid.origin[2], axis=1) if grid else np.zeros((0, 5))

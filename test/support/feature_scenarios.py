@@ -8,6 +8,17 @@ FEATURES = {
     "plain": {},
     "steady": {"start": {"speed": 1}, "path": {"type": "line"}},
     "noise and fuzzy": {"sensors": NOISE, "controller": {"type": "fuzzy"}},
+    "late sensors": {
+        "sensors": {
+            "guide": {"rate": 40, "delay": 0.02, "dropout": 0.2},
+            "encoders": {"delay": 0.01},
+            "odom": {"delay": 0.05},
+            "pose": {"noise": 0.01, "rate": 7},
+            "imu": {"noise": 0.1, "unit": "trailer_2"},
+            "lidars": [{"noise": 0.01, "beams": 40, "fov": 6.283, "delay": 0.15}],
+        },
+        "command_delay": 0.03,
+    },
     "iterative": {"model": "iterative", "start": {"speed": 0.5, "turn_radius": 5}},
     "kinematic": {"model": "kinematic", "trailers": MIXED},
     "every trailer": {"trailers": MIXED, "record": "full"},

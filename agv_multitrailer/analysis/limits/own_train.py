@@ -18,7 +18,7 @@ from ..safety.load_cases import AS_PLANNED, LoadCase, declared_loads
 from ..safety.steady_trains import sides, worst_floor
 from .trials import Data
 
-KEPT = ("tractor", "trailers", "battery", "tyre", "sensors", "safety", "seed")
+KEPT = ("tractor", "trailers", "battery", "tyre", "sensors", "command_delay", "safety", "seed")
 GRIPS = ("friction", "lateral_friction")
 
 

@@ -30,7 +30,7 @@ def declared_loads(scenario: Scenario) -> list[LoadCase]:
     """The scenario as it is, and each of `held_loads`; with noisy sensors, under several seeds."""
     cases = [LoadCase(AS_PLANNED, scenario)]
     cases += [load for load in held_loads(scenario) if load.scenario != _unit_by_unit(scenario)]
-    if scenario.sensors.guide_noise or scenario.sensors.speed_noise:
+    if scenario.sensors.disturb_control:
         cases += [LoadCase(f"{AS_PLANNED}, other noise", scenario)] * NOISY_REPEATS
     return [
         LoadCase(name, replace(case, seed=(case.seed + number) % 2**32))

@@ -40,7 +40,10 @@ def steady_trains(scenario: Scenario, loads: list[LoadCase] | None = None) -> li
         if (units := _units(load.scenario)) not in trains:
             trains.append(units)
     sensors = {name: getattr(scenario.sensors, name) for name in ("guide_offset", "guide_width")}
+    for name in ("guide", "encoders"):  # a dropout is noise, but the gains allow for it
+        sensors[name] = to_mapping(getattr(scenario.sensors, name))
     shared = {
+        "command_delay": scenario.command_delay,
         "tyre": to_mapping(scenario.tyre) | {"wear_rate": 0.0},
         "floor": worst_floor(scenario.floor),
         "sensors": sensors,

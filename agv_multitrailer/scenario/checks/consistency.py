@@ -13,6 +13,7 @@ from ..schema.floor import Floor, GridField
 from ..schema.path import Square
 from ..schema.root import MAX_STEPS, Scenario
 from ..schema.vehicle import MAX_TRAILERS, WITH_DRAWBAR
+from .sensors import check_sensors
 from .vehicle import check_tractor, check_trailer
 
 
@@ -32,6 +33,7 @@ def check_consistency(scenario: Scenario) -> None:
     for index, trailer in enumerate(scenario.trailers):
         check_trailer(trailer, f"trailers[{index}]")
     _check_floor(scenario.floor)
+    check_sensors(scenario)
     radius = scenario.start.turn_radius
     if radius is not None and turning.first_to_fold(scenario, abs(radius)):
         cure = f"this train needs more than {turning.tightest_radius(scenario):.3f} m either way"

@@ -11,6 +11,7 @@ from ..schema.path import Circle, RoutePath, SCurve, Square
 from ..schema.root import Scenario, wanted_speed
 from ..schema.schedule import highest, largest_size
 from ..schema.vehicle import Tractor, Trailer
+from .sensors import timing_warnings
 
 MOST_SWAY_PER_STEP = 0.17  # rad of its phase
 TOO_SOFT = 0.75  # which halves the tipping speed
@@ -38,7 +39,7 @@ def warnings_for(scenario: Scenario) -> list[str]:
         warnings += filter(None, [_long_step(scenario), *_soft_springs(scenario)])
     if scenario.model == "iterative" and "skid" not in scenario.stop_on:
         warnings.append("model iterative reports a skid but cannot slide; multibody can")
-    return warnings
+    return [*warnings, *timing_warnings(scenario)]
 
 
 def _long_step(scenario: Scenario) -> str | None:

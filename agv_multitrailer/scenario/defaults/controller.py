@@ -11,6 +11,8 @@ from .. import train
 from ..schema.controller import Controller, Fuzzy, Pid, Sets
 from ..schema.root import Scenario, wanted_speed
 from ..schema.schedule import highest, initial, largest_size, lowest
+from ..schema.sensors import Timing
+from ..timing import hold_time, loop_lag
 
 GRIP_SHARE = 0.85
 SCRUB = 40.0  # 1/s: the damping, per inertia, that stands for the scrub of tracks
@@ -48,7 +50,8 @@ def tuned_controller(scenario: Scenario) -> Controller:
     # stable when the train is at its lightest.
     mass = train.total_mass(scenario)
     lightest = train.total_mass(train.with_payload(scenario, lowest))
-    bandwidth = max(0.01, min(4.0, force / (0.05 * mass), 0.2 / scenario.step * lightest / mass))
+    period = _period(scenario, scenario.sensors.encoders)
+    bandwidth = max(0.01, min(4.0, force / (0.05 * mass), 0.2 / period * lightest / mass))
     kp, ki = mass * bandwidth / 2, mass * bandwidth**2 / 8
     return replace(
         controller,
@@ -138,8 +141,22 @@ def steering_share(scenario: Scenario) -> float:
     return max(STEERING_SHARE, min(1 - reserve / force, TRACKED_STEERING_SHARE))
 
 
+def _period(scenario: Scenario, timing: Timing) -> float:
+    """Gains are set as if the step were longer by the loop's delays."""
+    return scenario.step + loop_lag(scenario, timing)
+
+
+def _guide_period(scenario: Scenario) -> float:
+    return _period(scenario, scenario.sensors.guide)
+
+
+def _smoothing(scenario: Scenario) -> float:
+    """The filter under which a held sample's jump does not saturate the derivative."""
+    return hold_time(scenario.sensors.guide, scenario.step) / 2
+
+
 def _step_preview(scenario: Scenario) -> float:
-    return 0.02 + 5 * scenario.step
+    return 0.02 + 5 * _guide_period(scenario)
 
 
 def _preview_time(scenario: Scenario, controller: Controller) -> float:
@@ -177,9 +194,11 @@ def _guide_pid(scenario: Scenario, controller: Controller) -> Pid:
     leverage = scenario.sensors.guide_offset * scenario.tractor.drive_unit.track
     noise = scenario.sensors.guide_noise / max(NOISE_SHARE * controller.max_force, 1e-9)
     inertia, damping = steered_body(train.with_payload(scenario, lowest))
-    closing_rate = steering_bandwidths(scenario.step)[1]
+    closing_rate = steering_bandwidths(_guide_period(scenario))[1]
     if scenario.tractor.type == "hybrid":  # the pivot's damping makes up for some of the delay
-        bandwidth = min(YAW_BANDWIDTHS["hybrid"], 0.6 / scenario.step + damping / inertia / 2)
+        bandwidth = min(
+            YAW_BANDWIDTHS["hybrid"], 0.6 / _guide_period(scenario) + damping / inertia / 2
+        )
         kd = inertia * bandwidth / leverage
         kp = closing_rate * (kd + damping / leverage)
         lag = _filter(scenario, kd * noise)
@@ -201,25 +220,25 @@ def _guide_pid(scenario: Scenario, controller: Controller) -> Pid:
 
 def _servo_pid(scenario: Scenario) -> Pid:
     """The derivative cancels the servo's lag; the gain suits the lags that are left."""
-    servo, sensors, step = scenario.tractor.servo, scenario.sensors, scenario.step
+    servo, sensors, step = scenario.tractor.servo, scenario.sensors, _guide_period(scenario)
     # Noise may use a quarter of the servo's rate.
     calming = sensors.guide_noise / sensors.guide_offset / (0.25 * servo.max_rate)
-    lag = max(0.02, min(calming - step, 0.2))
+    lag = max(0.02, min(calming - step, 0.2), _smoothing(scenario))
     tyres = scenario.tyre.lateral_slip / train.GRAVITY * max(_top_speed(scenario), 5.0)
     # A servo at its top rate lags too, by the angle that it is asked for over that rate.
     gain = min(0.55 / (lag + 1.5 * step + tyres), servo.max_rate / 0.2)
-    kd = servo.lag + 2 * step
+    kd = servo.lag + 2 * scenario.step
     return fill(scenario.controller.guide_pid, kp=gain, ki=gain**2 / 20, kd=kd, filter=lag)
 
 
 def _yaw_bandwidth(scenario: Scenario, lag: float) -> float:
-    return min(YAW_BANDWIDTHS[scenario.tractor.type], DELAY_PHASE / (scenario.step + lag))
+    return min(YAW_BANDWIDTHS[scenario.tractor.type], DELAY_PHASE / (_guide_period(scenario) + lag))
 
 
 def _filter(scenario: Scenario, calming: float) -> float:
     """With the step, as long as `calming` the noise takes, if the top speed allows such a lag."""
     tolerable = min(0.04, 0.2 * scenario.sensors.guide_offset / max(_top_speed(scenario), 0.1))
-    return max(SHORTEST_FILTER, min(calming - scenario.step, tolerable))
+    return max(SHORTEST_FILTER, min(calming - scenario.step, tolerable), _smoothing(scenario))
 
 
 def _top_speed(scenario: Scenario) -> float:

@@ -14,6 +14,7 @@ from ..schema.floor import Floor, Zone
 from ..schema.path import Circle, GuidePath, Line, RoutePath, SCurve, Square
 from ..schema.root import Scenario, Start, wanted_speed
 from ..schema.schedule import Safe, Table, largest_size, only_reverses
+from ..schema.sensors import Sensors
 from .controller import tuned_controller
 from .vehicle import filled_tractor, filled_trailer
 
@@ -28,6 +29,7 @@ def with_defaults(scenario: Scenario) -> Scenario:
         battery=(cells := scenario.battery)
         and fill(cells, empty_voltage=0.85 * cells.full_voltage),
         floor=filled_floor(scenario.floor),
+        sensors=filled_sensors(scenario.sensors),
         safety=fill(scenario.safety, crawl_clearance=scenario.safety.clearance),
     )
     if not isinstance(scenario.path, RoutePath):
@@ -68,6 +70,11 @@ def ample_time(scenario: Scenario, stretches: Iterable[tuple[float, float]]) -> 
     driving = sum(length / min(speed, limit) for length, limit in stretches)
     ramps = largest_size(schedule) / min(controller.max_acceleration, controller.max_deceleration)
     return min(float(math.ceil(waiting + 1.5 * driving + min(3 * ramps, 600) + 20)), 1e8)
+
+
+def filled_sensors(sensors: Sensors) -> Sensors:
+    imu = sensors.imu
+    return replace(sensors, imu=imu and fill(imu, gyro_noise=imu.noise, gyro_bias=imu.bias))
 
 
 def filled_floor(floor: Floor) -> Floor:

@@ -65,7 +65,7 @@ class Controller:
     preview_time: float = key(
         Number("s", 0, 10),
         "It steers as if its sensor were at least this far ahead",
-        derived="0.02 + 5 step; more if differential or tracked",
+        derived="0.02 + 5 step; more with delays, or if differential or tracked",
     )
     max_acceleration: float = key(
         ACCELERATION, "Of the ramp toward the wanted speed", derived="within force and grip"

@@ -10,6 +10,7 @@ from .drive import Battery
 from .floor import Floor
 from .path import COORDINATE, HEADING, PATH, Circle, GuidePath
 from .schedule import OverTime, Safe, Schedule
+from .sensors import DELAY, Sensors
 from .vehicle import MAX_TRAILERS, Tractor, Trailer
 
 FORMAT = 1
@@ -47,16 +48,6 @@ class Tyre:
         Number("m/(N·m)", 0, 1),
         "Radius that a wheel loses per newton of load and metre of slip",
         0.0,
-    )
-
-
-@dataclass(frozen=True)
-class Sensors:
-    guide_noise: float = key(Number("m", 0, 1), "Standard deviation of the guide error", 0.0)
-    speed_noise: float = key(Number("m/s", 0, 10), "The same for each drive wheel's speed", 0.0)
-    guide_offset: float = key(Number("m", 0.02, 5), "Pivot forward to the guide sensor", 0.25)
-    guide_width: float = key(
-        Number("m", 0.01, 100), "The line is lost beyond half of this to either side", 0.4
     )
 
 
@@ -141,6 +132,9 @@ class Scenario:
         0.5,
     )
     controller: Controller = key(Group(Controller), "Who sets the wheel forces", Controller())
+    command_delay: float = key(
+        DELAY, "From any controller's command to the drive, rounded up to whole steps", 0.0
+    )
     map: str | None = key(FileName(), "The [obstacles](routes.md#maps), as map_server's YAML", None)
     keep_out: str | None = key(
         FileName(), "A mask in the same format; it counts as obstacles", None

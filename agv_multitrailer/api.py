@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import hashlib
+import logging
 import math
 from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import replace
@@ -27,6 +28,12 @@ from .simulation.view import RUNNING, UnitState
 
 PAYLOAD = Number("kg", 0, 1e6)
 FASTEST_TURN = 100.0  # rad/s
+IGNORES_COMMANDS = (
+    "model kinematic ignores commands, and follows the line at the scenario's speed; "
+    "use model multibody to drive it"
+)
+
+logger = logging.getLogger(__name__)
 
 
 def simulate(scenario: Scenario, out: PathName | None = None, *, force: bool = False) -> Result:
@@ -93,6 +100,14 @@ class Simulation:
         return dict(zip(names, self._engine.units(), strict=True))
 
     @property
+    def footprint(self) -> list[tuple[float, float]]:
+        """The corners of the whole train's outline now, anticlockwise, in the map."""
+        from .analysis.footprint import Footprint  # shapely is slow to import
+
+        outline = Footprint(self._engine.links).outline(self._engine.units())
+        return [(x, y) for x, y in outline.tolist()]
+
+    @property
     def events(self) -> tuple[Event, ...]:
         return self._engine.events
 
@@ -101,6 +116,8 @@ class Simulation:
         self._require_running("step")
         if self._folder:
             self._folder.check_held()
+        if self._engine.scenario.model == "kinematic" and self._engine.time == 0:
+            logger.warning(IGNORES_COMMANDS)
         if isinstance(command, Command):
             if not all(
                 map(

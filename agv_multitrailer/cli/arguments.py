@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import argparse
 
-from ..launch_plan import ARGUMENTS
+from ..launch_plan.arguments import ARGUMENTS
 from ..resources import bundled_scenarios
 from .check import check
 from .demo import demo
 from .limits import limits
+from .nav2_params import nav2_params
 from .paper import paper
 from .proving_ground import proving_ground
 from .run import run
-from .score.command import CASES, score
+from .score.cases import CASES, OPTIONAL_CASES, SENSOR, UNITS
+from .score.command import score
 
 EXIT_STATUSES = (
     "Exit status: 0 ran to its end, 1 stopped by an event, 2 bad input, 3 internal error, "
@@ -158,7 +160,26 @@ def build_parser() -> argparse.ArgumentParser:
     controller.add_argument(
         "--command", help="a program that speaks the ROS topics, with its arguments"
     )
-    command.add_argument("--cases", nargs="+", choices=CASES, default=CASES, help="by default all")
+    command.add_argument(
+        "--cases", nargs="+", choices=CASES + OPTIONAL_CASES, help="by default all but delay"
+    )
+    command.add_argument(
+        "--scenarios", nargs="+", default=[], metavar="FILE", help="your own, in place of those"
+    )
+    command.add_argument(
+        "--reference-point",
+        choices=(SENSOR, *UNITS),
+        default=SENSOR,
+        help="the frame that is to stay on the line (default %(default)s)",
+    )
+    command.add_argument(
+        "--control-period",
+        type=float,
+        default=0.0,
+        metavar="S",
+        help="between a command's readings",
+    )
+    command.add_argument("--stamped-cmd-vel", action="store_true", help="it sends TwistStamped")
     for flag, default, unit, meaning in (
         ("--max-error", 0.05, "M", "a case fails farther from the line than this"),
         ("--max-speed-error", 0.4, "M/S", "or with a larger rms speed error"),
@@ -173,6 +194,12 @@ def build_parser() -> argparse.ArgumentParser:
     _add_output(command, "the figures, their data and index.html", required=True)
     command.set_defaults(start=lambda given: paper(given.out, given.force))
 
+    command = commands.add_parser("nav2-params", help="print Nav2's parameters for a train")
+    _add_scenario(command)
+    command.add_argument("--turning-radius", default="", metavar="M", help="the tractor's least")
+    command.add_argument("--namespace", default="", help="of the nodes")
+    command.set_defaults(start=nav2_params)
+
     command = commands.add_parser(
         "demo",
         help="run the simulator and the controller as two ROS processes",
@@ -181,6 +208,7 @@ def build_parser() -> argparse.ArgumentParser:
             [
                 "arguments, as for sim.launch.py:",
                 *(f"  {name:24}{meaning}" for name, (_, meaning) in ARGUMENTS.items()),
+                f"  {'payload.UNIT':24}In kg, on the middle of its deck",
                 "\nWithout out, the results go to a new folder under runs/.",
             ]
         ),

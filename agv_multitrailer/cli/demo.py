@@ -12,7 +12,7 @@ from typing import Any
 from ..errors import InputError
 from ..extras import missing_extra
 from ..inputs.fields import show
-from ..launch_plan import LaunchPlan, make_plan
+from ..launch_plan.plan import LaunchPlan, make_plan
 from ..output.folder import Folder, new_folder, run_folder
 from ..output.names import PATHS, SUMMARY
 from ..ros.process import missing_ros

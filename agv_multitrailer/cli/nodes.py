@@ -17,7 +17,7 @@ import yaml
 
 from ..errors import InputError
 from ..interrupts import deferred_interrupts
-from ..launch_plan import PlannedNode
+from ..launch_plan.nodes import PlannedNode
 from ..resources import PACKAGE
 from . import status
 

@@ -11,6 +11,7 @@ WHEEL: Colour = (0.1, 0.1, 0.1)
 PACKAGE: Colour = (0.72, 0.6, 0.44)
 LOAD: Colour = (0.4, 0.2, 0.6)
 ENVELOPE: Colour = (0.95, 0.6, 0.1)
+PREDICTED_ENVELOPE: Colour = (0.1, 0.15, 0.45)  # beside alarms, so not warm
 FIELD: Colour = (0.1, 0.45, 0.85)
 OBSTACLE: Colour = (0.25, 0.27, 0.32)
 KEEP_OUT: Colour = (0.9, 0.45, 0.45)
@@ -26,10 +27,7 @@ ALARMS: dict[str, Colour] = {
     "blocked": (0.65, 0.3, 1.0),
     "battery_empty": (0.65, 0.3, 1.0),
     "side_lift": (1.0, 0.3, 0.3),
-    "jolt": (0.95, 0.8, 0.0),
-    "load_shift": (0.95, 0.8, 0.0),
-    "wheel_lift": (0.95, 0.8, 0.0),
-    "wheel_spin": (0.95, 0.8, 0.0),
+    **dict.fromkeys(("jolt", "load_shift", "wheel_lift", "wheel_spin"), (0.62, 0.68, 0.0)),
 }
 
 

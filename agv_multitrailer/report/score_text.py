@@ -23,7 +23,10 @@ def score_text(score: Mapping[str, Any]) -> str:
     failures = [f"{case['case']}: {case['failure']}" for case in score["cases"] if case["failure"]]
     passed, count = len(score["cases"]) - len(failures), len(score["cases"])
     verdict = f"{'PASS' if score['passes'] else 'FAIL'}: {passed} of {count} cases passed"
-    return "\n".join([*aligned(rows), "", *failures, verdict])
+    notes = []
+    if (point := score["reference_point"]) != "guide_sensor":
+        notes = [f"Errors are at {point}; those of (pid) and (fuzzy) are at the guide sensor."]
+    return "\n".join([*aligned(rows), *notes, "", *failures, verdict])
 
 
 def _cells(metrics: Mapping[str, float] | None) -> list[str]:

@@ -9,7 +9,8 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 
 from ..errors import InputError
-from ..inputs.fields import Kind, ListOf, Name, show, suggest
+from ..inputs.fields import Kind, Name, show, suggest
+from ..launch_plan.arguments import OVERRIDES, SIMULATOR
 from ..scenario.load import load_scenario, load_without_warnings
 from ..scenario.schema.root import Scenario
 from .rclpy_private import parameter_overrides
@@ -24,6 +25,12 @@ def declare(
     )
     value = node.declare_parameter(name, default, descriptor).value
     return kind.read(default if value is None else value, f"the parameter {name}")
+
+
+def declare_setting(node: Node, name: str, default: Any = None) -> Any:
+    """One of the simulator's. `default` is for those whose default follows from others."""
+    kind, usual, meaning = SIMULATOR[name]
+    return declare(node, name, kind, usual if default is None else default, meaning)
 
 
 def declare_fact(node: Node, name: str, value: float, description: str) -> None:
@@ -44,7 +51,7 @@ def warn_of_unused_parameters(node: Node) -> None:
 
 def declare_scenario(node: Node, warn: bool) -> Scenario:
     source = declare(node, "scenario", Name(), "", "A scenario file, or a bundled one's name")
-    overrides = declare(node, "overrides", ListOf(Name(), 1000), [], "Changes, as key.path=value")
+    overrides = declare(node, "overrides", OVERRIDES, [], "Changes, as key.path=value")
     return (load_scenario if warn else load_without_warnings)(source or {}, overrides)
 
 
@@ -55,7 +62,6 @@ class LiveParameters:
         self._node, self._kinds, self._values = node, dict[str, Kind](), dict[str, Any]()
         self._changed: set[str] = set()
         node.add_on_set_parameters_callback(self._check)
-        node.add_post_set_parameters_callback(self._note)
 
     def declare(self, name: str, kind: Kind, default: Any, description: str) -> None:
         self._values[name] = declare(self._node, name, kind, default, description, is_live=True)
@@ -77,13 +83,14 @@ class LiveParameters:
         }
 
     def _check(self, parameters: list[Parameter]) -> SetParametersResult:
+        """Values are noted here, as Humble has no callback for after they are set.
+
+        rclpy refuses read-only parameters before it asks, and later only a bad `use_sim_time`.
+        """
         try:
-            self._read(parameters)
+            values = self._read(parameters)
         except InputError as error:
             return SetParametersResult(successful=False, reason=str(error))
-        return SetParametersResult(successful=True)
-
-    def _note(self, parameters: list[Parameter]) -> None:
-        values = self._read(parameters)
         self._values |= values
         self._changed |= values.keys()
+        return SetParametersResult(successful=True)

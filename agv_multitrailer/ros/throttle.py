@@ -6,7 +6,7 @@ import time
 
 from rclpy.node import Node
 
-from ..topics.displays import Every
+from ..topics.timers import Every
 
 PERIOD = 5.0  # s
 

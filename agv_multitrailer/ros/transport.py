@@ -35,5 +35,5 @@ class RosBus:
     ) -> Publisher:
         return self._node.create_publisher(kind, topic, LATCHED if latched else depth)
 
-    def int8s(self, values: Any) -> Any:
-        return array("b", values.tobytes())
+    def sequence(self, values: Any) -> Any:
+        return array(values.dtype.char, values.tobytes())

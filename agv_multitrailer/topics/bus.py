@@ -7,10 +7,13 @@ from typing import Any, Protocol
 MESSAGE_TYPES = {
     "builtin_interfaces": ("Time",),
     "diagnostic_msgs": ("DiagnosticArray", "DiagnosticStatus", "KeyValue"),
-    "geometry_msgs": ("Point", "PoseStamped", "TransformStamped", "TwistStamped", "Vector3"),
+    "geometry_msgs": (
+        *("Point", "Point32", "PolygonStamped", "PoseStamped", "PoseWithCovarianceStamped"),
+        *("TransformStamped", "TwistStamped", "Vector3"),
+    ),
     "nav_msgs": ("OccupancyGrid", "Odometry", "Path"),
     "rosgraph_msgs": ("Clock",),
-    "sensor_msgs": ("BatteryState", "JointState"),
+    "sensor_msgs": ("BatteryState", "Imu", "JointState", "LaserScan"),
     "std_msgs": ("ColorRGBA", "String"),
     "tf2_msgs": ("TFMessage",),
     "visualization_msgs": ("Marker", "MarkerArray"),
@@ -32,5 +35,5 @@ class Bus(Protocol):
         self, kind: type, topic: str, latched: bool = False, depth: int = 10
     ) -> Publisher: ...
 
-    def int8s(self, values: Any) -> Any:
-        """A numpy array in the form that a message's `int8[]` field takes."""
+    def sequence(self, values: Any) -> Any:
+        """A numpy array in the form that a message's `int8[]` or `float32[]` field takes."""

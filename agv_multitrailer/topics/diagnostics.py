@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..scenario.schema.root import STOPPING_EVENTS
-from ..simulation.view import RunView
+from ..simulation.view import RUNNING, RunView
 from .bus import Bus, Message
 
 LOW_MARGIN = 0.1
@@ -18,6 +18,12 @@ class LinkState(NamedTuple):
     status: str = OK
     age: float = 0.0
     is_paused: bool = False
+
+
+def state_in_words(outcome: str, link: LinkState) -> str:
+    if outcome != RUNNING:
+        return f"ended: {outcome}"
+    return "paused" if link.is_paused else outcome if link.status == OK else link.status
 
 
 def unit_levels(run: RunView, alarms: list[list[str]]) -> list[tuple[str, str]]:

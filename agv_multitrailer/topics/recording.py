@@ -21,6 +21,7 @@ from .conventions import START, fill_answer, nanoseconds, stamp_at
 from .diagnostics import LinkState
 from .displays import Displays
 from .frames import Frames
+from .motion import Motion
 from .reading_topics import ReadingTopics
 
 FOREVER = interfaces.QosTime(0, 0)  # to DDS, the default
@@ -36,16 +37,18 @@ def record(
     with folder.bag_draft() as draft:
         bag = BagBus(draft)
         try:
-            frames = Frames("", has_map=True)
+            frames = Frames("", has_map=True, drifts=engine.scenario.sensors.odom is not None)
             readings = ReadingTopics(bag, engine, frames)
             forces = bag.publisher(bag.msg.JointState, "wheel_forces")
-            displays = Displays(bag, "simulator", engine, frames, publish_clock=True)
+            motion = Motion(bag, engine, frames, publish_clock=True)
+            displays = Displays(bag, "simulator", engine, frames)
             answer = bag.msg.JointState()
             while True:
                 if interrupted():
                     engine.finish()
                 answer.header.stamp = stamp = stamp_at(bag, engine.time)
                 bag.time = nanoseconds(stamp)
+                motion.publish(stamp, engine.time)
                 displays.publish(stamp, engine.time, LinkState())
                 readings.publish(stamp)
                 if engine.outcome != RUNNING:
@@ -99,7 +102,7 @@ class BagBus:
 
         return SimpleNamespace(publish=publish, get_subscription_count=lambda: 1)
 
-    def int8s(self, values: Any) -> Any:
+    def sequence(self, values: Any) -> Any:
         return values
 
     def close(self) -> None:

@@ -10,6 +10,7 @@ from ..world.occupancy import Grid
 from ..world.site import read_site
 from .bus import Bus, Message
 from .conventions import set_rotation, stamp_at
+from .overlay import overlaid
 
 
 class SiteTopics:
@@ -18,7 +19,13 @@ class SiteTopics:
         self._path = bus.publisher(bus.msg.Path, "path", latched=True)
         for topic, grid in zip(("map", "keep_out_mask"), read_site(scenario), strict=True):
             if grid:
-                bus.publisher(bus.msg.OccupancyGrid, topic, latched=True).publish(self._map(grid))
+                self._publish_grid(topic, grid)
+
+    def publish_map_with_keep_out(self, scenario: Scenario) -> None:
+        """For a planner, which must keep the trailers out of both."""
+        walls, zones = read_site(scenario)
+        if walls:
+            self._publish_grid("map_with_keep_out", overlaid(walls, zones) if zones else walls)
 
     def publish_path(self, guide_line: list[Pose], height: Callable[[float, float], float]) -> None:
         path = self._stamped(self._bus.msg.Path())
@@ -30,15 +37,15 @@ class SiteTopics:
             path.poses.append(stamped)
         self._path.publish(path)
 
-    def _map(self, grid: Grid) -> Message:
+    def _publish_grid(self, topic: str, grid: Grid) -> None:
         message = self._stamped(
-            self._bus.msg.OccupancyGrid(data=self._bus.int8s(grid.cells.ravel()))
+            self._bus.msg.OccupancyGrid(data=self._bus.sequence(grid.cells.ravel()))
         )
         info, (x, y, yaw) = message.info, grid.origin
         info.resolution, (info.height, info.width) = grid.resolution, grid.cells.shape
         info.origin.position.x, info.origin.position.y = x, y
         set_rotation(info.origin.orientation, yaw)
-        return message
+        self._bus.publisher(type(message), topic, latched=True).publish(message)
 
     def _stamped(self, message: Message) -> Message:
         message.header.frame_id, message.header.stamp = self._frame, stamp_at(self._bus, 0.0)

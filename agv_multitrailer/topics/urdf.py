@@ -10,9 +10,10 @@ from ..report import colours
 from ..scenario.schema.root import Scenario
 from ..scenario.schema.vehicle import Triple
 from ..vehicle.layout import encoder_axle, lay_out
-from ..vehicle.links import Link
+from ..vehicle.links import BAR_WIDTH, Link
 from .conventions import WHEELS
 from .frames import Frames
+from .mounts import mounts
 
 
 def describe(scenario: Scenario, frames: Frames) -> str:
@@ -22,17 +23,19 @@ def describe(scenario: Scenario, frames: Frames) -> str:
         element = SubElement(robot, "link", name=frames.of(link.name))
         size, middle = link.box()
         _visual(element, link.name, colour, middle, "box", size=_text(size))
+        if bar := bar_of(link):
+            _visual(element, "wheel", colours.WHEEL, bar[1], "box", size=_text(bar[0]))
         for _, axle, y in link.wheels():
             if axle is not turning:
                 _wheel(element, axle.wheel_radius, (axle.x, y, axle.wheel_radius))
 
-    drive_unit, sensor = frames.of("drive_unit"), frames.of("guide_sensor")
     for name, side in zip(WHEELS, (1, -1), strict=True):
         hub = turning.x, side * turning.track / 2, turning.wheel_radius
         _wheel(SubElement(robot, "link", name=frames.of(name)), turning.wheel_radius, (0, 0, 0))
         _joint(robot, name, frames.of(carrier.name), frames.of(name), hub, axis=(0, 1, 0))
-    SubElement(robot, "link", name=sensor)
-    _joint(robot, "guide_sensor_mount", drive_unit, sensor, (scenario.sensors.guide_offset, 0, 0))
+    for name, unit, position, yaw in mounts(scenario):
+        SubElement(robot, "link", name=frames.of(name))
+        _joint(robot, f"{name}_mount", frames.of(unit), frames.of(name), position, yaw=yaw)
     _steering(robot, links[1], frames)
     for ahead, link in pairwise(links[1:]):
         eye, pin = frames.eye_of(link.name), (-ahead.hitch_offset, 0, 0)
@@ -41,6 +44,13 @@ def describe(scenario: Scenario, frames: Frames) -> str:
         _joint(robot, link.joint_name, frames.of(ahead.name), eye, pin, axis=(0, 0, -1))
         _joint(robot, f"{link.name}_mount", eye, frames.of(link.name), (-link.length, 0, 0))
     return tostring(robot, encoding="unicode")
+
+
+def bar_of(link: Link) -> tuple[Triple, Triple] | None:
+    """Size and middle of the drawbar and the rear hitch, as one bar from joint to joint."""
+    reach = link.length + link.hitch_offset
+    middle = link.length - reach / 2, 0.0, link.joint_height
+    return ((abs(reach), BAR_WIDTH, 0.04), middle) if reach else None
 
 
 def _steering(robot: Element, tractor: Link, frames: Frames) -> None:
@@ -54,12 +64,18 @@ def _steering(robot: Element, tractor: Link, frames: Frames) -> None:
 
 
 def _joint(
-    robot: Element, name: str, parent: str, child: str, at: Triple, axis: Triple | None = None
+    robot: Element,
+    name: str,
+    parent: str,
+    child: str,
+    at: Triple,
+    axis: Triple | None = None,
+    yaw: float = 0.0,
 ) -> Element:
     joint = SubElement(robot, "joint", name=name, type="continuous" if axis else "fixed")
     SubElement(joint, "parent", link=parent)
     SubElement(joint, "child", link=child)
-    SubElement(joint, "origin", xyz=_text(at))
+    SubElement(joint, "origin", xyz=_text(at), rpy=_text((0, 0, yaw)))
     if axis:
         SubElement(joint, "axis", xyz=_text(axis))
     return joint

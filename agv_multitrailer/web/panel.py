@@ -11,7 +11,9 @@ import numpy as np
 import viser
 
 from ..report import colours
+from ..simulation.view import RUNNING
 from ..topics.bus import Message
+from ..topics.diagnostics import LinkState, state_in_words
 
 HISTORY = 300  # samples
 PLOTS = {
@@ -31,6 +33,7 @@ class Panel:
         self._pause.on_click(lambda _: call(self._pause.label.lower()))
         gui.add_button("Reset", color="gray").on_click(lambda _: call("reset"))
         self._follow = gui.add_checkbox("Follow the train", True)
+        self._running_at: float | None = None
         self._samples: deque[dict[str, float]] = deque(maxlen=HISTORY)
         self._plots = [_plot(gui, title, series) for title, series in PLOTS.items()]
 
@@ -38,13 +41,18 @@ class Panel:
     def follows(self) -> bool:
         return self._follow.value
 
+    def show_silence(self) -> None:
+        """A run that has ended keeps its outcome."""
+        if self._running_at is not None:
+            text = f"t = {self._running_at:.1f} s: the simulator has stopped answering"
+            self._status.content, self._running_at = _banner(text, None), None
+
     def show(self, statuses: list[Message], error: float, speed: float, wanted: float) -> None:
         """`statuses` are the simulator's diagnostics: one for each unit, and the command's last."""
         *units, run = ({pair.key: pair.value for pair in status.values} for status in statuses)
         time, is_paused = float(run["run_time"]), run["paused"] == "true"
-        state = "paused" if is_paused else run["outcome"]
-        if state == "running" and statuses[-1].message != "ok":
-            state = statuses[-1].message
+        link = LinkState(statuses[-1].message, is_paused=is_paused)
+        state = state_in_words(run["outcome"], link)
         alarms = [
             _banner(f"{kind.upper()} on {status.hardware_id}", colours.ALARMS.get(kind))
             for status, unit in zip(statuses, units, strict=False)
@@ -52,6 +60,7 @@ class Panel:
         ]
         self._status.content = _banner(f"t = {time:.1f} s: {state}", None) + "".join(alarms[:3])
         self._pause.label = "Resume" if is_paused else "Pause"
+        self._running_at = time if run["outcome"] == RUNNING else None
 
         if self._samples and time < self._samples[-1]["t"]:
             self._samples.clear()

@@ -11,6 +11,7 @@ from transforms3d.quaternions import mat2quat, quat2mat
 
 from ..report.colours import Colour
 from ..topics.bus import Message
+from ..topics.markers.status import STATUS
 from ..world.occupancy import OCCUPIED
 from .shapes import DELETE, draw, looks
 
@@ -45,7 +46,8 @@ class LiveScene:
         self._transforms |= {stamped.child_frame_id: stamped for stamped in transforms}
         with self._server.atomic():
             for marker in markers:
-                self._draw(marker)
+                if marker.ns != STATUS:  # the panel says it
+                    self._draw(marker)
             if transforms or markers:
                 self._place_frames(follows)
 
@@ -107,7 +109,7 @@ class LiveScene:
             self._floor.position = -np.mean(places, axis=0)
         if not self._has_aimed:
             self._has_aimed = True
-            self._aim(6 + 0.6 * float(np.linalg.norm(np.ptp(places, axis=0))))
+            self._aim(8 + 0.9 * float(np.linalg.norm(np.ptp(places, axis=0))))
 
     def _pose(self, frame: str, known: dict[str, NDArray[np.float64]]) -> NDArray[np.float64]:
         """In the root of its tree."""
@@ -123,4 +125,4 @@ class LiveScene:
     def _aim(self, distance: float) -> None:
         clients = [client.camera for client in self._server.get_clients().values()]
         for camera in (self._server.initial_camera, *clients):
-            camera.position, camera.look_at, camera.fov = distance * VIEW, (0, 0, 0.8), 0.8  # type: ignore[attr-defined]
+            camera.position, camera.look_at, camera.fov = distance * VIEW, (0, 0, 1.2), 0.8  # type: ignore[attr-defined]

@@ -7,6 +7,10 @@ import io
 
 import viser
 
+# viser has no setting for the title, nor for how much of a phone's screen its panel takes.
+PAGE_SETTINGS = """<img hidden src="data:," onerror="document.title = 'agv_multitrailer'">
+<style>[style*="max-height: 60%"] { max-height: 30% !important; }</style>"""
+
 
 class _LocalServer(viser.ViserServer):
     def request_share_url(self, verbose: bool = True) -> None:
@@ -23,6 +27,7 @@ def start_server(port: int) -> viser.ViserServer:
         show_share_button=False,
         brand_color=(70, 130, 220),
     )
+    server.gui.add_html(PAGE_SETTINGS)
     return server
 
 

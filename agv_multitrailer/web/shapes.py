@@ -9,11 +9,13 @@ import viser
 from numpy.typing import NDArray
 
 from ..topics.bus import Message
+from ..topics.markers.status import without_lift
 
 # As in visualization_msgs/Marker.
 DELETE = 2
-CUBE, CYLINDER, LINE_STRIP, LINE_LIST, CUBE_LIST, TEXT = 1, 3, 4, 5, 6, 9
+CUBE, CYLINDER, LINE_STRIP, LINE_LIST, TEXT, TRIANGLE_LIST = 1, 3, 4, 5, 9, 11
 
+LINE_SPACING = 1.5  # labels here keep their size on the screen, and have a margin
 GAMMA = 2.2  # viser takes the colours of a batch as linear light
 SQUARE = np.array([[-0.5, -0.5, 0], [0.5, -0.5, 0], [0.5, 0.5, 0], [-0.5, 0.5, 0]])
 
@@ -39,20 +41,25 @@ def draw(scene: viser.SceneApi, name: str, marker: Message, old: Any) -> Any:
     if marker.type == CYLINDER:
         return scene.add_cylinder(name, size.x / 2, size.z, **solid)
     if marker.type == TEXT:
-        text = marker.text.replace("\n", "  ")
+        text, lift = without_lift(marker.text)
         return scene.add_label(
-            name, text, anchor="bottom-center", font_screen_scale=0.7 + 1.6 * size.z, **pose
+            name,
+            text.replace("\n", "  "),
+            anchor="bottom-center",
+            font_screen_scale=1.0 if marker.ns == "floor_zones" else 1.4,
+            position=(place.x, place.y, place.z + LINE_SPACING * lift * size.z),
         )
     points = _points(marker)
-    if marker.type == CUBE_LIST:
+    if marker.type == TRIANGLE_LIST:  # the floor's tiles: squares of two triangles
+        lower, upper = points[0::6], points[2::6]
         tints = np.array([(colour.r, colour.g, colour.b) for colour in marker.colors])
         return scene.add_batched_meshes_simple(
             name,
-            SQUARE * size.x,
+            SQUARE * (upper - lower)[0, 0],
             np.array([[0, 1, 2], [0, 2, 3]]),
-            np.tile([1.0, 0, 0, 0], (len(points), 1)),
-            points,
-            batched_colors=(255 * tints**GAMMA).astype(np.uint8),
+            np.tile([1.0, 0, 0, 0], (len(lower), 1)),
+            (lower + upper) / 2,
+            batched_colors=(255 * tints.reshape(-1, 6, 3).mean(axis=1) ** GAMMA).astype(np.uint8),
             cast_shadow=False,
             **pose,
         )

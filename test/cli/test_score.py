@@ -4,7 +4,9 @@ import json
 import shlex
 import sys
 
+import numpy as np
 import pytest
+from support.commands import read_trace
 from support.paths import ROOT
 from support.waiting import is_alive, wait_for
 
@@ -122,3 +124,60 @@ def test_a_command_that_dies_or_hangs_fails_and_leaves_no_process(
 def test_bad_input_is_refused(arguments, message, capsys):
     assert main(["score", *arguments]) == 2
     assert message in capsys.readouterr().err
+
+
+PURSUIT = """
+import math
+from agv_multitrailer import VelocityCommand
+
+class Pursuit:
+    def __call__(self, reading):
+        pose, speed = reading.pose, reading.speed_reference
+        ahead = math.atan2(pose.y - 4, pose.x) + 0.2
+        dx, dy = 4 * math.cos(ahead) - pose.x, 4 + 4 * math.sin(ahead) - pose.y
+        left = dy * math.cos(pose.yaw) - dx * math.sin(pose.yaw)
+        return VelocityCommand(speed, speed * 2 * left / (dx * dx + dy * dy))
+"""
+
+
+def own_scenario(folder, **keys):
+    (folder / "my.ring.yaml").write_text(json.dumps({"duration": 8, "path": {"radius": 4}} | keys))
+    return str(folder / "my.ring.yaml")
+
+
+@pytest.mark.compiled
+def test_a_controller_that_holds_base_link_on_the_line_passes_at_that_point(tmp_path):
+    (tmp_path / "mine.py").write_text(PURSUIT)
+    scenario = own_scenario(tmp_path, sensors={"pose": {}}, record_every=50)
+    arguments = f"{tmp_path / 'mine.py'}:Pursuit", "--scenarios", scenario, "--force"
+    assert scored(tmp_path, *arguments)[0] == 1
+    status, score = scored(tmp_path, *arguments, "--reference-point", "base_link")
+    (case,), trace = score["cases"], read_trace(tmp_path / "out" / "my_ring")
+    errors = np.hypot(trace["tractor.x"], trace["tractor.y"] - 4) - 4
+    assert (status, case["case"], len(errors)) == (0, "my_ring", 801)
+    assert case["metrics"]["max_guide_error"] == pytest.approx(abs(errors).max(), abs=1e-5)
+    assert case["metrics"]["guiding_mse"] == pytest.approx(np.mean(errors**2), rel=0.01)
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize(
+    ("name", "keys", "failure"),
+    [("Lazy", {"speed": 0.3}, "it drove 0.0 m"), ("Blind", {"stop_on": []}, "guide_lost at t =")],
+)
+def test_a_lenient_scenario_lets_no_bad_controller_pass(name, keys, failure, tmp_path):
+    (tmp_path / "mine.py").write_text(CLASSES)
+    scenario = own_scenario(tmp_path, **keys)
+    status, score = scored(tmp_path, f"{tmp_path / 'mine.py'}:{name}", "--scenarios", scenario)
+    assert (status, failure in score["cases"][0]["failure"]) == (1, True)
+
+
+@pytest.mark.compiled
+def test_the_delay_case_fails_the_example_and_not_the_shipped_controller(tmp_path):
+    example = f"{EXAMPLES / 'python_controller.py'}:LineFollower"
+    statuses = [main(["score", one, "--cases", "delay"]) for one in (example, "pid")]
+    assert statuses == [1, 0]
+
+
+def test_a_scenario_that_ignores_commands_is_refused(tmp_path, capsys):
+    assert main(["score", "pid", "--scenarios", own_scenario(tmp_path, model="kinematic")]) == 2
+    assert "ignores commands" in capsys.readouterr().err

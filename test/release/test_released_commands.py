@@ -24,7 +24,7 @@ from support.released import (
 )
 from support.waiting import LIMIT, wait_for
 
-from agv_multitrailer.launch_plan import ARGUMENTS
+from agv_multitrailer.launch_plan.arguments import ARGUMENTS
 
 PINS, HEADERS = pinned("commands"), pinned("csv_headers")
 SHORT = ("--set", "duration=0.05", "trailers.count=1")

@@ -12,7 +12,7 @@ import sys
 import pytest
 from support.paths import ROOT
 
-from agv_multitrailer.launch_plan import ARGUMENTS
+from agv_multitrailer.launch_plan.arguments import ARGUMENTS
 
 CASES = ROOT / "test" / "support" / "launch_cases.py"
 

@@ -171,3 +171,47 @@ def test_two_trains_under_load_each_repeat_their_own_run(ros):
 def test_the_simulator_can_give_up_on_a_silent_controller(ros):
     assert ros.exit_status(ros.start("simulator", lockstep=True, give_up_after=0.2, out="out")) == 0
     assert json.loads((ros.folder / "out" / "summary.json").read_text())["outcome"] == "interrupted"
+
+
+@pytest.mark.compiled
+def test_each_reset_under_a_running_controller_begins_new_trails(ros):
+    from support.ros_bench import seconds
+
+    def trail(array):
+        points = next(marker.points for marker in array.markers if marker.ns == "trails")
+        return [point.x for point in points]
+
+    ros.listen("markers")
+    scenario = ros.scenario(path={"type": "line"}, speed=2, start={"speed": 2}, trailers=[])
+    ros.demo(f"scenario:={scenario}", "real_time_factor:=3")
+    for _ in range(6):
+        before = ros.latest("markers", lambda array: trail(array)[-1] > 1)
+        assert np.diff(trail(before), prepend=0) == pytest.approx(0.11, abs=0.115)
+        assert ros.call("reset").success
+        ros.latest(
+            "markers",
+            lambda a, old=before: (
+                trail(a)[-1] < 0.1 or seconds(a.markers[0]) > seconds(old.markers[0]) + 2
+            ),
+        )
+
+
+@pytest.mark.parametrize(
+    ("clicked", "is_estimate", "stop_on", "placed"),
+    [
+        ((5.4, 5, 1.3), True, [], (5, 5, math.pi / 2)),
+        ((0, 10.05, -0.2), True, [], (0, 10, 0)),  # the other way round
+        ((5.4, 5, 1.3), False, ["guide_lost"], (5, 5, math.pi / 2)),
+        ((5.4, 5, 1.3), False, [], None),
+        ((5.05, 5, 1.6), False, ["guide_lost"], None),
+        ((6.2, 5, 1.6), True, [], None),
+        ((5, 5, 0.2), True, [], None),
+    ],
+)
+def test_a_pose_near_the_line_is_put_on_it(ros, clicked, is_estimate, stop_on, placed):
+    from agv_multitrailer.ros.nodes.placing import snapped
+    from agv_multitrailer.scenario.schema.root import Start
+
+    scenario = load_scenario({"path": {"radius": 5}, "stop_on": stop_on})
+    start = snapped(scenario, Start(*clicked), is_estimate)
+    assert (start.x, start.y, start.yaw) == pytest.approx(placed or clicked, abs=0.006)

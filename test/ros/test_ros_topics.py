@@ -21,7 +21,10 @@ def test_tf_odometry_and_readings_tell_one_story(ros):
     )
     ros.demo(f"scenario:={scenario}", *FAST)
     ros.latest("outcome", lambda message: message.data == "completed")
-    last = {topic: ros.latest(topic, lambda message: seconds(message) == 20) for topic in topics}
+    for topic in topics:
+        ros.latest(topic, lambda message: seconds(message) == 20)
+    # Later copies say that the train stands.
+    last = {topic: next(m for m in ros.heard[topic] if seconds(m) == 20) for topic in topics}
     moving = ros.latest("/tf", lambda message: seconds(message.transforms[0]) == 20)
     links = [*moving.transforms, *ros.latest("/tf_static").transforms]
     transforms = {stamped.child_frame_id: stamped for stamped in links}
@@ -88,6 +91,11 @@ def test_an_alarm_shows_at_its_unit_in_markers_and_diagnostics(ros, kind, unit, 
         (f"alarm_{kind}", frame, True)
     }
     assert any(kind.upper() in marker.text for marker in alarms)
+    over_tractor = [m.text for m in markers if m.header.frame_id == "base_link" and not m.action]
+    assert any(kind.upper() in text and unit in text for text in over_tractor)
+    (state,) = (marker.text for marker in markers if marker.ns == "status")
+    assert f"0.00 m/s    ended: {kind}" in state
+    assert f"{kind} 0.00" in state
 
     (status,) = [s for s in ros.latest("/diagnostics").status if s.level == s.ERROR]
     assert status.name == f"simulator: {unit}"
@@ -105,7 +113,7 @@ def test_a_lost_line_reads_nan_and_reaches_no_marker(ros):
 
 
 def test_every_topic_of_the_rviz_config_is_published_to_match(ros):
-    from agv_multitrailer.launch_plan import RVIZ_TOPICS
+    from agv_multitrailer.launch_plan.rviz import RVIZ_TOPICS
 
     types = {
         "MarkerArray": "visualization_msgs/msg/MarkerArray",
@@ -113,16 +121,17 @@ def test_every_topic_of_the_rviz_config_is_published_to_match(ros):
         "Path": "nav_msgs/msg/Path",
         "Odometry": "nav_msgs/msg/Odometry",
         "RobotModel": "std_msgs/msg/String",
+        "Polygon": "geometry_msgs/msg/PolygonStamped",
     }
     config = yaml.safe_load((ROOT / "rviz" / "sim.rviz").read_text())
-    topics = {
-        display["Class"].split("/")[1]: topic
+    topics = [
+        (display["Class"].split("/")[1], topic)
         for display in config["Visualization Manager"]["Displays"]
         if (topic := display.get("Topic") or display.get("Description Topic"))
-    }
-    assert {topic["Value"][1:] for topic in topics.values()} == set(RVIZ_TOPICS) - {"initialpose"}
+    ]
+    assert {topic["Value"][1:] for _, topic in topics} == set(RVIZ_TOPICS) - {"initialpose"}
     ros.start("simulator", scenario="plant_ring")
-    for kind, topic in topics.items():
+    for kind, topic in topics:
         (publisher,) = ros.until(lambda t=topic: ros.node.get_publishers_info_by_topic(t["Value"]))
         qos = publisher.qos_profile
         assert publisher.topic_type == types[kind]
@@ -216,7 +225,7 @@ def test_a_capsizing_cart_is_tilted_in_odometry_and_tf_under_an_upright_alarm(ro
         "trailer_1/odom", lambda m: roll_of(m.pose.pose.orientation) > 0.99 * over
     )
     assert roll_of(odometry.pose.pose.orientation) == pytest.approx(over, abs=0.015)
-    assert odometry.twist.twist.angular.x > 0.1
+    assert max(m.twist.twist.angular.x for m in ros.heard["trailer_1/odom"]) > 0.1
     moving = ros.latest("/tf", lambda m: m.transforms[0].header.stamp == odometry.header.stamp)
     (hitch,) = (t.transform for t in moving.transforms if t.child_frame_id == "trailer_1")
     assert roll_of(hitch.rotation) == pytest.approx(over, abs=0.015)

@@ -3,6 +3,7 @@
 import math
 import os
 import pty
+import re
 import termios
 
 import pytest
@@ -112,3 +113,42 @@ def test_the_controllers_speed_gains_and_type_change_live_and_bad_values_are_ref
     ros.latest(
         "wheel_forces", lambda message: message.effort[2] > 0
     )  # it lost the line, and parked
+
+
+@pytest.mark.compiled
+def test_an_emergency_stop_overrides_the_controller_until_it_is_released(ros):
+    from std_msgs.msg import Bool
+
+    ros.listen("drive_unit/odom", "/diagnostics")
+    tractor = {"drive_unit": {"brake_force": 150}}
+    scenario = ros.scenario(speed=1.2, tractor=tractor, command_delay=0.05, **FREE_LINE)
+    publisher = ros.node.create_publisher(Bool, "emergency_stop", 1)
+    demo = ros.demo(f"scenario:={scenario}", "lockstep:=true", "real_time_factor:=4", "out:=out")
+    ros.until(lambda: publisher.get_subscription_count() == 2)
+    ros.latest("drive_unit/odom", lambda message: abs(speed(message) - 1.2) < 0.01)
+    publisher.publish(Bool(data=True))
+    ros.latest("drive_unit/odom", lambda message: abs(speed(message)) < 1e-4)
+    ros.latest("/diagnostics", lambda array: array.status[-1].message == "emergency stop")
+    publisher.publish(Bool(data=False))
+    ros.latest("drive_unit/odom", lambda message: speed(message) > 1)
+    demo.terminate()
+    ros.exit_status(demo)
+
+    trace = read_trace(ros.folder / "out")
+    began, released = map(float, re.findall(r"emergency stop .* at t = (\S+) s", demo.log))
+    held = trace[(trace["t"] > began - 0.005) & (trace["t"] < released - 0.005)]
+    assert {*held["force_left"], *held["force_right"]} == {0}
+    way = held["drive_unit.x"][-1] - held["drive_unit.x"][0]
+    assert way == pytest.approx(450 * held["drive_unit.speed"][0] ** 2 / (2 * 300), rel=0.02)
+    # It drives off by its ramp of at most 0.5 m/s², with nothing wound up.
+    assert trace["drive_unit.speed"][round(100 * released) + 100] < 0.52
+
+
+def test_a_timeout_sends_nobody_with_cmd_vel_to_lockstep_and_kinematic_says_it_ignores_it(ros):
+    simulator = ros.start(
+        "simulator", scenario="free", overrides="[model=kinematic]", real_time_factor=5
+    )
+    send = velocity_sender(ros)
+    ros.until(lambda: send(0.3) or "model kinematic ignores commands" in simulator.log)
+    ros.until(lambda: "command timeout" in simulator.log)
+    assert "lockstep" not in simulator.log

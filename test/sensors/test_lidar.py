@@ -9,7 +9,7 @@ from shapely import affinity
 from support.plants import write_map
 from support.stepping import stepped
 
-from agv_multitrailer import Command
+from agv_multitrailer import Command, Simulation, load_scenario
 from agv_multitrailer.world.rays import cast_rays
 
 
@@ -100,3 +100,13 @@ def test_range_noise_is_new_in_each_scan_and_each_lidar(tmp_path):
     scans = [readings[0].scans["scan"], *readings[10].scans.values()]
     errors = np.array([scan.ranges for scan in scans]) - 2 / np.cos(np.linspace(-0.5, 0.5, 4000))
     assert np.cov(errors / 0.03) == pytest.approx(np.eye(3), abs=0.09)
+
+
+def test_the_footprint_is_the_bodies_and_the_bars_between_them():
+    tractor = {"hitch_offset": 0.5, "body": {"front": 1.4, "rear": 0.2, "width": 1.0}}
+    cart = {"count": 2, "length": 1.5, "hitch_offset": 0.1}
+    cart["body"] = {"front": 1.0, "rear": 0.1, "width": 0.8}
+    keys = {"model": "kinematic", "tractor": tractor, "trailers": [cart], "start": {"yaw": 2}}
+    outline = shapely.Polygon(Simulation(load_scenario(keys)).footprint)
+    assert outline.exterior.is_ccw
+    assert outline.area == pytest.approx(1.6 * 1.0 + 2 * 1.1 * 0.8 + 0.05 * (0.8 + 0.5), abs=2e-3)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
-from geometry_msgs.msg import PoseStamped, TwistStamped
+from geometry_msgs.msg import PolygonStamped, PoseStamped, PoseWithCovarianceStamped, TwistStamped
 from nav_msgs.msg import OccupancyGrid, Odometry
 from nav_msgs.msg import Path as PathMessage
 from rcl_interfaces.srv import GetParameters, SetParametersAtomically
@@ -22,7 +22,7 @@ from rclpy.parameter import Parameter, parameter_value_to_python
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import BatteryState, JointState
+from sensor_msgs.msg import BatteryState, Imu, JointState, LaserScan
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 from support.waiting import LIMIT, wait_for
@@ -45,9 +45,16 @@ TYPES = {
     "outcome": String,
     "robot_description": String,
     "markers": MarkerArray,
+    "startup_markers": MarkerArray,
     "diagnostics": DiagnosticArray,
+    "scan": LaserScan,
+    "imu": Imu,
+    "pose": PoseWithCovarianceStamped,
+    "footprint": PolygonStamped,
+    "map_with_keep_out": OccupancyGrid,
 }
 LATCHED = ("tf_static", "path", "map", "outcome", "robot_description")
+LATCHED += ("startup_markers", "map_with_keep_out")
 DOMAINS = itertools.cycle(range(30, 100))
 
 

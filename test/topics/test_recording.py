@@ -9,6 +9,8 @@ import yaml
 from support.commands import COMMAND, python_without, read, run
 from support.waiting import wait_for
 
+from agv_multitrailer import Simulation, load_scenario
+
 
 @pytest.fixture
 def open_bag():
@@ -59,15 +61,18 @@ def test_it_has_the_simulators_topics_in_bytes_that_rclpy_reads(open_bag, ros, t
     from rclpy.serialization import deserialize_message
     from support.ros_bench import TYPES
 
-    run(tmp_path / "bag", "--set", "duration=0.1", "--mcap")
+    sensors = {"imu": {}, "pose": {}, "odom": {}, "lidars": [{"position": [0, 1, 0.2]}]}
+    scenario = ros.scenario(duration=0.1, sensors=sensors)
+    run(tmp_path / "bag", "--mcap", scenario=scenario)
     messages = open_bag(tmp_path / "bag")
-    ros.start("simulator")
+    ros.start("simulator", scenario=scenario)
     ros.until(lambda: "simulator" in ros.node.get_node_names())
     recorded = {t: [entries[0][0]] for t, entries in messages.items() if t != "/wheel_forces"}
 
     def live():
         topics = ros.node.get_publisher_names_and_types_by_node("simulator", "/")
-        return {t: kinds for t, kinds in topics if t not in ("/rosout", "/parameter_events")}
+        of_a_process = "/rosout", "/parameter_events", "/startup_markers"
+        return {t: kinds for t, kinds in topics if t not in of_a_process}
 
     ros.until(lambda: "/outcome" in live() and len(live()) >= len(recorded))
     assert live() == recorded
@@ -77,6 +82,10 @@ def test_it_has_the_simulators_topics_in_bytes_that_rclpy_reads(open_bag, ros, t
         if t != "/encoder_odom"
     }
     assert decoded["/markers"].markers[0].pose.orientation.w == 1
+    first = Simulation(load_scenario(scenario)).reading.scans["scan"].ranges
+    assert min(first) < 2
+    assert messages["/scan"][0][3].ranges == pytest.approx(first)
+    assert [len(messages[topic]) for topic in ("/scan", "/odom", "/imu", "/pose")] == [2, 6, 11, 11]
     assert decoded["/diagnostics"].status[1].name == "simulator: tractor"
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from support.browser import chromium, screen_pixels
 
-from agv_multitrailer.launch_plan import make_plan
+from agv_multitrailer.launch_plan.plan import make_plan
 
 SCENE_WIDTH = 450  # pixels left of the panel
 
@@ -57,6 +57,8 @@ def test_it_shows_an_alarm_obeys_its_buttons_and_stays_on_this_machine(ros, page
 
     page.get_by_role("button", name="Pause").dispatch_event("click")
     page.get_by_role("button", name="Resume").wait_for()
+    assert page.get_by_text("s: ended: capsize").count() == 1
+    assert page.title() == "agv_multitrailer"
     page.get_by_role("button", name="Reset", exact=True).dispatch_event("click")
     page.get_by_text("t = 0.0 s: paused").wait_for()
     ros.until(lambda: red_pixels(page) == 0)

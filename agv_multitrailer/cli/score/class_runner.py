@@ -15,7 +15,7 @@ from ...errors import InputError
 from ...inputs.fields import show
 from ...output.folder import OutputError
 from ...output.terminal import tolerant_streams
-from ...scenario.load import load_scenario, load_without_warnings
+from ...scenario.load import load_without_warnings
 from ..nodes import end_with_parent
 
 NOT_BEGUN, LOADING = -2.0, -1.0  # in place of the simulated time reached
@@ -52,7 +52,7 @@ def _drive(controller_class: Any, scenario: str, out: Path, reached: Any, report
     from ...api import Simulation
     from ...simulation.view import RUNNING
 
-    simulation = Simulation(load_scenario(scenario), out, force=True)
+    simulation = Simulation(load_without_warnings(scenario), out, force=True)
     reading = simulation.reading
     try:
         controller = controller_class()

@@ -13,16 +13,17 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ...inputs.fields import show
-from ...launch_plan import make_plan
+from ...launch_plan.plan import make_plan
 from ...output.folder import run_folder
 from ...output.names import SUMMARY
 from ...ros.process import missing_ros
-from ...scenario.load import load_scenario, load_without_warnings
+from ...scenario.load import load_without_warnings
 from .. import status
 from ..nodes import end_with_parent, ros_environment, start_node, stop
 from .class_runner import NOT_BEGUN, find_class, run_class
@@ -38,16 +39,16 @@ class ScoredRun(NamedTuple):
     trouble: str | None = None  # how the controller hung or died
 
 
-Runner = Callable[[str, Path | None], ScoredRun]  # given a bundled scenario and a folder
+Runner = Callable[[str, Path | None], ScoredRun]  # given a scenario's file or name, and a folder
 
 
 def built_in(name: str) -> Runner:
     def attempt(scenario: str, out: Path | None) -> ScoredRun:
         from ...api import simulate
 
-        return ScoredRun(
-            simulate(load_scenario(scenario, {"controller.type": name}), out, force=True).summary
-        )
+        loaded = load_without_warnings(scenario)
+        loaded = replace(loaded, controller=replace(loaded.controller, type=name))
+        return ScoredRun(simulate(loaded, out, force=True).summary)
 
     return attempt
 
@@ -93,7 +94,8 @@ def _watch(process: Any, reached: Any, timeout: float) -> str | None:
     return None
 
 
-def ros_command(command: str, timeout: float) -> Runner:
+def ros_command(command: str, timeout: float, parameters: dict[str, Any]) -> Runner:
+    """`parameters` are the simulator's."""
     try:
         words = shlex.split(command)
     except ValueError as error:
@@ -113,7 +115,7 @@ def ros_command(command: str, timeout: float) -> Runner:
         compile_kernels(load_without_warnings(scenario))  # not to count against the controller
         settings = {"lockstep": "true", "real_time_factor": "0", "force": "true", "rviz": "false"}
         node = make_plan({"scenario": scenario, "out": str(_emptied(out)), **settings}).nodes[0]
-        node.parameters["give_up_after"] = timeout
+        node.parameters.update(parameters, give_up_after=timeout)
         with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as cleanup:
             logs = [
                 cleanup.enter_context(

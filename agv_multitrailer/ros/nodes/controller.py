@@ -8,6 +8,7 @@ from typing import Any
 
 from geometry_msgs.msg import PoseStamped, TwistStamped
 from sensor_msgs.msg import JointState
+from std_msgs.msg import Bool
 
 from ...control.build import build_controller, build_controller_state
 from ...control.command import CommandRow, command_of
@@ -44,6 +45,10 @@ class ControllerNode(ServedNode):
         self._answered: int | None = None
         self._first_stamp = START
         self._publisher = self.create_publisher(JointState, "wheel_forces", RELIABLE)
+        self._is_stopped = False
+        self.direct_subscriptions.subscribe(
+            Bool, "emergency_stop", self._on_emergency_stop, RELIABLE, wakes=False
+        )
         # joint_states is sent last, so one wake-up nearly always finds the whole reading.
         # Best effort saves the acknowledgements; in lockstep a lost reading is repeated.
         for topic, kind in EARLIER_PARTS.items():
@@ -60,6 +65,9 @@ class ControllerNode(ServedNode):
             self._scenario = self._settings.applied_to(self._scenario)
             self._controller = build_controller(self._scenario)
         return IDLE
+
+    def _on_emergency_stop(self, message: Bool) -> None:
+        self._is_stopped = message.data
 
     def _on_joints(self, message: JointState) -> None:
         if not set(WHEELS) <= set(message.name[: len(message.velocity)]):
@@ -97,6 +105,8 @@ class ControllerNode(ServedNode):
             self._memory, dt = build_controller_state(self._scenario), step
             if stamp % SECOND == 0:  # a run begins on a whole second
                 self._first_stamp = stamp
+        elif self._is_stopped:  # or it would wind up, and leap off on release
+            self._memory = build_controller_state(self._scenario)
         error, heading = guide.pose.position.y, yaw_of(guide.pose.orientation)
         reading = self._reading
         reading.time = self._seconds(stamp - self._first_stamp)

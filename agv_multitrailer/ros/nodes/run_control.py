@@ -21,8 +21,9 @@ from ...scenario.train import pivot_lead
 from ...simulation.engine import Engine
 from ...simulation.view import RUNNING
 from ...topics.conventions import yaw_of
-from ...topics.frames import Frames
 from ..transport import FROM_ANYONE, RELIABLE
+from .placing import snapped
+from .simulator_settings import SimulatorSettings
 
 
 class RunControl:
@@ -30,17 +31,19 @@ class RunControl:
         self,
         node: Node,
         engine: Engine,
-        frames: Frames,
+        settings: SimulatorSettings,
         restart: Callable[[Scenario], None],
         show_path: Callable[[Scenario], None],
     ) -> None:
-        self._node, self._engine, self._frames = node, engine, frames
+        self._node, self._engine, self._frames = node, engine, settings.frames
         self._restart, self._show_path = restart, show_path
         self._scenario = engine.scenario  # that a reset begins
         self.is_paused, self.steps_asked = False, 0
         for action in (self.pause, self.resume, self.step, self.reset):
             node.create_service(Trigger, f"~/{action.__name__}", _served(action))
-        node.create_subscription(PoseWithCovarianceStamped, "initialpose", self._place, FROM_ANYONE)
+        if not settings.is_localised:  # there it is a hint to the localiser
+            kind = PoseWithCovarianceStamped
+            node.create_subscription(kind, "initialpose", self._place, FROM_ANYONE)
         # Reliable, as a long route comes in many packets and only once.
         node.create_subscription(Path, "route", self._take_route, RELIABLE)
 
@@ -71,7 +74,11 @@ class RunControl:
         except InputError as error:
             self._node.get_logger().warning(f"initialpose is ignored: {error}")
             return
-        self._restart(replace(self._scenario, start=start))
+        # A click in RViz comes with a covariance.
+        placed = snapped(self._scenario, start, is_estimate=any(message.pose.covariance))
+        if placed != start:
+            self._node.get_logger().info("initialpose is near the line, so the train is put on it")
+        self._restart(replace(self._scenario, start=placed))
 
     def _take_route(self, message: Path) -> None:
         """A train whose sensor is over the new route drives on; another begins again on it."""
@@ -97,7 +104,7 @@ class RunControl:
             self._restart(self._scenario)
 
     def _check_frame(self, frame: str) -> None:
-        if frame and frame not in (self._frames.floor, self._frames.odom):
+        if frame and frame not in (self._frames.floor, self._frames.truth):
             raise InputError(f"its frame is {show(frame)}; use {self._frames.floor}")
 
 

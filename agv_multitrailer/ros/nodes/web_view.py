@@ -16,15 +16,16 @@ from visualization_msgs.msg import MarkerArray
 
 from ...errors import InputError
 from ...extras import missing_extra
-from ...launch_plan import PORT
+from ...launch_plan.arguments import PORT
 from ...report import colours
 from ...topics.bus import Message
-from ...topics.displays import Every
+from ...topics.timers import Every
 from ..parameters import declare
 from ..subscriptions import ServedNode
 from ..transport import FROM_ANYONE, LATCHED, NEWEST
 
 PERIOD = 0.04  # s
+SILENCE, SILENCE_PER_UNIT = 2.0, 0.05  # s; a long train's diagnostics come more slowly
 GRIDS = (("map", colours.OBSTACLE, 0.004), ("keep_out_mask", colours.KEEP_OUT, 0.012))  # m down
 TOPICS = {
     "/tf_static": (TFMessage, QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)),
@@ -65,7 +66,7 @@ class WebNode(ServedNode):
             self.direct_subscriptions.subscribe(
                 kind, topic, self._heard[topic].append, qos, wakes=False
             )
-        self._timer = Every(PERIOD)
+        self._timer, self._silent_at = Every(PERIOD), math.inf
         self._prefix = f"{self.get_namespace()}/simulator: ".lstrip("/")
         self._error = self._speed = self._wanted = math.nan
         self.get_logger().info(f"live view: http://127.0.0.1:{self._server.get_port()}")
@@ -85,6 +86,9 @@ class WebNode(ServedNode):
         for array in heard["/diagnostics"]:
             if ours := [status for status in array.status if status.name.startswith(self._prefix)]:
                 self._panel.show(ours, self._error, self._speed, self._wanted)
+                self._silent_at = time.monotonic() + SILENCE + SILENCE_PER_UNIT * len(ours)
+        if time.monotonic() > self._silent_at:
+            self._panel.show_silence()
         for topic, colour, depth in GRIDS:
             for message in heard[topic]:
                 self._scene.show_grid(topic, message, colour, depth)

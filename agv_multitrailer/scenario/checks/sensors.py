@@ -14,7 +14,8 @@ TAKEN = (
     *("base", "battery_state", "clock", "cmd_vel", "diagnostics", "emergency_stop", "encoder_odom"),
     *("footprint", "guide", "imu", "initialpose", "joint_commands", "joint_states"),
     *("keep_out_mask", "map", "markers", "odom", "outcome", "path", "pose", "robot_description"),
-    *("route", "speed_reference", "tf", "tf_static", "wheel_forces"),
+    *("map_with_keep_out", "route", "speed_reference", "startup_markers", "tf", "tf_static"),
+    "wheel_forces",
 )
 
 

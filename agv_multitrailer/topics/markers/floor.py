@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from itertools import pairwise
 
@@ -15,7 +16,8 @@ from ..bus import Bus, Message
 from ..conventions import set_rotation
 from .sheet import MarkerSheet
 
-TILES = 600  # about, over the line's surroundings
+TILES = 400  # about, over the line's surroundings
+TWO_TRIANGLES = ((0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1))
 SURROUNDINGS = 3.0  # m
 THICKNESS = 0.002  # m
 
@@ -42,7 +44,6 @@ class FloorMarkers:
                 "lateral": None if across == along else across,
                 "rolling": rolling,
             }
-            # RViz draws spaces far too wide.
             label.text = "\n".join(f"{k}={v:.3g}" for k, v in values.items() if v is not None)
             patch.color = self._sheet.rgba(
                 colours.of_friction(1.0 if across is None else across), 0.8
@@ -57,10 +58,8 @@ class FloorMarkers:
             "floor_zones", frame, shape, colours.SLIPPERY, size, (*zone.center, depth + lift)
         )
         set_rotation(patch.pose.orientation, zone.yaw)
-        text = self._msg.Marker.TEXT_VIEW_FACING
-        return patch, self._sheet.add(
-            "floor_zones", frame, text, colours.WHEEL, (0, 0, 0.3), (*zone.center, 0.3 + lift)
-        )
+        above = *zone.center, 0.3 + lift
+        return patch, self._sheet.add_text("floor_zones", frame, colours.WHEEL, 0.3, above)
 
     def _draw_relief(self) -> None:
         """Each strip's outline along its edges, and a rung across it at each corner."""
@@ -82,14 +81,24 @@ class FloorMarkers:
         left, bottom = min(xs) - SURROUNDINGS, min(ys) - SURROUNDINGS
         width, height = max(xs) + SURROUNDINGS - left, max(ys) + SURROUNDINGS - bottom
         tile = max(math.sqrt(width * height / TILES), max(width, height) / TILES)
-        frame, size = self._sheet.floor_frame, (tile, tile, THICKNESS)
+        # Triangles, as RViz darkens the tops of cubes.
+        frame, shape = self._sheet.floor_frame, self._msg.Marker.TRIANGLE_LIST
         tiles = self._sheet.add(
-            "floor_field", frame, self._msg.Marker.CUBE_LIST, colours.GRIPPY, size, (0, 0, -0.02)
+            "floor_field", frame, shape, (1.0, 1.0, 1.0), (1, 1, 1), (0, 0, -0.02)
         )
         friction = initial(self._run.scenario.floor.friction)
+
+        @functools.cache
+        def corner(column: int, row: int) -> tuple[Message, Message]:
+            x, y = left + column * tile, bottom + row * tile
+            colour = colours.of_friction(self._run.friction_factor(x, y) * friction)
+            return self._msg.Point(x=x, y=y, z=self._run.floor_height(x, y)), self._sheet.rgba(
+                colour
+            )
+
         for row in range(math.ceil(height / tile)):
             for column in range(math.ceil(width / tile)):
-                x, y = left + (column + 0.5) * tile, bottom + (row + 0.5) * tile
-                factor = self._run.friction_factor(x, y)
-                tiles.points.append(self._msg.Point(x=x, y=y, z=self._run.floor_height(x, y)))
-                tiles.colors.append(self._sheet.rgba(colours.of_friction(factor * friction)))
+                for right, up in TWO_TRIANGLES:
+                    point, colour = corner(column + right, row + up)
+                    tiles.points.append(point)
+                    tiles.colors.append(colour)

@@ -35,6 +35,12 @@ class MarkerSheet:
         self._markers.append(marker)
         return marker
 
+    def add_text(
+        self, group: str, frame: str, colour: Triple, height: float, at: Triple
+    ) -> Message:
+        size = height / 3, 0, height  # RViz takes x for the width of a space
+        return self.add(group, frame, self._msg.Marker.TEXT_VIEW_FACING, colour, size, at)
+
     def stamped(self, stamp: Message) -> Message:
         self._stamp.sec, self._stamp.nanosec = stamp.sec, stamp.nanosec
         return self._msg.MarkerArray(markers=self._markers)

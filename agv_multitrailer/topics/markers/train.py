@@ -11,18 +11,23 @@ from transforms3d.euler import euler2mat, mat2euler
 from ...report import colours
 from ...scenario.guide_line import Pose, guide_line_poses
 from ...simulation.rows import Array
-from ...simulation.view import RunView, UnitState
+from ...simulation.view import RUNNING, RunView, UnitState
 from ...vehicle.links import Link
 from ..bus import Bus, Message
 from ..conventions import set_rotation
+from ..diagnostics import LinkState
 from ..frames import Frames
+from ..urdf import bar_of
 from .floor import FloorMarkers
 from .sheet import MarkerSheet
+from .status import StatusMarkers
+from .view import top_of, view_of
 
 TRAIL_SPACING = 0.2  # m that the pivot runs between points
 TRAIL_POINTS = 2400  # for all units together
 LOAD_BAR = 0.5  # m of bar for the heaviest static wheel load
-BEACON_HEIGHT = 1.0  # m above its load
+LABELS_IN_DISTANCE = 32  # of the view
+BEACON_HEIGHT = 2.0  # labels, above its load
 
 
 class Markers:
@@ -36,6 +41,7 @@ class Markers:
         self._alarms: dict[tuple[int, str], list[tuple[Message, float]]] = {}
         self._wheels: list[Message] = []
         self._bodies = [self._draw_unit(index, link) for index, link in enumerate(run.links)]
+        wheeled = [link for link in run.links if link.axles]  # RViz warns of an empty list
         self._bars = [
             self._add(
                 "wheel_loads",
@@ -44,9 +50,9 @@ class Markers:
                 colours.LOAD,
                 (0.025, 0, 0),
             )
-            for link in run.links
+            for link in wheeled
         ]
-        for link, bars in zip(run.links, self._bars, strict=True):
+        for link, bars in zip(wheeled, self._bars, strict=True):
             for _, axle, y in link.wheels():
                 outside = y + math.copysign(0.12, y)
                 bars.points += [
@@ -59,15 +65,25 @@ class Markers:
             "guide_line", frames.floor, self._msg.Marker.LINE_STRIP, colours.GUIDE, (0.05, 0, 0)
         )
         self._envelope = self._add(
-            "envelope", frames.floor, self._msg.Marker.LINE_LIST, colours.ENVELOPE, (0.03, 0, 0)
+            "envelope",
+            frames.floor,
+            self._msg.Marker.LINE_LIST,
+            colours.PREDICTED_ENVELOPE,
+            (0.03, 0, 0),
         )
         self._trails = [
             self._add("trails", frames.floor, self._msg.Marker.LINE_STRIP, colour, (0.025, 0, 0))
             for colour in colours.of_units(len(run.links))
         ]
         length = max(20, TRAIL_POINTS // len(run.links))
-        self._history: deque[list[Message]] = deque([self._places()], maxlen=length)
-        self._noted_distance = 0.0
+        self._history: deque[list[Message]] = deque(maxlen=length)
+        self.clear_trails()
+        self._status = StatusMarkers(bus, run, frames, self._sheet)
+
+    def clear_trails(self) -> None:
+        self._history.clear()
+        self._history.append(self._places())
+        self._noted_distance = self._run.distance
 
     def draw_path(self, guide_line: list[Pose], envelope: list[Array]) -> None:
         point, marker, height = self._msg.Point, self._msg.Marker, self._run.floor_height
@@ -79,14 +95,11 @@ class Markers:
     def note_progress(self) -> None:
         """Call after each step, so that trails stay smooth however fast the run goes."""
         distance = self._run.distance
-        has_restarted = self._run.time == 0
-        if has_restarted:
-            self._history.clear()
-        if has_restarted or distance - self._noted_distance >= TRAIL_SPACING:
+        if distance - self._noted_distance >= TRAIL_SPACING:
             self._noted_distance = distance
             self._history.append(self._places())
 
-    def draw(self, stamp: Message, alarms: list[list[str]]) -> Message:
+    def draw(self, stamp: Message, alarms: list[list[str]], link: LinkState) -> Message:
         self._floor.update()
         for package, mass in zip(self._packages, self._run.part_masses(), strict=True):
             if package:
@@ -103,7 +116,8 @@ class Markers:
             body.color = self._sheet.rgba(colours.ALARMS[kinds[0]]) if kinds else colour
             if kinds and (index, kinds[0]) not in self._alarms:
                 self._alarms[index, kinds[0]] = self._draw_alarm(index, kinds[0])
-        units = self._run.units() if self._alarms else []
+        units = self._run.units()
+        self._status.update(alarms, link, units[0].speed * (self._run.outcome == RUNNING))
         for (index, kind), markers in self._alarms.items():
             for marker, height in markers:
                 self._stand_on(marker, self._run.links[index], units[index], height)
@@ -133,27 +147,23 @@ class Markers:
             )
             for part in link.parts[1:]
         ]
-        if reach := link.length + link.hitch_offset:
-            middle = (link.length - reach / 2, 0, link.joint_height)
-            self._add(
-                "drawbars", frame, self._msg.Marker.CUBE, colours.WHEEL, (reach, 0.05, 0.04), middle
-            )
+        if bar := bar_of(link):
+            self._add("drawbars", frame, self._msg.Marker.CUBE, colours.WHEEL, *bar)
         return body, body.color
 
     def _draw_alarm(self, index: int, kind: str) -> list[tuple[Message, float]]:
         """A disc under the unit, a beam above it, and a label on top; each with its height."""
         link, colour, shapes = self._run.links[index], colours.ALARMS[kind], self._msg.Marker
         frame, outline, group = self._frames.of(link.name), link.outline, f"alarm_{kind}"
-        top = BEACON_HEIGHT + max(
-            outline.height, *(p.position[2] + p.size[2] / 2 for p in link.parts)
-        )
+        text_height = view_of(self._run.links).distance / LABELS_IN_DISTANCE
+        top = top_of(link) + BEACON_HEIGHT * text_height
         across = 1.6 * math.hypot(outline.front + outline.rear, outline.width)
         disc = self._add(group, frame, shapes.CYLINDER, colour, (across, across, 0.02))
         beam = self._add(group, frame, shapes.CYLINDER, colour, (0.12, 0.12, top))
-        label = self._add(group, frame, shapes.TEXT_VIEW_FACING, colour, (0, 0, 0.5))
+        label = self._sheet.add_text(group, frame, colour, text_height, (0, 0, 0))
         label.text = f"{kind.upper()}\n{link.name}"
         disc.color.a = 0.6
-        return [(disc, 0.02), (beam, top / 2), (label, top + 0.5)]
+        return [(disc, 0.02), (beam, top / 2), (label, top + text_height)]
 
     def _stand_on(self, marker: Message, link: Link, unit: UnitState, height: float) -> None:
         """Upright on the floor under a unit's middle, so that a tilted unit shows against it."""

@@ -1,0 +1,29 @@
+"""The view that shows a whole train. Text is sized to be read in it."""
+
+from __future__ import annotations
+
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from ...vehicle.links import Link
+
+
+class View(NamedTuple):
+    unit: str  # that the camera follows
+    distance: float  # m
+
+
+def view_of(links: list[Link]) -> View:
+    gaps = (ahead.hitch_offset + link.length for ahead, link in pairwise(links[1:]))
+    behind = list(accumulate(gaps, initial=0.0))  # each frame, from the tractor's
+    nose, tail = -links[1].outline.front, behind[-1] + links[-1].outline.rear
+    reach, unit = min(
+        (max(place - nose, tail - place), link.name)
+        for place, link in zip(behind, links[1:], strict=True)
+        if not link.is_drawbar
+    )
+    return View(unit, 2.6 * (reach + top_of(links[1])) + 2)
+
+
+def top_of(link: Link) -> float:
+    return max(link.outline.height, *(part.position[2] + part.size[2] / 2 for part in link.parts))

@@ -42,3 +42,9 @@ def of_friction(friction: float) -> Colour:
     share = min(friction, 1.0)
     red, green, blue = (a + (b - a) * share for a, b in zip(SLIPPERY, GRIPPY, strict=True))
     return red, green, blue
+
+
+def pale(colour: Colour) -> Colour:
+    """For a background, on which lines and text must show."""
+    red, green, blue = (0.4 + 0.6 * part for part in colour)
+    return red, green, blue

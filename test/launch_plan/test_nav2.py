@@ -49,7 +49,7 @@ def test_off_tracking_on_axle_hitches_is_that_of_pythagoras():
     cart = {"count": 4, "length": 1.5, "hitch_offset": 0, "body": {"width": 0.9}}
     scenario = load_scenario({"tractor": {"hitch_offset": 0}, "trailers": [cart]})
     assert navigation_limits(scenario, 5).swept_half_width == pytest.approx(5 - 4 + 0.45)
-    with pytest.raises(InputError, match="turning_radius is 3.* needs at least"):
+    with pytest.raises(InputError, match=r"turning_radius is 3.* needs at least"):
         navigation_limits(scenario, 3)
 
 

@@ -91,7 +91,7 @@ class FloorMarkers:
         @functools.cache
         def corner(column: int, row: int) -> tuple[Message, Message]:
             x, y = left + column * tile, bottom + row * tile
-            colour = colours.of_friction(self._run.friction_factor(x, y) * friction)
+            colour = colours.pale(colours.of_friction(self._run.friction_factor(x, y) * friction))
             return self._msg.Point(x=x, y=y, z=self._run.floor_height(x, y)), self._sheet.rgba(
                 colour
             )

@@ -38,7 +38,7 @@ class MarkerSheet:
     def add_text(
         self, group: str, frame: str, colour: Triple, height: float, at: Triple
     ) -> Message:
-        size = height / 3, 0, height  # RViz takes x for the width of a space
+        size = 0.4 * height, 0, height  # RViz takes x for the width of a space
         return self.add(group, frame, self._msg.Marker.TEXT_VIEW_FACING, colour, size, at)
 
     def stamped(self, stamp: Message) -> Message:

@@ -14,7 +14,7 @@ from .view import View, top_of, view_of
 
 STATUS, REPEATED_ALARMS = "status", "status_alarms"
 LINES_IN_DISTANCE = 42  # the view is then some 35 lines high
-STATUS_LIFT = 14  # lines above the middle of the view
+STATUS_LIFT = 13  # lines above the middle of the view
 MOST_NAMES = 2
 EMPTY_LINE = "\n "
 STARTING = "Starting the simulator.\nA first run compiles the kernels, for about a minute."
@@ -47,9 +47,8 @@ class StatusMarkers:
     def __init__(self, bus: Bus, run: RunView, frames: Frames, sheet: MarkerSheet) -> None:
         self._marker, self._run, self._sheet = bus.msg.Marker, run, sheet
         self._view, self._tractor = view_of(run.links), frames.of("tractor")
-        self._status = add_text(
-            sheet, self._view, STATUS, frames.of(self._view.unit), colours.WHEEL
-        )
+        middle, off_floor = frames.of(self._view.unit), self._view.distance / LINES_IN_DISTANCE
+        self._status = add_text(sheet, self._view, STATUS, middle, colours.WHEEL, off_floor)
         self._repeats: dict[str, Message] = {}
 
     def update(self, alarms: list[list[str]], link: LinkState, speed: float) -> None:

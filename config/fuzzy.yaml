@@ -1,5 +1,6 @@
 # The fuzzy speed loop follows a swinging speed along an s-curve.
-# The sets and rules are the defaults, written out as a start for your own.
+# The sets and rules are those of `preset: linear`, written out as a start for your own.
+# For the default, nonlinear ones, add --set 'controller.fuzzy={}'.
 format: 1
 duration: 80
 path: {type: s_curve}

@@ -13,7 +13,10 @@ from ..scenario.defaults.vehicle import filled_tractor, filled_trailer
 from ..scenario.schema.root import Scenario
 from ..scenario.schema.vehicle import Tractor
 
-CONTROLLER_KEYS = ("type", "max_acceleration", "max_deceleration", "max_force", "preview_time")
+CONTROLLER_KEYS = (
+    *("type", "steering", "feed_forward"),
+    *("max_acceleration", "max_deceleration", "max_force", "preview_time"),
+)
 LISTED_ELSEWHERE = ("zones", "relief", "wheels", "count")
 NOT_IN_CONTROL = ("odom", "pose", "imu", "lidars")  # sensors that no shipped controller reads
 

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..extras import missing_extra
 from ..interrupts import deferred_interrupts
 from ..output.folder import Folder, run_folder
-from ..output.names import BAG_DRAFT, BAG_FILES, REPORT
+from ..output.names import BAG_DRAFT, BAG_FILES, REPORT, SURFACE
 from ..report.text import summary_text
 from ..scenario.input_files import input_files
 from ..scenario.load import load_scenario
@@ -31,7 +31,9 @@ def run(source: str, overrides: Sequence[str], out: str, force: bool, mcap: bool
     if mcap and (problem := missing_extra("rosbags", "--mcap")):
         raise InputError(problem)
     inputs = input_files(scenario, source)
-    with run_folder(out, force, inputs, REPORT, *BAG_FILES * mcap) as folder:
+    is_fuzzy = bool(scenario.controller.fuzzy_loops())
+    plots = is_fuzzy and not missing_extra("matplotlib", SURFACE)
+    with run_folder(out, force, inputs, REPORT, *[SURFACE] * plots, *BAG_FILES * mcap) as folder:
         if mcap and os.path.lexists(draft := folder.shown / BAG_DRAFT):
             raise InputError(f"{draft} is in the way, perhaps from a killed run; move it")
         engine = drive_into_folder(scenario, folder, find_speed_limits(scenario), mcap)
@@ -40,7 +42,16 @@ def run(source: str, overrides: Sequence[str], out: str, force: bool, mcap: bool
         with deferred_interrupts():
             summary = engine.finish().summary
             write_report(run_contents(f"Run: {title_of(source)}", engine, summary), folder)
+            if plots:
+                _write_surface(scenario, folder)
     return conclude(summary, out)
+
+
+def _write_surface(scenario: Scenario, folder: Folder) -> None:
+    from ..analysis.control_surface import surfaces_in_use
+    from ..report.surface_plot import plot_surfaces
+
+    folder.write(SURFACE, plot_surfaces(surfaces_in_use(scenario)))
 
 
 def find_speed_limits(scenario: Scenario) -> Array | None:

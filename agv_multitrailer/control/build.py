@@ -36,8 +36,8 @@ def build_controller(scenario: Scenario) -> ControllerTables:
     drive = scenario.tractor.drive_unit
     settings = {
         **vars(given),
-        **vars(given.fuzzy),
         "type": CONTROLLER_TYPES.index(given.type),
+        "has_fuzzy_steering": given.steering == "fuzzy",
         "wheel_radius": drive.wheel_radius,
         "guide_offset": scenario.sensors.guide_offset,
         "half_mass": half_mass,
@@ -59,7 +59,8 @@ def build_controller(scenario: Scenario) -> ControllerTables:
         speed_gains=row(Gains, vars(given.speed_pid)),
         guide_gains=row(Gains, vars(given.guide_pid)),
         velocity=_velocity_settings(scenario),
-        rule_base=build_rule_base(given.fuzzy),
+        speed_rules=build_rule_base(given.fuzzy),
+        steering_rules=build_rule_base(given.fuzzy_steering),
         open_loop=build_signals(
             zip(("left", "right", "brake", "steering"), columns, strict=True), scenario
         ),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..kernels import Tables, clamp, feature, kernel, table
+from ..kernels import Tables, clamp, feature, kernel, row, table
 from ..scenario.schema.controller import Fuzzy, Sets
 
 SAMPLES = 201  # across the output sets, for the centroid
@@ -27,8 +27,17 @@ class Rule:
     output_set: int
 
 
+class Scales:
+    """What counts as 1."""
+
+    error_scale: float
+    rate_scale: float
+    output_scale: float
+
+
 @dataclass(frozen=True)
 class RuleBase(Tables):
+    scales: Scales
     error_sets: Sequence[FuzzySet]
     rate_sets: Sequence[FuzzySet]
     output_sets: Sequence[FuzzySet]
@@ -43,11 +52,12 @@ def build_rule_base(fuzzy: Fuzzy) -> RuleBase:
 
     outputs = list(fuzzy.output_sets)
     rules = [
-        {"error_set": row, "rate_set": position, "output_set": outputs.index(output)}
-        for row, name in enumerate(fuzzy.error_sets)
+        {"error_set": line, "rate_set": position, "output_set": outputs.index(output)}
+        for line, name in enumerate(fuzzy.error_sets)
         for position, output in enumerate(fuzzy.rules[name])
     ]
     return RuleBase(
+        row(Scales, vars(fuzzy)),
         trapezoids(fuzzy.error_sets),
         trapezoids(fuzzy.rate_sets),
         trapezoids(fuzzy.output_sets),
@@ -105,3 +115,10 @@ def infer(base: RuleBase, error: float, rate: float) -> float:
         area += height
         moment += height * value
     return moment / area if area > 0.0 else 0.0
+
+
+@kernel
+def fuzzy_output(base: RuleBase, error: float, rate: float) -> float:
+    """In the loop's own units: output_scale infer(error / error_scale, rate / rate_scale)."""
+    scales = base.scales
+    return scales.output_scale * infer(base, error / scales.error_scale, rate / scales.rate_scale)

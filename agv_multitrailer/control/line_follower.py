@@ -1,4 +1,4 @@
-"""The shipped controllers: the paper's Algorithm 2, its fuzzy variant, and open-loop forces."""
+"""The shipped controllers: the paper's Algorithm 2, its fuzzy variants, and open-loop forces."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from ..kernels import clamp, entry_point, feature, kernel
 from ..sensors.reading import ReadingRow
 from ..world.signals import value_at
 from .command import CommandRow
-from .fuzzy import infer
-from .stanley import forward_angle, reversing_angle
+from .fuzzy import fuzzy_output
+from .stanley import forward_terms, reversing_terms
 from .tables import (
     FORCES,
     FUZZY,
@@ -86,6 +86,7 @@ def hold_speed(
     """The command that holds a speed, around the force difference that steering asks for.
 
     Feedforward and feedback: F = m a / 2 + rolling force + feedback(ramp - v), for each wheel.
+    Without `feed_forward`, only the last term is left.
     """
     settings, memory = controller.settings, state.memory
     speed = 0.5 * settings.wheel_radius * (reading.left_wheel_rate + reading.right_wheel_rate)
@@ -104,8 +105,8 @@ def hold_speed(
     least, most = -settings.max_reverse_force, settings.max_force
     low, high = _room_for_speed(settings, reading, abs(memory.mean_difference))
     heading = memory.ramp if memory.ramp != 0.0 else acceleration
-    expected = settings.half_mass * acceleration
-    expected += math.copysign(settings.rolling_force, heading) if heading != 0.0 else 0.0
+    rolling = math.copysign(settings.rolling_force, heading) if heading != 0.0 else 0.0
+    expected = settings.half_mass * acceleration + rolling if settings.feed_forward else 0.0
     wanted = expected + _speed_feedback(
         controller, state, error, low - expected, high - expected, dt
     )
@@ -190,6 +191,7 @@ def _steer(
 
     e is the cross-track error at the sensor, d ahead of the pivot. p = (e + (D - d) sin ψ) d / D
     is the error at the look-ahead distance D, scaled back; ψ is the line's heading.
+    Fuzzy steering (fuzzy PD+I) has fuzzy_output(p, dp/dt) in place of the first and last terms.
     """
     settings, loop, speed = controller.settings, state.guide_loop, state.memory.ramp
     gains = controller.guide_gains
@@ -204,7 +206,11 @@ def _steer(
     previewed = (error + (reach - offset) * slant) * offset / reach
 
     limit = steering_limit(settings)
-    force = gains.kp * previewed + gains.kd * _filtered_rate(gains, loop, previewed, dt)
+    rate = _filtered_rate(gains, loop, previewed, dt)
+    if settings.has_fuzzy_steering:
+        force = fuzzy_output(controller.steering_rules, previewed, rate)
+    else:
+        force = gains.kp * previewed + gains.kd * rate
     change = gains.ki * error * offset / reach * dt
     if reach > timed_reach:  # errors now close by the metre, so the integral must slow down too
         change *= abs(speed) * preview / reach
@@ -218,7 +224,8 @@ def steer_wheels(
 ) -> float:
     """A steered tractor's angle δ: the Stanley law with an integral, or the reversing law.
 
-    It asks for δ + kd dδ/dt, a lead that cancels a servo whose lag is kd.
+    It asks for δ + kd dδ/dt, a lead that cancels a servo whose lag is kd. Each law adds a term
+    for the line's offset to one for its heading; fuzzy steering has fuzzy_output of the two.
     """
     settings, loop, speed = controller.settings, state.guide_loop, state.memory.ramp
     gains, offset, wheelbase = (
@@ -227,11 +234,17 @@ def steer_wheels(
         settings.steered_wheelbase,
     )
     if speed < 0.0:
-        angle = reversing_angle(reading, offset, wheelbase)
+        closing, aligning = reversing_terms(reading, offset, wheelbase)
     else:  # the integral takes up the tyres' slip
         change = gains.ki * reading.guide_error * speed / (gains.kp * offset + speed + 1e-9) * dt
         _integrate(loop, change, -0.2, 0.2)
-        angle = forward_angle(reading, offset, wheelbase, gains.kp, speed) + loop.integral
+        closing, aligning = forward_terms(reading, offset, wheelbase, gains.kp, speed)
+    base = 0.0 if speed < 0.0 else reading.steering_angle
+    if settings.has_fuzzy_steering:
+        angle = base + fuzzy_output(controller.steering_rules, closing, aligning)
+    else:
+        angle = base + aligning + closing
+    angle = math.atan(angle) if speed < 0.0 else angle + loop.integral
     rate = _filtered_rate(gains, loop, angle, dt)
     return loop.filtered + gains.kd * rate
 
@@ -247,15 +260,13 @@ def _speed_feedback(
 ) -> float:
     """PID on the filtered speed error: F = kp e + ki ∫ e dt + kd de/dt.
 
-    Or incremental (PI-type) fuzzy control: dF/dt = output_scale infer(e, de/dt), both scaled.
+    Or incremental (PI-type) fuzzy control: dF/dt = fuzzy_output(e, de/dt).
     """
     settings, gains, loop = controller.settings, controller.speed_gains, state.speed_loop
     rate = _filtered_rate(gains, loop, error, dt)
     if settings.type == FUZZY:
         # The rules give a rate of force: mapped straight to force, they would leave a steady error.
-        scaled_error, scaled_rate = loop.filtered / settings.error_scale, rate / settings.rate_scale
-        output = infer(controller.rule_base, scaled_error, scaled_rate)
-        _integrate(loop, settings.output_scale * output * dt, low, high)
+        _integrate(loop, fuzzy_output(controller.speed_rules, loop.filtered, rate) * dt, low, high)
         return loop.integral
     force = gains.kp * loop.filtered + gains.kd * rate
     _integrate(loop, gains.ki * loop.filtered * dt, low - force, high - force)

@@ -21,20 +21,20 @@ def seen_from_axle(reading: ReadingRow, offset: float, wheelbase: float) -> tupl
 
 
 @kernel
-def forward_angle(
+def forward_terms(
     reading: ReadingRow, offset: float, wheelbase: float, gain: float, speed: float
-) -> float:
-    """The Stanley law: δ = δ_now + ψ + atan(k e / (k d + |v|)), with ψ from the wheels' heading.
+) -> tuple[float, float]:
+    """Of the Stanley law, δ - δ_now = atan(k e / (k d + |v|)) + ψ, with ψ from the wheels' heading.
 
     An offset closes at k = `gain` per second, so the angle that it asks for falls with speed.
     """
     error, heading = seen_from_axle(reading, offset, wheelbase)
-    return reading.steering_angle + heading + math.atan2(gain * error, gain * offset + abs(speed))
+    return math.atan2(gain * error, gain * offset + abs(speed)), heading
 
 
 @kernel
-def reversing_angle(reading: ReadingRow, offset: float, wheelbase: float) -> float:
-    """Rear-axle feedback, because that axle leads: tan δ = k² e / L - 2 k ψ, critically damped.
+def reversing_terms(reading: ReadingRow, offset: float, wheelbase: float) -> tuple[float, float]:
+    """Of rear-axle feedback, because that axle leads: tan δ = k² e / L - 2 k ψ, critically damped.
 
     e and ψ are the line's offset and heading at the rear axle, and k is REVERSING_GAIN.
     """
@@ -42,6 +42,4 @@ def reversing_angle(reading: ReadingRow, offset: float, wheelbase: float) -> flo
     error = (
         reading.guide_error - offset * math.sin(reading.guide_heading) - wheelbase * math.sin(slant)
     )
-    return math.atan(
-        REVERSING_GAIN * (REVERSING_GAIN * error / wheelbase - 2.0 * clamp(slant, -1.0, 1.0))
-    )
+    return REVERSING_GAIN**2 * error / wheelbase, -2.0 * REVERSING_GAIN * clamp(slant, -1.0, 1.0)

@@ -30,9 +30,8 @@ class Settings:
     tyre_lag: float  # s per m/s: how long slipping tyres take to follow their heading
     max_acceleration: float
     max_deceleration: float
-    error_scale: float
-    rate_scale: float
-    output_scale: float
+    feed_forward: bool
+    has_fuzzy_steering: bool
 
 
 class Gains:
@@ -61,7 +60,8 @@ class ControllerTables(Tables):
     speed_gains: Gains
     guide_gains: Gains
     velocity: VelocitySettings
-    rule_base: RuleBase
+    speed_rules: RuleBase
+    steering_rules: RuleBase
     open_loop: Signals  # left, right, brake, steering
 
 

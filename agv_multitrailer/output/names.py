@@ -10,7 +10,8 @@ from pathlib import Path
 TRACE, SUMMARY, REPORT, PATHS = "trace.csv", "summary.json", "report.html", "paths.png"
 GEOJSON, DXF, SAFE_SPEED = "envelope.geojson", "envelope.dxf", "safe_speed.csv"
 BAG_DRAFT, BAG_FILES = "recording", ("recording.mcap", "metadata.yaml")
-RUN_FILES = (TRACE, SUMMARY, PATHS, REPORT, GEOJSON, DXF, SAFE_SPEED, *BAG_FILES)
+SURFACE, PAPER_SURFACES = "control_surface.png", "figure_control_surfaces.png"
+RUN_FILES = (TRACE, SUMMARY, PATHS, SURFACE, REPORT, GEOJSON, DXF, SAFE_SPEED, *BAG_FILES)
 LIMITS, LIMITS_PLOT = "limits.json", "limits.png"
 PROOFS, SCORE, PAPER = "proving_ground.json", "score.json", "index.html"
 SWEEP_TABLE, SWEEP_SUMMARY, SWEEP_PLOT = "sweep.csv", "sweep.json", "sweep.png"
@@ -36,6 +37,7 @@ SIGNATURES = {
     SUMMARY: _json(rb'("outcome": ?"\w+",\s*"time"|"verdict": ?"\w+",\s*"findings")'),
     REPORT: rb"<!DOCTYPE html>\n.*content=\"default-src 'none'; img-src data:; style-src 'sha256-",
     PATHS: _png(990, 715),
+    SURFACE: rb"\x89PNG.*Source\0" + PICTURE_SOURCE.encode(),
     GEOJSON: rb'\{"type": "FeatureCollection", [^}]*"properties": \{"name": "envelope"\}',
     DXF: rb"  0\nSECTION\n.*\$LASTSAVEDBY\n  1\nezdxf\n.*\nguide_line\n.*\nfindings\n",
     SAFE_SPEED: rb"station,x,y,speed\n(-?\d+\.\d{4},){3}",

@@ -143,6 +143,7 @@ def build_workspace(setup: Setup, trace_width: int) -> Workspace:
 def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
     """The loop, and the features that it may call in this run."""
     constants, world, physics = setup.model.constants, setup.world, setup.settings.physics
+    control = setup.controller.settings
     features: list[tuple[Any, list[Callable[..., Any]]]] = [
         (True, [loop.begin, loop.drive]),
         (physics == MULTIBODY, [advance, settle]),
@@ -158,7 +159,7 @@ def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
         (any(column(setup.model.wheels, "steer_arm")), [steer_wheel]),
         (constants.has_tracks, [check_track_skid]),
         (constants.has_loose_parts, [sheds_load]),
-        (setup.controller.settings.steered_wheelbase, [steer_wheels]),
+        (control.steered_wheelbase, [steer_wheels]),
         (not world.floor.is_uniform, [sample_varied_floor]),
         (constants.motor_gain, [run_motor]),
         (constants.rated_force, [derate, heat_drive]),
@@ -170,7 +171,7 @@ def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
             [lie_on_terrain, sample_terrain, watch_for_bumps, add_springs_on_terrain],
         ),
         (len(world.obstacles), [measure_clearances]),
-        (setup.controller.settings.type == FUZZY, [infer]),
+        (control.type == FUZZY or control.has_fuzzy_steering, [infer]),
         (len(setup.channels.channels), [sample_sensors]),
         (setup.settings.records_all, [record_details]),
     ]

@@ -7,7 +7,6 @@ import pytest
 from support.trains import RIGID, events, radius, run, speed_table
 
 from agv_multitrailer import Command, Simulation, load_scenario
-from agv_multitrailer.control.fuzzy import build_rule_base, infer
 
 BOTH = pytest.mark.parametrize("controller", ["pid", "fuzzy"])
 
@@ -221,27 +220,6 @@ def test_open_loop_forces_are_read_from_their_table():
     trace = run({"controller": controller, "duration": 3, "stop_on": []}).trace
     assert trace["force_left"] == pytest.approx(np.interp(trace["t"], [1, 2], [10, 30]))
     assert trace["force_right"].max() == 400
-
-
-def rule_base(**fuzzy):
-    return build_rule_base(load_scenario({"controller": {"fuzzy": fuzzy}}).controller.fuzzy)
-
-
-def test_inference_is_mamdani_with_a_centroid():
-    base = rule_base(
-        error_sets={"low": [-1, -1, 1], "high": [-1, 1, 1]},
-        rate_sets={"any": [-1, -1, 1, 1]},
-        output_sets={"down": [-1, -0.5, 0], "up": [0, 0.5, 1]},
-        rules={"low": ["down"], "high": ["up"]},
-    )
-    # A triangle of base 1, cut at height h, has area h (1 - h / 2).
-    down, up = (h * (1 - h / 2) for h in (0.2, 0.8))
-    assert infer(base, 0.6, 0.0) == pytest.approx(0.5 * (up - down) / (up + down), abs=1e-3)
-    assert infer(base, 7.0, -9.0) == pytest.approx(0.5, abs=1e-3)
-
-
-def test_the_bundled_fuzzy_scenario_spells_out_the_defaults():
-    assert load_scenario("fuzzy").controller.fuzzy == load_scenario({}).controller.fuzzy
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ def commander(ros, reliable=True):
 @pytest.mark.parametrize(("controller", "model"), [("pid", "multibody"), ("fuzzy", "iterative")])
 def test_in_lockstep_the_demo_repeats_a_run_without_ros(ros, controller, model):
     scenario = ros.scenario(
+        controller={"steering": controller, "feed_forward": controller == "pid"},
         duration=5,
         sensors={"guide_noise": 0.001, "speed_noise": 0.01},
         floor={"friction_field": {"type": "random"}},

@@ -100,6 +100,9 @@ def test_the_controllers_speed_gains_and_type_change_live_and_bad_values_are_ref
     for change, reason in [
         ({"speed": math.nan}, "finite"),
         ({"type": "lqr"}, "use one of pid, fuzzy"),
+        ({"steering": "lqr"}, "use one of pid, fuzzy"),
+        ({"feed_forward": 1}, "true or false"),
+        ({"fuzzy_steering.error_scale": 0.0}, "above 0"),
         ({"guide_pid.kp": -1.0}, "at least 0"),
         ({"max_acceleration": "fast"}, "must be a number"),
     ]:
@@ -107,9 +110,11 @@ def test_the_controllers_speed_gains_and_type_change_live_and_bad_values_are_ref
     assert ros.set_parameters("controller", {"speed": 1, "type": "fuzzy"}).successful
     ros.latest("drive_unit/odom", lambda message: abs(speed(message) - 1) < 0.005)
     assert ros.parameters("controller", "use_speed_reference", "type") == [False, "fuzzy"]
-    ros.set_parameters("controller", {"use_speed_reference": True})
+    switches = {"use_speed_reference": True, "steering": "fuzzy", "feed_forward": False}
+    assert ros.set_parameters("controller", switches).successful
     ros.latest("drive_unit/odom", lambda message: abs(speed(message) - 0.5) < 0.005)
-    ros.set_parameters("controller", {"guide_pid.kp": 0, "guide_pid.ki": 0, "guide_pid.kd": 0})
+    no_gains = {"guide_pid.kp": 0, "guide_pid.ki": 0, "guide_pid.kd": 0}
+    ros.set_parameters("controller", no_gains | {"steering": "pid"})
     ros.latest(
         "wheel_forces", lambda message: message.effort[2] > 0
     )  # it lost the line, and parked

@@ -1,4 +1,4 @@
-"""The controller's live parameters: its type, speed, ramps and gains."""
+"""The controller's live parameters: its kinds of loop, speed, ramps and gains."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class ControllerParameters:
         self._node, self._live, given = node, LiveParameters(node), scenario.controller
         types = Choice("pid", "fuzzy", *(["forces"] if given.points else []))
         self._live.declare("type", types, given.type, "Of the speed loop")
-        for name, field, value in _numbers(given):
+        for name, field, value in _live_keys(given):
             self._live.declare(name, field.metadata["kind"], value, field.metadata["meaning"])
         self._live.declare(
             "speed", SPEED, initial(wanted_speed(scenario)), f"Setting it clears {FOLLOWS}"
@@ -41,7 +41,7 @@ class ControllerParameters:
 
     def applied_to(self, scenario: Scenario) -> Scenario:
         controller: Any = replace(scenario.controller, type=self._live["type"])
-        for name, field, _ in _numbers(controller):
+        for name, field, _ in _live_keys(controller):
             group, change = name.rpartition(".")[0], {field.name: self._live[name]}
             if group:
                 change = {group: replace(getattr(controller, group), **change)}
@@ -49,11 +49,14 @@ class ControllerParameters:
         return replace(scenario, controller=controller)
 
 
-def _numbers(group: Any, prefix: str = "") -> Iterator[tuple[str, Any, float]]:
-    """Dotted name, field and value of every plain number among a group's keys."""
+def _live_keys(group: Any, prefix: str = "") -> Iterator[tuple[str, Any, Any]]:
+    """Dotted name, field and value of every plain number and switch among a group's keys.
+
+    A fuzzy `preset` is not one: it only chooses the defaults of other keys.
+    """
     for field in fields(group):
         kind, value = field.metadata["kind"], getattr(group, field.name)
-        if isinstance(kind, Number):
+        if isinstance(kind, Number | Flag) or field.name == "steering":
             yield prefix + field.name, field, value
         elif isinstance(kind, Group):
-            yield from _numbers(value, f"{field.name}.")
+            yield from _live_keys(value, f"{field.name}.")

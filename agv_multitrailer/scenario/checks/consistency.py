@@ -8,7 +8,7 @@ from ...errors import InputError
 from ...inputs.fields import Choice, child, refuse
 from .. import train, turning
 from ..relief import strips
-from ..schema.controller import Controller, Sets
+from ..schema.controller import Controller, Fuzzy, Sets
 from ..schema.floor import Floor, GridField
 from ..schema.path import Square
 from ..schema.root import MAX_STEPS, Scenario
@@ -94,7 +94,11 @@ def _check_controller(controller: Controller) -> None:
         raise InputError("controller.points is missing; type forces needs [[t, left, right], ...]")
     if controller.type != "forces" and controller.points is not None:
         raise InputError("controller.points needs `type: forces`; set that, or remove the points")
-    fuzzy, where = controller.fuzzy, "controller.fuzzy"
+    _check_fuzzy(controller.fuzzy, "controller.fuzzy")
+    _check_fuzzy(controller.fuzzy_steering, "controller.fuzzy_steering")
+
+
+def _check_fuzzy(fuzzy: Fuzzy, where: str) -> None:
     for name in ("error_sets", "rate_sets", "output_sets"):
         _check_sets(getattr(fuzzy, name), f"{where}.{name}", must_cover=name != "output_sets")
     if set(fuzzy.rules) != set(fuzzy.error_sets):

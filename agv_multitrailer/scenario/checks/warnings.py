@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 
 from .. import train, turning
+from ..defaults.fuzzy import has_other_presets_tables
 from ..files import route_of
 from ..schema.path import Circle, RoutePath, SCurve, Square
 from ..schema.root import Scenario, wanted_speed
@@ -39,6 +40,12 @@ def warnings_for(scenario: Scenario) -> list[str]:
         warnings += filter(None, [_long_step(scenario), *_soft_springs(scenario)])
     if scenario.model == "iterative" and "skid" not in scenario.stop_on:
         warnings.append("model iterative reports a skid but cannot slide; multibody can")
+    warnings += [
+        f"controller.{name}.preset is {fuzzy.preset}, but the other preset's sets and rules are "
+        "given, and they apply; leave them out, or change the preset"
+        for name in ("fuzzy", "fuzzy_steering")
+        if has_other_presets_tables(fuzzy := getattr(scenario.controller, name))
+    ]
     return [*warnings, *timing_warnings(scenario)]
 
 

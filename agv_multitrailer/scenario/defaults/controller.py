@@ -8,11 +8,12 @@ from typing import Any
 
 from ...inputs.fields import fill
 from .. import train
-from ..schema.controller import Controller, Fuzzy, Pid, Sets
+from ..schema.controller import Controller, FuzzySteering, Pid
 from ..schema.root import Scenario, wanted_speed
 from ..schema.schedule import highest, initial, largest_size, lowest
 from ..schema.sensors import Timing
 from ..timing import hold_time, loop_lag
+from .fuzzy import fuzzy_speed, fuzzy_steering
 
 GRIP_SHARE = 0.85
 SCRUB = 40.0  # 1/s: the damping, per inertia, that stands for the scrub of tracks
@@ -28,8 +29,6 @@ TRACK_LEAD = 0.1  # wheelbases, from where tracks turn to where the sensor shoul
 NOISE_SHARE = 0.05  # of the force
 COMFORTABLE_ACCELERATION = 0.5  # m/s²
 LEAST_ACCELERATION = 1e-4  # m/s²
-INPUT_NAMES = ("NB", "NS", "ZE", "PS", "PB")
-OUTPUT_NAMES = ("NV", "NB", "NM", "NS", "ZE", "PS", "PM", "PB", "PV")
 
 
 def tuned_controller(scenario: Scenario) -> Controller:
@@ -53,12 +52,13 @@ def tuned_controller(scenario: Scenario) -> Controller:
     period = _period(scenario, scenario.sensors.encoders)
     bandwidth = max(0.01, min(4.0, force / (0.05 * mass), 0.2 / period * lightest / mass))
     kp, ki = mass * bandwidth / 2, mass * bandwidth**2 / 8
-    return replace(
+    controller = replace(
         controller,
         speed_pid=fill(controller.speed_pid, kp=kp, ki=ki, kd=0.0, filter=0.05),
         guide_pid=_guide_pid(scenario, controller),
-        fuzzy=_fuzzy(controller.fuzzy, kp, ki),
+        fuzzy=fuzzy_speed(controller.fuzzy, kp, ki),
     )
+    return replace(controller, fuzzy_steering=_fuzzy_steering(scenario, controller))
 
 
 def is_assumed(scenario: Scenario, name: str) -> bool:
@@ -231,6 +231,20 @@ def _servo_pid(scenario: Scenario) -> Pid:
     return fill(scenario.controller.guide_pid, kp=gain, ki=gain**2 / 20, kd=kd, filter=lag)
 
 
+def _fuzzy_steering(scenario: Scenario, controller: Controller) -> FuzzySteering:
+    """From the guide PID, which already suits the train, the delays and the noise."""
+    given, gains, drive = (
+        controller.fuzzy_steering,
+        controller.guide_pid,
+        scenario.tractor.drive_unit,
+    )
+    if scenario.tractor.type == "steered":  # its inputs are angles, which the plain law adds
+        return fuzzy_steering(given, 1.0, 1.0, drive.max_steering_angle)
+    force = min(controller.max_force, controller.max_reverse_force, drive.max_force)
+    share = steering_share(replace(scenario, controller=controller))
+    return fuzzy_steering(given, gains.kp, gains.kd, share * force)
+
+
 def _yaw_bandwidth(scenario: Scenario, lag: float) -> float:
     return min(YAW_BANDWIDTHS[scenario.tractor.type], DELAY_PHASE / (_guide_period(scenario) + lag))
 
@@ -243,23 +257,3 @@ def _filter(scenario: Scenario, calming: float) -> float:
 
 def _top_speed(scenario: Scenario) -> float:
     return largest_size(wanted_speed(scenario))
-
-
-def _triangles(names: tuple[str, ...]) -> Sets:
-    """Evenly spaced from -1 to 1, each reaching to its neighbours' peaks."""
-    spacing = 2 / (len(names) - 1)
-    peaks = {name: -1 + index * spacing for index, name in enumerate(names)}
-    return {name: (peak - spacing, peak, peak + spacing) for name, peak in peaks.items()}
-
-
-def _fuzzy(fuzzy: Fuzzy, kp: float, ki: float) -> Fuzzy:
-    """The default rules give about (error + rate) / 2, so these scales match the PID's gains."""
-    return fill(
-        fuzzy,
-        rate_scale=fuzzy.error_scale * ki / kp,
-        output_scale=2 * fuzzy.error_scale * ki,
-        error_sets=_triangles(INPUT_NAMES),
-        rate_sets=_triangles(INPUT_NAMES),
-        output_sets=_triangles(OUTPUT_NAMES),
-        rules={name: OUTPUT_NAMES[row : row + 5] for row, name in enumerate(INPUT_NAMES)},
-    )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ...inputs.fields import Choice, Group, ListOf, Name, Named, Number, Points, Vector, key
+from ...inputs.fields import Choice, Flag, Group, ListOf, Name, Named, Number, Points, Vector, key
 from .schedule import MAX_POINTS, TIME
 
 GAIN = Number("", 0, 1e15)
@@ -32,7 +32,14 @@ class Pid:
 
 @dataclass(frozen=True)
 class Fuzzy:
-    error_scale: float = key(SCALE, "Speed error that counts as 1, in m/s", 0.5)
+    preset: str = key(
+        Choice("nonlinear", "linear"),
+        "Gives the [sets and rules](model.md#fuzzy-control) that are left out",
+        derived="`nonlinear`; `linear` if any sets or rules are given",
+    )
+    error_scale: float = key(
+        SCALE, "Speed error that counts as 1, in m/s", derived="0.1; 0.5 if `linear`"
+    )
     rate_scale: float = key(SCALE, "Rate of that error that counts as 1, m/s²", derived=FROM_TRAIN)
     output_scale: float = key(
         SCALE, "Rate of force per wheel for an output of 1, in N/s", derived=FROM_TRAIN
@@ -45,7 +52,20 @@ class Fuzzy:
     rules: dict[str, tuple[str, ...]] = key(
         Named(ListOf(Name(), 15), 15),
         "For each error set, an output set per rate set",
-        derived="as in `config/fuzzy.yaml`",
+        derived="the preset's",
+    )
+
+
+@dataclass(frozen=True)
+class FuzzySteering(Fuzzy):
+    error_scale: float = key(
+        SCALE, "Guide error that counts as 1, in m; rad if steered", derived=FROM_TRAIN
+    )
+    rate_scale: float = key(
+        SCALE, "Rate of that error that counts as 1, in m/s; rad if steered", derived=FROM_TRAIN
+    )
+    output_scale: float = key(
+        SCALE, "Force difference for an output of 1, in N; rad if steered", derived=FROM_TRAIN
     )
 
 
@@ -53,6 +73,10 @@ class Fuzzy:
 class Controller:
     type: str = key(
         Choice("pid", "fuzzy", "forces"), "The speed loop's kind, or open-loop `forces`", "pid"
+    )
+    steering: str = key(Choice("pid", "fuzzy"), "The guidance loop's kind", "pid")
+    feed_forward: bool = key(
+        Flag(), "Add the force that the train's mass and rolling resistance need", True
     )
     max_force: float = key(
         Number("N", 0, 1e7),
@@ -80,6 +104,9 @@ class Controller:
         Pid(),
     )
     fuzzy: Fuzzy = key(Group(Fuzzy), "The speed loop of `type: fuzzy`", Fuzzy())
+    fuzzy_steering: FuzzySteering = key(
+        Group(FuzzySteering), "The guidance loop of `steering: fuzzy`", FuzzySteering()
+    )
     points: tuple[tuple[float, ...], ...] | None = key(
         Points(
             Vector(
@@ -95,3 +122,8 @@ class Controller:
         "For `type: forces`, read as a table; `brake` and `steering` may be left out",
         None,
     )
+
+    def fuzzy_loops(self) -> list[str]:
+        """Which of `speed` and `steering` run on fuzzy rules."""
+        kinds = {} if self.type == "forces" else {"speed": self.type, "steering": self.steering}
+        return [loop for loop, kind in kinds.items() if kind == "fuzzy"]

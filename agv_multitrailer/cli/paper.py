@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from ..extras import missing_extra
 from ..output.folder import Folder
-from ..output.names import PAPER
+from ..output.names import PAPER, PAPER_SURFACES
 from ..output.table import csv_lines
 from . import status
 from .progress import run_jobs
 
 if TYPE_CHECKING:
-    from ..analysis.paper.data import FigureData
+    from ..analysis.paper.data import FigureData, FigureNumber
 
 
 def paper(out: str, force: bool) -> int:
@@ -24,11 +24,12 @@ def paper(out: str, force: bool) -> int:
     from ..analysis.paper.data import tables
     from ..analysis.paper.experiments import MODELS, experiments
     from ..analysis.paper.judges import Evidence
-    from ..report.paper.figures import FIGURES
+    from ..report.paper.figures import FIGURES, preset_surfaces
     from ..report.paper.page import figure_name, page, tally
+    from ..report.surface_plot import plot_surfaces
 
     files = [f"{figure_name(number)}.{ending}" for number in FIGURES for ending in ("png", "csv")]
-    with Folder(out, force, [PAPER, *files]) as folder:
+    with Folder(out, force, [PAPER, PAPER_SURFACES, *files]) as folder:
         jobs = experiments()
         print(f"running {len(jobs)} experiments")
         findings = dict(zip(jobs, run_jobs([*jobs.values()], "experiments"), strict=True))
@@ -37,11 +38,12 @@ def paper(out: str, force: bool) -> int:
         print(f"drawing {len(FIGURES)} figures")
         folder.clear()
         run_jobs([partial(_save, n, data[n], folder, figure_name(n)) for n in FIGURES], "figures")
-        print(f"{tally(verdicts)}\npage: {folder.write(PAPER, page(verdicts))}")
+        folder.write(PAPER_SURFACES, plot_surfaces(preset_surfaces()))
+        print(f"{tally(verdicts)}\npage: {folder.write(PAPER, page(verdicts, findings))}")
     return status.COMPLETED
 
 
-def _save(number: int, table: FigureData, folder: Folder, name: str) -> None:
+def _save(number: FigureNumber, table: FigureData, folder: Folder, name: str) -> None:
     from ..report.paper.figures import draw_figure
     from ..report.picture import png_of
 

@@ -2,18 +2,20 @@
 
 import csv
 import importlib
+import math
 import re
 
 import pytest
 from support.paths import ROOT
 from support.trains import G, run
 
-from agv_multitrailer import load_scenario
+from agv_multitrailer import load_scenario, simulate
+from agv_multitrailer.analysis.paper.tuning import search
 from agv_multitrailer.cli.main import main
 from agv_multitrailer.output.names import is_ours
 from agv_multitrailer.resources import bundled_scenarios
 
-FIGURES = [*range(19, 29), 30, 31]
+FIGURES = [*range(19, 29), "23b", 30, 31]
 SCENARIOS = [name for name in bundled_scenarios() if name.startswith("paper_")]
 DOCS = (ROOT / "docs" / "paper.md").read_text()
 
@@ -72,6 +74,42 @@ def test_the_figures_hold_the_closed_forms(folder):
     for row in rows(folder, 31, model="iterative"):
         assert float(row["c_crit"]) == pytest.approx(critical, rel=0.02)
     assert max(float(row["outside_line_m"]) for row in rows(folder, 25, model="multibody")) > 1
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("controller", ["pid", "fuzzy"])
+def test_the_tuned_values_on_the_page_repeat_figure_23(folder, controller):
+    page = (folder / "index.html").read_text()
+    assert (folder / re.findall(r'src="(\w+surfaces.png)"', page)[0]).is_file()
+    tuned = re.findall(rf"<tr><td>{controller}</td><td>(.*?)</td>", page)[0].split("<br>")
+    assert len(tuned) == 3
+    stated = ["controller.feed_forward=false", "sensors.speed_noise=0.005", "record_every=10"]
+    scenario = load_scenario("paper_speed_sine", [*stated, *tuned, f"controller.type={controller}"])
+    drawn = rows(folder, 23, model="multibody", controller=controller)
+    assert [float(row["speed_m_per_s"]) for row in drawn] == pytest.approx(
+        simulate(scenario).trace["drive_unit.speed"], abs=1e-5
+    )
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("controller", ["pid", "fuzzy"])
+def test_after_the_payload_step_the_force_moves_twice_the_mass(folder, controller):
+    found = rows(folder, "23b", model="multibody", controller=controller)
+    forces = [float(row["force_N"]) for row in found if 24 <= float(row["t_s"]) <= 26]
+    # The speed peaks at 25 s, so on average only rolling resistance is left.
+    assert 2 * sum(forces) / len(forces) == pytest.approx(300 * G * 0.015, rel=0.05)
+
+
+def test_the_search_finds_the_bottom_of_a_bowl_within_its_budget():
+    bottom, tried = {"a": 5.0, "b": 0.3, "c": 40.0}, []
+
+    def cost(gains):
+        tried.append(gains)
+        return sum(math.log(gains[name] / best) ** 2 for name, best in bottom.items())
+
+    found = search(cost, {"a": 1.0, "b": 1.0, "c": 10.0}, 60)
+    assert len(tried) == 60
+    assert found.gains == pytest.approx(bottom, rel=0.05)
 
 
 @pytest.mark.parametrize("model", ["iterative", "multibody"])

@@ -6,13 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from . import judges
+from .data import FigureNumber
 from .experiments import HALF_TRACK, TRAINS
 from .judges import Evidence, Verdict
 
 
 @dataclass(frozen=True)
 class Claim:
-    figure: int
+    figure: FigureNumber
     says: str
     judge: Callable[[Evidence], Verdict]
     why: str = ""  # shown where a model differs
@@ -27,6 +28,10 @@ CLOSED_HITCHES = (
 THREE_POINTS = (
     "The formula takes the AGV for a box on four wheels. Its body stands on a triangle, narrower "
     "at the centre of mass, and its drive unit is narrower still."
+)
+TUNING = (
+    "That is a matter of tuning, and the paper gives neither gains nor rules. Here both are tuned "
+    "for the least of one cost, and follow one ramp."
 )
 CLAIMS = [
     Claim(19, "The AGV follows the circle, so its x is a sine.", judges.is_a_sine),
@@ -44,13 +49,18 @@ CLAIMS = [
         "On the square and the s-curve too, the error grows along the train.",
         judges.cuts_corners,
     ),
-    Claim(23, "PID and fuzzy control of the speed respond alike.", judges.respond_alike),
+    Claim(23, "PID and fuzzy control of the speed respond alike.", judges.respond_alike, TUNING),
     Claim(
         23,
         "The fuzzy controller is a little faster.",
         judges.fuzzy_is_faster,
-        "That is a matter of tuning, and the paper gives neither gains nor rules. Here both have "
-        "matched gains, and one ramp and feed-forward, which do most of the work.",
+        TUNING,
+    ),
+    Claim(
+        "23b",
+        "Fuzzy control may help when the payload changes (section 4.1, which does not test it).",
+        judges.fuzzy_takes_a_load_better,
+        TUNING,
     ),
     Claim(24, "Both keep to the line well.", judges.both_track),
     Claim(25, "When lateral friction drops at 15 s, the AGV skids.", judges.skids_at_the_drop),
@@ -131,7 +141,8 @@ ASSUMPTIONS = [
     "0.8 m from axle to eye, 0.15 m from axle to pin, and hitches 0.18 m high. "
     "The paper's unit 2 is trailer_1.",
     "Not given, so this package's defaults: inertias, wheel radius, force limit, steering damping, "
-    "friction 0.7, rolling resistance 0.015, the sensor, all gains and the fuzzy rules.",
+    "friction 0.7, rolling resistance 0.015, the sensor, the fuzzy rules, and all gains but "
+    "those of the speed loop in Figures 23 and 24.",
     "Assumed: 0.5 m/s; a 20 m square with 3 m corners; an s-curve of two half circles of 5 m; nine "
     "trailers on both; a period of 20 s and one trailer for the sine.",
     "Assumed for Figure 25: 1 m/s, and a drop to 0.005, half of what the curve needs. Lengthwise "

@@ -15,6 +15,8 @@ from ..limits.formulas import point_mass_speed
 from . import experiments as plan
 from .experiments import MODELS, Findings
 
+FigureNumber = int | str  # the paper's; one that we add has a letter too
+
 
 class FigureData:
     """Columns of one length."""
@@ -38,8 +40,7 @@ class FigureData:
         return list(dict.fromkeys(self[name].tolist()))
 
 
-def tables(findings: Findings) -> dict[int, FigureData]:
-    """By the number of the paper's figure."""
+def tables(findings: Findings) -> dict[FigureNumber, FigureData]:
 
     def paths(*names: str) -> FigureData:
         runs = product(names, MODELS)
@@ -47,9 +48,11 @@ def tables(findings: Findings) -> dict[int, FigureData]:
             part for n, m in runs for part in _paths(findings[n, m], scenario=n, model=m)
         )
 
-    sine = [
-        (m, c, findings["speed_sine", m, c].trace) for m, c in product(MODELS, plan.CONTROLLERS)
-    ]
+    def compared(name: str, every: int = 10) -> Iterable[tuple[str, str, dict[str, Any]]]:
+        for model, controller in product(MODELS, plan.CONTROLLERS):
+            trace = findings[name, model, controller].trace
+            yield model, controller, {column: values[::every] for column, values in trace.items()}
+
     counts = [
         {"model": model, "trailers": count, **findings["trailer_count", model, count]}
         for model, count in product(MODELS, plan.TRAILER_COUNTS)
@@ -60,8 +63,9 @@ def tables(findings: Findings) -> dict[int, FigureData]:
         20: nine,
         21: FigureData([{name: nine[name] for name in ("model", "unit", "t_s", "x_m")}]),
         22: paths("square", "s_curve"),
-        23: FigureData(_speeds(*run) for run in sine),
-        24: FigureData(_tracking(*run) for run in sine),
+        23: FigureData(_speeds(*run) for run in compared("speed_sine")),
+        "23b": FigureData(_speeds(*run) for run in compared("payload_step", every=1)),
+        24: FigureData(_tracking(*run) for run in compared("speed_sine")),
         25: FigureData(_friction_drop(findings)),
         26: FigureData(_metric(row, "guiding_mse", "m2") for row in counts),
         27: FigureData(_metric(row, "control_effort", "N2") for row in counts),
@@ -87,7 +91,8 @@ def _speeds(model: str, controller: str, trace: dict[str, Any]) -> dict[str, Any
     sine: Any = load_without_warnings("paper_speed_sine").speed
     wanted = sine.mean + sine.amplitude * np.sin(2 * np.pi * trace["t"] / sine.period + sine.phase)
     speeds = {"wanted_m_per_s": wanted, "speed_m_per_s": trace["drive_unit.speed"]}
-    return {"model": model, "controller": controller, "t_s": trace["t"], **speeds}
+    labels = {"model": model, "controller": controller, "t_s": trace["t"]}
+    return labels | speeds | {"force_N": (trace["force_left"] + trace["force_right"]) / 2}
 
 
 def _tracking(model: str, controller: str, trace: dict[str, Any]) -> dict[str, Any]:

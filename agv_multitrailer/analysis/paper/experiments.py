@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
+from itertools import product
 from typing import Any
 
 from ...inputs.fields import to_mapping
@@ -14,10 +15,21 @@ from ..limits.formulas import critical_ratio, point_mass_speed
 from ..limits.search import most_trailers
 from ..limits.trials import Data, boundary, holds, speed_limit
 from ..safety.steady_trains import unsecured
+from .tuning import CONDITIONS, Tuning, tune
 
 MODELS = ("iterative", "multibody")
 DRIVES = ("circle", "circle_9", "square", "s_curve", "friction_drop")
 CONTROLLERS = ("pid", "fuzzy")
+# The train's mass doubles while the wanted speed rises fastest.
+STEP_TIME, STEP_MASS = 20.0, 150.0
+PAYLOAD = {"type": "table", "points": [[STEP_TIME, 0], [STEP_TIME, STEP_MASS]]}
+COMPARISONS: dict[str, dict[str, Any]] = {
+    "speed_sine": {},
+    "payload_step": {
+        "duration": 30,
+        "trailers[0].packages": [{"mass": PAYLOAD, "position": [0.2, 0, 0.18]}],
+    },
+}
 TRAILER_COUNTS = range(16)
 FRICTIONS = (0.1, 0.3, 0.5)
 TRAINS: dict[str, dict[str, Any]] = {
@@ -40,12 +52,14 @@ Findings = dict[Key, Any]
 
 def experiments() -> dict[Key, Callable[[], Any]]:
     jobs: dict[Key, Callable[[], Any]] = {}
+    tuned = cache(tune)
+    for controller in CONTROLLERS:
+        jobs["tuning", controller] = partial(tuned, controller)
     for model in MODELS:
         for name in DRIVES:
             jobs[name, model] = partial(_drive, name, model, {})
-        for controller in CONTROLLERS:
-            change = {"controller.type": controller}
-            jobs["speed_sine", model, controller] = partial(_drive, "speed_sine", model, change)
+        for name, controller in product(COMPARISONS, CONTROLLERS):
+            jobs[name, model, controller] = partial(_compare, name, model, controller, tuned)
         for count in TRAILER_COUNTS:
             jobs["trailer_count", model, count] = partial(_metrics, model, count)
         for train in TRAINS:
@@ -71,6 +85,11 @@ def experiments() -> dict[Key, Callable[[], Any]]:
 def _drive(name: str, model: str, changes: dict[str, Any]) -> Result:
     changes = {"model": model, "record_every": 10, **changes}
     return Engine(load_without_warnings(f"paper_{name}", changes)).drive_to_end()
+
+
+def _compare(name: str, model: str, controller: str, tuned: Callable[[str], Tuning]) -> Result:
+    changes = {**CONDITIONS, **COMPARISONS[name], **tuned(controller).gains}
+    return _drive("speed_sine", model, changes | {"controller.type": controller, "record_every": 1})
 
 
 def _metrics(model: str, count: int) -> dict[str, Any]:

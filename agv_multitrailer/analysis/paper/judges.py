@@ -8,14 +8,17 @@ from typing import Any
 
 import numpy as np
 import numpy.typing as npt
+from scipy.integrate import trapezoid
 
 from ...scenario.guide_line import guide_line_poses
 from ...scenario.load import load_without_warnings
-from .data import FigureData
-from .experiments import CONTROLLERS, CRITICAL, Findings
+from .data import FigureData, FigureNumber
+from .experiments import CONTROLLERS, CRITICAL, STEP_TIME, Findings
+from .tuning import jitter
 
 CLOSE = 0.1  # what "similar" and "near" mean here, as a part of the value
 ON_THE_LINE = 0.02  # m
+STARTED, RECOVERY = 5.0, 3.0  # s that are allowed for the start, and for a payload step
 
 Verdict = tuple[bool, str]  # whether it agrees, and what was measured
 
@@ -26,9 +29,9 @@ class Evidence:
 
     model: str
     findings: Findings
-    tables: dict[int, FigureData]
+    tables: dict[FigureNumber, FigureData]
 
-    def figure(self, number: int) -> FigureData:
+    def figure(self, number: FigureNumber) -> FigureData:
         return self.tables[number].where(model=self.model)
 
     def finding(self, name: str, *varied: Any) -> Any:
@@ -127,23 +130,41 @@ def _by_controller(evidence: Evidence, metric: str) -> list[float]:
     return [evidence.finding("speed_sine", name).summary["metrics"][metric] for name in CONTROLLERS]
 
 
+def _speed_errors(rows: FigureData, start: float, end: float) -> list[npt.NDArray[np.float64]]:
+    """In mm/s between these times, by controller."""
+    errors = 1000 * (rows["wanted_m_per_s"] - rows["speed_m_per_s"])
+    within = (rows["t_s"] >= start) & (rows["t_s"] <= end)
+    return [errors[within & (rows["controller"] == name)] for name in CONTROLLERS]
+
+
+def _rms(values: npt.NDArray[np.float64]) -> float:
+    return float(np.sqrt(np.mean(values**2)))
+
+
 def respond_alike(evidence: Evidence) -> Verdict:
-    pid, fuzzy = _by_controller(evidence, "speed_rms_error")
-    return abs(
-        fuzzy / pid - 1
-    ) < CLOSE, f"rms error: PID {1000 * pid:.2f}, fuzzy {1000 * fuzzy:.2f} mm/s"
+    pid, fuzzy = map(_rms, _speed_errors(evidence.figure(23), STARTED, np.inf))
+    jitters = [jitter(evidence.finding("speed_sine", name)) for name in CONTROLLERS]
+    return abs(fuzzy / pid - 1) < CLOSE, (
+        f"rms error from {STARTED:g} s on: PID {pid:.2f}, fuzzy {fuzzy:.2f} mm/s; "
+        f"jitter: PID {jitters[0]:.2f}, fuzzy {jitters[1]:.2f} N"
+    )
 
 
 def fuzzy_is_faster(evidence: Evidence) -> Verdict:
-    times = []
-    for name in CONTROLLERS:
-        rows = evidence.figure(23).where(controller=name)
-        times.append(
-            float(rows["t_s"][abs(rows["wanted_m_per_s"] - rows["speed_m_per_s"]) > 0.01].max())
-        )
-    return times[1] < times[
-        0
-    ], f"within 1 cm/s after {times[0]:.1f} s (PID), {times[1]:.1f} s (fuzzy)"
+    """By the integral of the absolute error, since both wait for the same ramp."""
+    errors = _speed_errors(evidence.figure(23), 0, STARTED)
+    pid, fuzzy = (trapezoid(abs(error), dx=STARTED / (len(error) - 1)) for error in errors)
+    measured = f"integral of the error's size in the first {STARTED:g} s"
+    return bool(fuzzy < pid), f"{measured}: PID {pid:.0f}, fuzzy {fuzzy:.0f} mm"
+
+
+def fuzzy_takes_a_load_better(evidence: Evidence) -> Verdict:
+    errors = _speed_errors(evidence.figure("23b"), STEP_TIME, STEP_TIME + RECOVERY)
+    (pid, fuzzy), peaks = map(_rms, errors), [abs(error).max() for error in errors]
+    return fuzzy < (1 - CLOSE) * pid, (
+        f"rms error in the {RECOVERY:g} s after the step: PID {pid:.1f}, fuzzy {fuzzy:.1f} mm/s; "
+        f"largest: PID {peaks[0]:.1f}, fuzzy {peaks[1]:.1f} mm/s"
+    )
 
 
 def both_track(evidence: Evidence) -> Verdict:

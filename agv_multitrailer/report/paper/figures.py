@@ -9,16 +9,19 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...analysis.control_surface import Surface, speed_surface, steering_surface
 from ...analysis.limits.formulas import point_mass_speed
-from ...analysis.paper.data import FigureData
-from ...analysis.paper.experiments import HALF_TRACK, HEIGHT, MODELS
+from ...analysis.paper.data import FigureData, FigureNumber
+from ...analysis.paper.experiments import HALF_TRACK, HEIGHT, MODELS, STEP_MASS, STEP_TIME
+from ...analysis.paper.judges import STARTED
+from ...analysis.paper.tuning import SCENARIO
 from ...scenario.guide_line import guide_line_poses
 from ...scenario.load import load_without_warnings
 from .. import colours
 
 CONTROLLER_STYLES: dict[str, dict[str, Any]] = {
-    "pid": {"color": "tab:red", "lw": 2.2, "label": "PID"},
-    "fuzzy": {"color": "tab:blue", "lw": 1.4, "ls": "--", "label": "fuzzy"},
+    "pid": {"color": "tab:red", "lw": 1.8, "label": "PID"},
+    "fuzzy": {"color": "tab:blue", "lw": 1.0, "label": "fuzzy"},
 }
 TIME, SPEED, RADIUS = "time [s]", "speed limit [m/s]", "radius of the line [m]"
 
@@ -86,7 +89,26 @@ def _speed_error(axes: Axes, table: FigureData) -> None:
     _each_controller(
         axes, table, "t_s", lambda r: 1000 * (r["wanted_m_per_s"] - r["speed_m_per_s"])
     )
-    axes.set(xlabel=TIME, ylabel="speed error [mm/s], start cut off", ylim=(-5, 5))
+    axes.set(xlabel=TIME, ylabel="speed error [mm/s]")
+
+
+def _speed_difference(axes: Axes, table: FigureData) -> None:
+    pid, fuzzy = (table.where(controller=name) for name in CONTROLLER_STYLES)
+    axes.plot(pid["t_s"], 1000 * (fuzzy["speed_m_per_s"] - pid["speed_m_per_s"]), "k", lw=1)
+    axes.set(xlabel=TIME, ylabel="fuzzy's speed less PID's [mm/s]")
+
+
+def _force(axes: Axes, table: FigureData) -> None:
+    _each_controller(axes, table, "t_s", lambda rows: rows["force_N"])
+    axes.set(xlabel=TIME, ylabel="force of a wheel [N]")
+
+
+def _between(start: float, end: float, panel: Panel) -> Panel:
+    def draw(axes: Axes, table: FigureData) -> None:
+        shown = (table["t_s"] >= start) & (table["t_s"] <= end)
+        panel(axes, FigureData([{name: table[name][shown] for name in table.columns}]))
+
+    return draw
 
 
 def _tracking(axes: Axes, table: FigureData) -> None:
@@ -148,12 +170,19 @@ def _heights(axes: Axes, table: FigureData) -> None:
 
 
 X_OVER_TIME = _over_time("x_m", "x [m]")
-FIGURES: dict[int, tuple[str, list[Panel]]] = {
+FIGURES: dict[FigureNumber, tuple[str, list[Panel]]] = {
     19: ("The AGV alone on the circle", [_plan("circle"), X_OVER_TIME]),
     20: ("Nine trailers on the circle", [_plan("circle_9"), _left_edge]),
     21: ("x of the AGV and nine trailers over two laps", [X_OVER_TIME]),
     22: ("Nine trailers on the square and the s-curve", [_plan("square"), _plan("s_curve")]),
-    23: ("Following a swinging speed, PID against fuzzy", [_speed, _speed_error]),
+    23: (
+        "Following a swinging speed, tuned PID against tuned fuzzy, with no feed-forward",
+        [_speed, _speed_difference, _between(STARTED, np.inf, _speed_error)],
+    ),
+    "23b": (
+        f"The same when {STEP_MASS:g} kg are put on the trailer at {STEP_TIME:g} s",
+        [_between(STEP_TIME - 2, STEP_TIME + 6, panel) for panel in (_speed_error, _force)],
+    ),
     24: ("Following the s-curve at that speed", [_tracking, _guide_error]),
     25: (
         "Lateral friction drops at 15 s",
@@ -177,7 +206,18 @@ FIGURES: dict[int, tuple[str, list[Panel]]] = {
 }
 
 
-def draw_figure(number: int, table: FigureData) -> Figure:
+def preset_surfaces() -> list[Surface]:
+    """For the paper's train, at the default scales."""
+    linear = load_without_warnings(SCENARIO, {"controller.fuzzy.preset": "linear"})
+    default = load_without_warnings(SCENARIO)
+    return [
+        speed_surface(linear, "Speed, preset linear"),
+        speed_surface(default, "Speed, preset nonlinear"),
+        steering_surface(default, "Steering, preset nonlinear"),
+    ]
+
+
+def draw_figure(number: FigureNumber, table: FigureData) -> Figure:
     title, panels = FIGURES[number]
     figure = Figure(figsize=(12, 1.2 + 3.4 * len(panels)), layout="constrained")
     grid = figure.subplots(len(panels), len(MODELS), squeeze=False)

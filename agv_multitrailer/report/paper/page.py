@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from html import escape
 
+from ...analysis.paper import tuning
 from ...analysis.paper.claims import ASSUMPTIONS, CLAIMS
-from ...analysis.paper.experiments import MODELS
+from ...analysis.paper.data import FigureNumber
+from ...analysis.paper.experiments import CONTROLLERS, MODELS, Findings
 from ...analysis.paper.judges import CLOSE, ON_THE_LINE, Verdict
+from ...output.names import PAPER_SURFACES
 from .figures import FIGURES
 
 STYLE = """
@@ -24,7 +27,7 @@ img { max-width: 100%; }
 Verdicts = list[list[Verdict]]  # by claim, then by model
 
 
-def figure_name(number: int) -> str:
+def figure_name(number: FigureNumber) -> str:
     return f"figure_{number}"
 
 
@@ -34,7 +37,7 @@ def tally(verdicts: Verdicts) -> str:
     return f"Of {len(verdicts)} claims, {agreeing.replace(' with', ' agrees with', 1)}."
 
 
-def page(verdicts: Verdicts) -> str:
+def page(verdicts: Verdicts, findings: Findings) -> str:
     sections = "".join(_section(number, verdicts) for number in FIGURES)
     assumptions = "".join(f"<li>{escape(text)}</li>" for text in ASSUMPTIONS)
     return f"""<!doctype html>
@@ -47,13 +50,36 @@ run in two models: <b>iterative</b> is its Algorithm 1 with the misprints correc
 <b>multibody</b> gives every wheel its own load, slip and friction limit. The claims are put in our
 words. "Alike" and "near" mean within {CLOSE:.0%}, and "on the line"
 within {100 * ON_THE_LINE:g} cm.
-Much had to be <a href="#assumed">assumed</a>.</p>
-{sections}
+Much had to be <a href="#assumed">assumed</a>. The controllers of Figures 23 and 24 are
+<a href="#tuning">tuned alike</a>.</p>
+{sections}{_tuning(findings)}
 <h2 id="assumed">What was assumed</h2><ul>{assumptions}</ul></html>
 """
 
 
-def _section(number: int, verdicts: Verdicts) -> str:
+def _tuning(findings: Findings) -> str:
+    rows = ""
+    for controller in CONTROLLERS:
+        gains, first_cost, cost = findings["tuning", controller]
+        keys = "<br>".join(f"{key}={value:.6g}" for key, value in gains.items())
+        rows += (
+            f"<tr><td>{controller}</td><td>{keys}</td><td>{first_cost:.3f}, {cost:.3f}</td></tr>"
+        )
+    return f"""<h2 id="tuning">How the two controllers were tuned</h2>
+<p>Both run without feed-forward, behind the same ramp, with {1000 * tuning.SPEED_NOISE:g} mm/s of
+noise on each wheel's speed. Each has three values to tune. The Nelder-Mead method searches their
+logarithms, from the defaults (but kd from kp times the filter's time), in
+{tuning.RUNS} runs of one period of the sine in
+<b>multibody</b>. The cost is (rms speed error / {1000 * tuning.ERROR_UNIT:g} mm/s)² +
+(jitter / {tuning.JITTER_UNIT:g} N)², where jitter is the rms change of the wheels' mean force in a
+step. The start from rest, the payload step and the figures' noise are not in those runs.</p>
+<table><tr><th>Controller</th><th>Tuned values</th><th>Cost: first, best</th></tr>{rows}</table>
+<p>These are the control surfaces at the default scales.
+Tuning stretches the axes of the second.</p>
+<img src="{PAPER_SURFACES}" alt="Fuzzy control surfaces">"""
+
+
+def _section(number: FigureNumber, verdicts: Verdicts) -> str:
     rows = [f"<tr><th>The paper says</th>{''.join(f'<th>{model}</th>' for model in MODELS)}</tr>"]
     for claim, by_model in zip(CLAIMS, verdicts, strict=True):
         if claim.figure != number:

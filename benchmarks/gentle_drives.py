@@ -1,6 +1,7 @@
 """Do the default gains hold seeded random trains on drives that are well within their limits?
 
     python benchmarks/gentle_drives.py [--count 2000] [--top-speed 5] [--step 0.02]
+    python benchmarks/gentle_drives.py --set controller.steering=fuzzy command_delay=0.04
     python benchmarks/gentle_drives.py --show 17 > scenario.yaml
 
 Each train starts, drives an S and stops. Its speed and radius come from the statics and the linear
@@ -13,6 +14,7 @@ import argparse
 import json
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
 
@@ -354,9 +356,9 @@ def gentle_drive(seed: int, top_speed: float = 2.0) -> Data:
             radius *= 1.5
 
 
-def faults(data: Data) -> tuple[list[str], float]:
+def faults(data: Data, overrides: Sequence[str] = ()) -> tuple[list[str], float]:
     """What went wrong, and the largest guide error."""
-    result = simulate(load_without_warnings(data | {"record_every": 50}))
+    result = simulate(load_without_warnings(data | {"record_every": 50}, overrides))
     metrics, path = result.summary["metrics"], data["path"]
     length = 2 * path["straight"] + 2 * path["radius"] * abs(path["angle"])
     found = {
@@ -375,6 +377,7 @@ def main() -> None:
     parser.add_argument("--first", type=int, default=0, help="seed")
     parser.add_argument("--top-speed", type=float, default=2.0, help="m/s")
     parser.add_argument("--step", type=float, default=0.01, help="s")
+    parser.add_argument("--set", nargs="+", default=[], metavar="KEY=VALUE", help="in every drive")
     parser.add_argument("--show", type=int, metavar="SEED", help="print this scenario and end")
     options = parser.parse_args()
     if options.show is not None:
@@ -383,7 +386,7 @@ def main() -> None:
     seeds, errors = defaultdict(list), defaultdict(list)
     for seed in range(options.first, options.first + options.count):
         data = gentle_drive(seed, options.top_speed) | {"step": options.step}
-        found, error = faults(data)
+        found, error = faults(data, options.set)
         errors[data["tractor"]["type"]].append(error)
         for name in found:
             seeds[name].append(seed)

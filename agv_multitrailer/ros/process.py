@@ -8,6 +8,7 @@ import signal
 import sys
 import time
 from importlib import import_module
+from importlib.metadata import version
 from typing import Any
 
 from ..errors import InputError
@@ -15,6 +16,7 @@ from ..output.terminal import tolerant_streams
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 SPIN_PERIOD = 0.04  # s between the executor's turns, for services and parameters
+LIBRARIES = "'shapely>=2' 'numpy>=1.26,<2' 'scipy>=1.11' 'transforms3d>=0.4.1' 'networkx>=2.8'"
 NO_ROS = "ROS 2 is missing ({}); source a distribution, or run `make setup` in the checkout"
 
 
@@ -25,6 +27,14 @@ def missing_ros() -> str | None:
             import_module(module)
     except ImportError as error:
         return NO_ROS.format(str(error).splitlines()[0])
+    return None
+
+
+def old_library() -> str | None:
+    if (found := version("shapely")).startswith("1."):
+        return (
+            f"shapely is {found}, as with Humble; `pip install {LIBRARIES}` brings what is needed"
+        )
     return None
 
 
@@ -43,7 +53,7 @@ def run_node(module: str, class_name: str) -> int:
     # Until `prepare` is done there is nothing to save, and numba would swallow an exception.
     for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: os._exit(0))
-    if problem := missing_ros():
+    if problem := missing_ros() or old_library():
         print(problem, file=sys.stderr)
         return 2
     import rclpy

@@ -67,3 +67,12 @@ def test_the_demo_shows_alarms_and_ends_with_a_summary(ros):
     assert ros.exit_status(demo) == 1
     assert "[simulator] ALARM skid on tractor" in demo.log
     assert "least margins" in demo.log
+
+
+def test_with_the_shapely_of_humbles_ubuntu_a_node_says_what_to_install(ros):
+    metadata = ros.folder / "shapely-1.8.0.dist-info" / "METADATA"
+    metadata.parent.mkdir()
+    metadata.write_text("Name: shapely\nVersion: 1.8.0\n")
+    simulator = ros.start("simulator")
+    assert ros.exit_status(simulator) == 2
+    assert "shapely is 1.8.0, as with Humble; `pip install 'shapely>=2'" in simulator.log

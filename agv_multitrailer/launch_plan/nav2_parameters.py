@@ -52,6 +52,7 @@ def nav2_parameters(
             "navigators": ["navigate_to_pose"],
             "navigate_to_pose": {"plugin": "nav2_bt_navigator::NavigateToPoseNavigator"},
             "default_nav_to_pose_bt_xml": str(share_folder() / "config/nav2/plan_once.xml"),
+            "error_code_names": ["compute_path_error_code", "follow_path_error_code"],
             "default_server_timeout": 2000,  # ms
             "wait_for_service_timeout": 20_000,
             "transform_tolerance": 0.5,
@@ -77,15 +78,18 @@ def _amcl(scenario: Scenario, lidar: Lidar, frames: Frames) -> Keys:
         **{f"alpha{n}": 0.2 if scenario.tractor.type == "tracked" else 0.02 for n in range(1, 5)},
         "update_min_d": 0.15,
         "update_min_a": 0.1,
-        "sigma_hit": max(0.1, 2 * lidar.noise),
-        "max_beams": 120,
+        # The likelihood field takes a beam that ends inside a solid rack for a perfect hit.
+        "laser_model_type": "beam",
+        "sigma_hit": max(0.08, 2 * lidar.noise),
+        **{"z_hit": 0.9, "z_short": 0.05, "z_max": 0.02, "z_rand": 0.03},
+        **{"min_particles": 300, "max_particles": 800},
     }
 
 
 def _planner(limits: NavigationLimits, resolution: float) -> Keys:
     factor = max(1, math.floor(PLANNING_CELL / resolution + 1e-6))
     return {
-        "expected_planner_frequency": 0.0,
+        "expected_planner_frequency": 0.1,
         "planner_plugins": ["GridBased"],
         "GridBased": {
             "plugin": "nav2_smac_planner::SmacPlannerHybrid",

@@ -4,7 +4,8 @@
   <BehaviorTree ID="PlanOnce">
     <Sequence>
       <ComputePathToPose goal="{goal}" path="{path}" planner_id="GridBased" error_code_id="{compute_path_error_code}"/>
-      <FollowPath path="{path}" controller_id="FollowPath" error_code_id="{follow_path_error_code}"/>
+      <FollowPath path="{path}" controller_id="FollowPath" goal_checker_id="goal_checker"
+                  progress_checker_id="progress_checker" error_code_id="{follow_path_error_code}"/>
     </Sequence>
   </BehaviorTree>
 </root>

@@ -22,7 +22,7 @@ SERVERS = {
     "controller_server": "nav2_controller",
     "bt_navigator": "nav2_bt_navigator",
 }
-PADDING = 0.15  # m, for the errors of localisation and tracking
+PADDING = 0.2  # m, for the errors of localisation and tracking
 PLANNING_CELL = 0.1  # m
 CREEP = 0.08  # m/s
 

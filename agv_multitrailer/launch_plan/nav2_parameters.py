@@ -41,10 +41,11 @@ def nav2_parameters(
         lacking = "a lidar on the tractor" if scenario.map else "a `map`, as plant_ring has"
         raise InputError(f"Nav2 needs a scenario with {lacking}")
     root, base = f"/{namespace}".rstrip("/"), frames.of("tractor")
+    cell = read_grid(scenario.map).resolution
     nodes = {
         "amcl": _amcl(scenario, lidar, frames),
-        "planner_server": _planner(limits, read_grid(scenario.map).resolution),
-        "global_costmap/global_costmap": _global_costmap(limits, base, root),
+        "planner_server": _planner(limits, cell),
+        "global_costmap/global_costmap": _global_costmap(limits, cell, base, root),
         "controller_server": _controller(limits) | {"enable_stamped_cmd_vel": is_stamped},
         "local_costmap/local_costmap": _local_costmap(limits, lidar, frames, root),
         "bt_navigator": {
@@ -108,12 +109,14 @@ def _planner(limits: NavigationLimits, resolution: float) -> Keys:
     }
 
 
-def _global_costmap(limits: NavigationLimits, base: str, root: str) -> Keys:
+def _global_costmap(limits: NavigationLimits, cell: float, base: str, root: str) -> Keys:
     """The tractor as wide as the whole train sweeps, so that a path that fits it fits them all."""
     side = limits.swept_half_width
     reach = math.hypot(max(limits.front, limits.rear) + PADDING, side + PADDING)
     return {
         "global_frame": "map",
+        # Smac turns its radius into cells before the map has come: another size would scale it.
+        "resolution": cell,
         "robot_base_frame": base,
         "transform_tolerance": 0.5,
         "footprint": _rectangle(limits, side),

@@ -78,6 +78,7 @@ def test_inflation_covers_the_footprint_and_the_approach_suits_the_brakes():
     costmap, follower = found["global_costmap"], found["controller_server"]["FollowPath"]
     farthest = max(math.hypot(*corner) for corner in json.loads(costmap["footprint"]))
     assert costmap["inflation_layer"]["inflation_radius"] > farthest + costmap["footprint_padding"]
+    assert costmap["resolution"] == 0.05  # as in hall.yaml
     assert follower["approach_velocity_scaling_dist"] == 9 < found["local_costmap"]["width"] / 2
     assert (costmap["robot_base_frame"], found["amcl"]["odom_frame_id"]) == (
         "two/base_link",

@@ -21,6 +21,7 @@ from .physics.events import Event
 from .scenario import train
 from .scenario.input_files import input_files
 from .scenario.schema.root import SPEED, Scenario
+from .scenario.tour.makeup import whole_fleet
 from .sensors.reading import Reading
 from .simulation.result import Result
 from .simulation.state import State
@@ -104,7 +105,8 @@ class Simulation:
         """The corners of the whole train's outline now, anticlockwise, in the map."""
         from .analysis.footprint import Footprint  # shapely is slow to import
 
-        outline = Footprint(self._engine.links).outline(self._engine.units())
+        consist, units = self._engine.consist, self._engine.units()
+        outline = Footprint(consist.links).outline([units[body] for body in consist.bodies])
         return [(x, y) for x, y in outline.tolist()]
 
     @property
@@ -147,7 +149,7 @@ class Simulation:
         It replaces the last such payload; the scenario's own packages stay.
         """
         self._require_running("set a payload")
-        unit = Choice(*train.unit_names(self._engine.scenario)[1:]).read(unit, "unit")
+        unit = Choice(*train.unit_names(whole_fleet(self._engine.scenario))[1:]).read(unit, "unit")
         mass = PAYLOAD.read(without_numpy(mass), f"the payload of {unit}")
         self._engine.set_payload(unit, mass)
 

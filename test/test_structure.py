@@ -51,7 +51,9 @@ def test_no_test_module_imports_another():
 
 
 def test_rclpys_private_parts_stay_in_one_file():
-    private = re.compile(r"rclpy\.impl|\b_rclpy|\.handle\b|(?<!self)(?<!os)\._[a-z]|attr\(\w+, \"_")
+    private = re.compile(
+        r"rclpy\.impl|\b_rclpy|\.handle\b|(?<!self)(?<!os)\._(?!asdict)[a-z]|attr\(\w+, \"_"
+    )
     files = (ROOT / PACKAGE / "ros").rglob("*.py")
     assert [file.name for file in files if private.search(file.read_text())] == ["rclpy_private.py"]
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..scenario.guide_line import build_guide_line
 from ..scenario.schema.root import Scenario
 from ..scenario.schema.schedule import Safe
 from ..simulation.log import Log
@@ -27,6 +28,23 @@ MEANINGS = {
     ),
     "skid": Meaning("skids", (SLOWER, WIDER, "improve the floor's grip")),
     "guide_lost": Meaning("loses the guide line", (SLOWER, WIDER, "fit a wider guide sensor")),
+    "hitch_limit": Meaning(
+        "nears its hitch limit in reverse, so the train stops",
+        (
+            SLOWER,
+            WIDER,
+            "begin with the train straighter and nearer to the line",
+            "back fewer trailers",
+        ),
+    ),
+    "coupling_failed": Meaning(
+        "cannot couple",
+        ("end the leg where the pin meets the eye", "give the stop a larger `tolerance`"),
+    ),
+    "missed_stop": Meaning(
+        "misses its stop",
+        (SLOWER, "give it a longer straight before the stop", "give the stop a larger `tolerance`"),
+    ),
     "blocked": Meaning(
         "is stopped by an edge that its wheel cannot climb",
         ("level the floor", "fit larger wheels"),
@@ -49,9 +67,10 @@ MEANINGS = {
 
 def cure_for(kind: str, scenario: Scenario, log: Log, entry: int) -> str:
     """Without the cures that have nothing to change at this entry of the log."""
-    if log["speed"][entry, 0] < 0 and kind in ("jackknife", "collision", "guide_lost"):
-        return "Drive forward here: the shipped controllers do not hold a train in reverse."
-    in_curve = is_in_curve(log, entry)
+    if log["speed_reference"][entry] < 0 and kind in ("jackknife", "collision", "guide_lost"):
+        kind = "hitch_limit"
+    is_straight = not any(piece.curvature for piece in build_guide_line(scenario).pieces)
+    in_curve = is_in_curve(log, entry) and not is_straight  # a sliding train turns too
     fits = {
         SLOWER: abs(log["speed"][entry, 0]) > 1.05 * scenario.safety.crawl_speed,
         WIDER: in_curve,

@@ -42,6 +42,9 @@ def finding_of(run: RunView, log: Log, event: Event) -> Finding:
     cure = cure_for(event.kind, run.scenario, log, entry_at(log, event.t))
     if event.t == 0 and event.kind == "guide_lost":
         what, cure = "does not start on the guide line", "Move `start`, or leave it out."
+    problems = (visit.problem for visit in run.visits if visit.arrived == event.t and visit.problem)
+    if event.kind in ("missed_stop", "coupling_failed"):
+        what += f": {next(problems, 'see the stops')}"
     severity = WARNING if event.kind in WARNINGS else FAILURE
     body = [link.name for link in run.links].index(event.unit)
     x, y = (float(np.interp(event.t, log["t"], log[axis][:, body])) for axis in "xy")

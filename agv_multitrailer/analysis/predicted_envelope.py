@@ -6,9 +6,11 @@ import math
 from dataclasses import replace
 
 from ..extras import missing_extra
-from ..scenario.guide_line import build_guide_line
+from ..scenario.guide_line import build_guide_line, has_legs
 from ..scenario.schema.root import MAX_STEPS, Scenario, wanted_speed
 from ..scenario.schema.schedule import only_reverses
+from ..scenario.tour.makeup import whole_fleet
+from ..scenario.tour.stretches import couples
 from ..simulation.engine import Engine
 from ..simulation.rows import Array
 
@@ -21,10 +23,12 @@ def predicted_envelope(scenario: Scenario) -> list[Array]:
     length, speed = build_guide_line(scenario).length, wanted_speed(scenario)
     if length == math.inf or missing_extra("shapely", "the envelope"):
         return []
+    if has_legs(scenario) or couples(scenario):  # that model can neither back up nor couple
+        return []
     from .envelope import rings_of, swept_area
 
     kinematic = replace(
-        scenario,
+        whole_fleet(replace(scenario, parked=())),
         model="kinematic",
         step=STEP,
         speed=-SPEED if only_reverses(speed) else SPEED,
@@ -33,6 +37,7 @@ def predicted_envelope(scenario: Scenario) -> list[Array]:
         stop_on=("jackknife", "guide_lost"),
         record_every=MAX_STEPS,
         controller=replace(scenario.controller, max_deceleration=100.0),
+        stops=(),
         map=None,
         keep_out=None,
     )

@@ -161,7 +161,10 @@ def build_parser() -> argparse.ArgumentParser:
         "--command", help="a program that speaks the ROS topics, with its arguments"
     )
     command.add_argument(
-        "--cases", nargs="+", choices=CASES + OPTIONAL_CASES, help="by default all but delay"
+        "--cases",
+        nargs="+",
+        choices=CASES + OPTIONAL_CASES,
+        help="by default all but delay, reverse and dock",
     )
     command.add_argument(
         "--scenarios", nargs="+", default=[], metavar="FILE", help="your own, in place of those"

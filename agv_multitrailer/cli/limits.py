@@ -16,12 +16,13 @@ from ..scenario import turning
 from ..scenario.input_files import input_files
 from ..scenario.load import load_without_warnings
 from ..scenario.schema.root import FORMAT, Scenario
+from ..scenario.tour.stretches import as_one_train
 from . import status
 from .progress import run_side_by_side
 
 
 def limits(given: Namespace) -> int:
-    scenario = load_without_warnings(given.scenario, given.set)
+    scenario = as_one_train(load_without_warnings(given.scenario, given.set))
     deck_friction = Number("", 0.001, 3).read(given.deck_friction, "--deck-friction")
     radii = sorted({Number("m", 0.1, 1e4).read(radius, "--radii") for radius in given.radii or ()})
     tightest = turning.tightest_line(scenario)

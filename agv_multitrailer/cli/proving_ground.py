@@ -13,13 +13,14 @@ from ..report.text import aligned
 from ..scenario.input_files import input_files
 from ..scenario.load import load_without_warnings
 from ..scenario.schema.root import FORMAT
+from ..scenario.tour.stretches import as_one_train
 from . import status
 from .progress import run_side_by_side
 from .run import title_of, write_report
 
 
 def proving_ground(given: Namespace) -> int:
-    scenario = load_without_warnings(given.scenario, given.set)
+    scenario = as_one_train(load_without_warnings(given.scenario, given.set))
     top_speed = Number("m/s", 0.2, 30).read(given.top_speed, "--top-speed")
     lane_scale = Number("", 0.01, 10).read(given.lane_scale, "--lane-scale")
     inputs = input_files(scenario, given.scenario)

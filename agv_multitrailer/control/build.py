@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import row
+from ..kernels import numbers, row
 from ..scenario import train
 from ..scenario.defaults.controller import (
     least_reach,
@@ -15,8 +15,12 @@ from ..scenario.defaults.controller import (
 from ..scenario.schema.root import Scenario
 from ..scenario.schema.schedule import Table
 from ..scenario.timing import added_lag
+from ..scenario.tour import reversing
+from ..scenario.tour.makeup import whole_fleet
+from ..scenario.turning import chain_links
 from ..world.signals import build_signals
 from .fuzzy import build_rule_base
+from .reverse_build import reverse_tables
 from .tables import (
     CONTROLLER_TYPES,
     ControllerState,
@@ -27,8 +31,6 @@ from .tables import (
     Settings,
     VelocitySettings,
 )
-
-SHARPEST_STEERING = 1.2  # rad; beyond it the pivot would have to race
 
 
 def build_controller(scenario: Scenario) -> ControllerTables:
@@ -61,6 +63,7 @@ def build_controller(scenario: Scenario) -> ControllerTables:
         velocity=_velocity_settings(scenario),
         speed_rules=build_rule_base(given.fuzzy),
         steering_rules=build_rule_base(given.fuzzy_steering),
+        reverse=reverse_tables(scenario),
         open_loop=build_signals(
             zip(("left", "right", "brake", "steering"), columns, strict=True), scenario
         ),
@@ -74,7 +77,7 @@ def _velocity_settings(scenario: Scenario) -> VelocitySettings:
     settings = {
         "lead": train.swivel_lead(scenario),
         "track": drive.track,
-        "sharpest": min(SHARPEST_STEERING, 0.95 * drive.max_steering_angle),
+        "sharpest": min(reversing.SHARPEST_STEERING, 0.95 * drive.max_steering_angle),
         "drives_rear": scenario.tractor.drive == "rear",
         **dict(zip(("inertia", "damping"), steered_body(scenario), strict=True)),
         **dict(zip(("rate_gain", "angle_gain"), steering_bandwidths(period), strict=True)),
@@ -84,5 +87,8 @@ def _velocity_settings(scenario: Scenario) -> VelocitySettings:
 
 def build_controller_state(scenario: Scenario) -> ControllerState:
     """Starting with the force that holds the train keeps it from rolling back on a slope."""
+    departures = numbers(2 * (len(chain_links(whole_fleet(scenario))) + 2))
     holding = train.climbing_force(scenario, scenario.start.yaw) / 2
-    return ControllerState(row(Memory), row(PidState, {"integral": holding}), row(PidState))
+    return ControllerState(
+        row(Memory), row(PidState, {"integral": holding}), row(PidState), departures
+    )

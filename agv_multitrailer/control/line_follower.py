@@ -47,7 +47,7 @@ def control(
         command.left, command.right = value_at(table, 0, time), value_at(table, 1, time)
         command.brake, command.steering = value_at(table, 2, time), value_at(table, 3, time)
         return
-    reference, difference = reading.speed_reference, 0.0
+    reference, difference, memory.is_reversing = reading.speed_reference, 0.0, False
     is_lost = math.isnan(reading.guide_error)
     _take_over(settings, memory, reading, 0.0 if is_lost else reference)
     if is_lost:

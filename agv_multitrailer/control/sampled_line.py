@@ -33,6 +33,7 @@ class SampledLine:
     speed_limits: Array
     is_closed: bool  # then the last sample is the first again
     direction: int
+    is_reverse: NDArray[np.bool_]  # on a reverse leg, where the train faces against `direction`
 
     @property
     def spacing(self) -> float:
@@ -45,9 +46,16 @@ class SampledLine:
 
     def least_around(self, values: Array, behind: float, ahead: float) -> Array:
         """At each station, the least value between so many metres behind and ahead."""
-        before, after = (
-            math.ceil(span / self.spacing) for span in (behind, ahead)[:: self.direction]
+        least = self._least_between(values, *(behind, ahead)[:: self.direction])
+        if not self.is_reverse.any():
+            return least
+        # There the trailers lead, and "ahead" may also mean the way that the train goes.
+        return np.where(
+            self.is_reverse, self._least_between(values, *2 * [max(behind, ahead)]), least
         )
+
+    def _least_between(self, values: Array, *spans: float) -> Array:
+        before, after = (math.ceil(span / self.spacing) for span in spans)
         padded = self._padded(values, before, after)
         return sliding_window_view(padded, before + after + 1).min(axis=1)
 
@@ -96,8 +104,10 @@ def sample_line(scenario: Scenario, line: GuideLine, guide: GuideState) -> Sampl
     along = stations - station
     chord, heading = along * np.sinc(curvature * along / math.tau), yaw + curvature * along / 2
     x, y = x + chord * np.cos(heading), y + chord * np.sin(heading)
-    limits, direction = limits.clip(max=NO_LIMIT), int(guide.direction)
-    return SampledLine(stations, x, y, yaw + curvature * along, limits, line.is_closed, direction)
+    limits, direction = limits.clip(max=NO_LIMIT), 1 if line.legs else int(guide.direction)
+    is_reverse = np.array([leg.is_reverse for leg in line.legs for _ in leg.pieces] or [False])
+    facing = direction, is_reverse[index if line.legs else 0 * index]
+    return SampledLine(stations, x, y, yaw + curvature * along, limits, line.is_closed, *facing)
 
 
 def sampled_line_of(scenario: Scenario) -> SampledLine:

@@ -8,7 +8,7 @@ from ..scenario.defaults.controller import deceleration_down, is_assumed
 from ..scenario.ramps import ramp_rises, ramps_on_route
 from ..scenario.schema.root import Scenario, wanted_speed
 from ..scenario.schema.schedule import only_reverses
-from ..scenario.turning import train_length
+from ..scenario.turning import longest_train, train_length
 from ..sensors.guide import STOPPING_SHARE
 from .sampled_line import NO_LIMIT, Array, SampledLine
 
@@ -35,8 +35,9 @@ def wanted_for(scenario: Scenario, samples: SampledLine, pivot_speeds: Array) ->
 
 def posted_limits(scenario: Scenario, samples: SampledLine) -> Array:
     """The route's own speed limits, each kept until the last trailer has left it."""
-    limits = samples.least_around(samples.speed_limits, train_length(scenario), EARLY)
-    return wanted_for(scenario, samples, limits)
+    limits = samples.least_around(samples.speed_limits, longest_train(scenario), EARLY)
+    backing = np.where(samples.is_reverse, scenario.controller.max_reverse_speed, NO_LIMIT)
+    return np.minimum(wanted_for(scenario, samples, limits), backing)
 
 
 def gradients_under_train(scenario: Scenario, samples: SampledLine) -> Array:

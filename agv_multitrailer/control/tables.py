@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..kernels import Tables
+from ..kernels import Numbers, Tables
 from ..world.signals import Signals
 from .fuzzy import RuleBase
 
@@ -54,6 +54,25 @@ class VelocitySettings:
     drives_rear: bool
 
 
+class ReverseSettings:
+    wheelbase: float
+    sharpest: float
+    lag: float  # m
+    smoothing: float  # m over which the observer forgets
+    rate_gain: float  # these two are for a loop that has `command_delay` in it
+    angle_gain: float
+    scrub_force: float  # of tracks that slide round
+    scrub_slope: float  # per curvature, before they do
+
+
+@dataclass(frozen=True)
+class ReverseTables(Tables):
+    settings: ReverseSettings
+    yaw_gains: Gains  # of a tractor with fixed wheels
+    gains: Numbers  # empty if it never reverses
+    model: Numbers  # a matrix, row by row
+
+
 @dataclass(frozen=True)
 class ControllerTables(Tables):
     settings: Settings
@@ -62,6 +81,7 @@ class ControllerTables(Tables):
     velocity: VelocitySettings
     speed_rules: RuleBase
     steering_rules: RuleBase
+    reverse: ReverseTables
     open_loop: Signals  # left, right, brake, steering
 
 
@@ -81,6 +101,9 @@ class Memory:
     has_wanted_angle: bool  # these three are for following a speed and a yaw rate
     wanted_angle: float
     turning_integral: float
+    is_reversing: bool
+    turn: float  # the steering that a tractor with fixed wheels stands for
+    wanted_yaw: float
 
 
 @dataclass(frozen=True)
@@ -88,3 +111,4 @@ class ControllerState(Tables):
     memory: Memory
     speed_loop: PidState
     guide_loop: PidState
+    departures: Numbers  # in reverse, of the state from the plan, as estimated; then their slopes

@@ -44,7 +44,13 @@ def follow_velocity(
     memory.has_wanted_angle = True
     command.steering = memory.wanted_angle if has_servo else math.nan
     is_parked = memory.time_parked > 0.0 and not rolls_free and not turns_on_the_spot
-    difference = 0.0 if has_servo or is_parked else _turn(controller, memory, reading, yaw_rate, dt)
+    difference = (
+        0.0
+        if has_servo or is_parked
+        else turn_toward(
+            controller, memory, reading, yaw_rate, fixed.rate_gain, fixed.angle_gain, dt
+        )
+    )
     if rolls_free:
         memory.has_started = False  # so that it later takes over at the speed it finds
         command.left, command.right, command.brake = -difference, difference, 0.0
@@ -59,8 +65,14 @@ def follow_velocity(
 
 
 @kernel
-def _turn(
-    controller: ControllerTables, memory: Memory, reading: ReadingRow, yaw_rate: float, dt: float
+def turn_toward(
+    controller: ControllerTables,
+    memory: Memory,
+    reading: ReadingRow,
+    yaw_rate: float,
+    rate_gain: float,
+    angle_gain: float,
+    dt: float,
 ) -> float:
     """Cascade control: ΔF = (I k (ω_wanted - ω) + c s) / track + integral, half the difference.
 
@@ -76,14 +88,12 @@ def _turn(
     pivot_speed, pivot_rate = radius * (left + right) / 2, radius * (right - left) / fixed.track
     if fixed.lead == 0.0:  # the drive wheels are fixed to the tractor
         lag = yaw_rate - pivot_rate
-        integrand, torque = fixed.angle_gain * lag, 0.0
+        integrand, torque = angle_gain * lag, 0.0
     else:
-        rate = clamp(
-            fixed.angle_gain * (memory.wanted_angle - steering), -STEERING_RATE, STEERING_RATE
-        )
+        rate = clamp(angle_gain * (memory.wanted_angle - steering), -STEERING_RATE, STEERING_RATE)
         lag = pivot_speed * math.sin(steering) / fixed.lead + rate - pivot_rate
         # It integrates only near the target, so that it cannot wind up.
         integrand, torque = rate if abs(rate) < STEERING_RATE else 0.0, fixed.damping * rate
-    limit, gain = steering_limit(controller.settings), fixed.inertia * fixed.rate_gain / fixed.track
+    limit, gain = steering_limit(controller.settings), fixed.inertia * rate_gain / fixed.track
     memory.turning_integral = clamp(memory.turning_integral + gain * integrand * dt, -limit, limit)
     return clamp(gain * lag + torque / fixed.track + memory.turning_integral, -limit, limit)

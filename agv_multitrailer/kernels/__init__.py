@@ -5,7 +5,7 @@ Kernels work on tables of rows, as in `state.bodies[i].mass`, and allocate nothi
 
 from .backend import COMPILED
 from .compiler import entry_point, feature, kernel, load
-from .tables import Numbers, Tables, as_array, column, numbers, row, table, table_of
+from .tables import Numbers, Tables, as_array, column, numbers, numbers_of, row, table, table_of
 
 __all__ = [
     "COMPILED",
@@ -19,6 +19,7 @@ __all__ = [
     "kernel",
     "load",
     "numbers",
+    "numbers_of",
     "row",
     "table",
     "table_of",

@@ -68,6 +68,10 @@ def numbers(count: int) -> Numbers:
     return _from_array(float, np.zeros(count))
 
 
+def numbers_of(values: NDArray[Any]) -> Numbers:
+    return _from_array(float, np.ravel(values).astype(float))
+
+
 def as_array(values: Numbers) -> NDArray[np.float64]:
     """A view, not a copy."""
     return np.frombuffer(values)  # type: ignore[call-overload]

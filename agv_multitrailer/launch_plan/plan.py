@@ -17,6 +17,7 @@ from ..scenario.input_files import input_files
 from ..scenario.load import load_without_warnings
 from ..scenario.overrides import TRAILER_COUNT
 from ..scenario.schema.root import MODEL, Scenario
+from ..scenario.tour.makeup import whole_fleet
 from ..topics.frames import Frames
 from .arguments import (
     ARGUMENTS,
@@ -119,7 +120,7 @@ def _simulator_parameters(text: Mapping[str, str], namespace: str) -> dict[str, 
 
 
 def _payloads(given: Mapping[str, str], scenario: Scenario) -> dict[str, Any]:
-    known = Choice(*(PAYLOAD_PREFIX + unit for unit in train.unit_names(scenario)[1:]))
+    known = Choice(*(PAYLOAD_PREFIX + unit for unit in train.unit_names(whole_fleet(scenario))[1:]))
     return {
         known.read(name, "a payload's name"): read_argument(name, mass, Number("kg", 0, 1e6))
         for name, mass in given.items()

@@ -11,8 +11,7 @@ import yaml
 from ..resources import share_folder
 from ..scenario.schema.root import Scenario
 from ..topics.frames import Frames
-from ..topics.markers.view import view_of
-from ..vehicle.layout import lay_out
+from ..topics.markers.view import view_for
 from .nodes import PlannedNode, temporary_yaml
 
 RVIZ_TOPICS = (
@@ -37,7 +36,7 @@ def rviz_node(config: dict[str, Any] | str, namespace: str, has_clock: bool) -> 
 
 def fitted_config(scenario: Scenario, frames: Frames, is_navigated: bool) -> dict[str, Any]:
     config = yaml.safe_load((share_folder() / "rviz" / "sim.rviz").read_bytes())
-    manager, view = config["Visualization Manager"], view_of(lay_out(scenario))
+    manager, view = config["Visualization Manager"], view_for(scenario)
     manager["Global Options"]["Fixed Frame"] = frames.floor
     for saved in (manager["Views"]["Current"], *manager["Views"]["Saved"]):
         saved["Target Frame"] = frames.of(view.unit)

@@ -32,6 +32,7 @@ def build_physics_state(
     body = {**vars(scenario.start), "anchor_yaw": math.inf}
     train = {"charge": battery.charge if battery else 1.0, "steering": yaws[0] - yaws[1]}
     shape = {"clearance": math.inf, "least_clearance": math.inf, "measured_at": -1.0}
+    shape["parked_gap"] = math.inf
     near = {"obstacles_due": 0.0 if len(world.obstacles) else math.inf, "exact_within": math.inf}
     return PhysicsState(
         bodies=table(BodyState, [body | {"yaw": yaw} for yaw in yaws]),

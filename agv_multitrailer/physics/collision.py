@@ -10,7 +10,7 @@ import math
 from ..kernels import clamp, entry_point, feature, kernel
 from ..vehicle.model import BodyShape, Model
 from ..world.obstacles import distance_to_obstacles, separation
-from ..world.world import World
+from ..world.world import Parked, World
 from .events import COLLISION
 from .motion import plumb_lean
 from .scratch import Scratch
@@ -88,6 +88,32 @@ def measure_clearances(world: World, state: PhysicsState, scratch: Scratch) -> N
         near.obstacles_due = min(
             near.obstacles_due, shape.measured_at + _wait(shape, near.exact_within)
         )
+
+
+@feature
+def check_parked(
+    model: Model,
+    world: World,
+    parked: Parked,
+    state: PhysicsState,
+    scratch: Scratch,
+    is_excused: bool,
+) -> None:
+    """Parked trailers are obstacles. Around a coupling `is_excused`, and only a touch counts."""
+    near = state.proximity
+    if near.moved >= near.parked_due:
+        measure_gaps(model, world, state, scratch)
+        least = math.inf
+        for index in range(len(state.shapes)):
+            shape = state.shapes[index]
+            gap = distance_to_obstacles(parked.boxes, scratch.boxes[index], math.inf)
+            least = min(least, gap)
+            shape.parked_gap = math.inf if is_excused and gap > 0.0 else gap
+            shape.least_clearance = min(shape.least_clearance, shape.parked_gap)
+        near.parked_due = near.moved + max(0.1 * least, SHORTEST_WAIT)
+    for index in range(len(state.shapes)):
+        if state.shapes[index].parked_gap <= 0.0:
+            state.bodies[model.shapes[index].owner].alarms |= COLLISION
 
 
 @kernel

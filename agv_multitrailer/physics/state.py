@@ -210,6 +210,7 @@ class ShapeState:
     least_clearance: float  # since the last entry in the log
     measured_at: float  # the `moved` of `Proximity`
     touches_unit: bool
+    parked_gap: float  # to the nearest parked trailer
 
 
 class Proximity:
@@ -221,6 +222,7 @@ class Proximity:
     units_due: float  # at this `closed`
     exact_within: float  # a clearance beyond this may be out of date
     is_touching: bool
+    parked_due: float  # at this `moved`
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ PACKAGE: Colour = (0.72, 0.6, 0.44)
 LOAD: Colour = (0.4, 0.2, 0.6)
 ENVELOPE: Colour = (0.95, 0.6, 0.1)
 PREDICTED_ENVELOPE: Colour = (0.1, 0.15, 0.45)  # beside alarms, so not warm
+STOP: Colour = (0.0, 0.55, 0.55)
 FIELD: Colour = (0.1, 0.45, 0.85)
 OBSTACLE: Colour = (0.25, 0.27, 0.32)
 KEEP_OUT: Colour = (0.9, 0.45, 0.45)
@@ -24,6 +25,7 @@ ALARMS: dict[str, Colour] = {
     "collision": (0.75, 0.0, 0.25),
     "skid": (1.0, 0.5, 0.0),
     "guide_lost": (0.65, 0.3, 1.0),
+    **dict.fromkeys(("hitch_limit", "coupling_failed", "missed_stop"), (0.85, 0.1, 0.6)),
     "blocked": (0.65, 0.3, 1.0),
     "battery_empty": (0.65, 0.3, 1.0),
     "side_lift": (1.0, 0.3, 0.3),

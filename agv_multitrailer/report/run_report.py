@@ -12,12 +12,15 @@ from ..analysis.findings import FAILURE, WARNING, in_order
 from ..analysis.rounding import at_least, at_most
 from ..extras import missing_extra
 from ..scenario import train, turning
-from ..scenario.schema.root import Scenario
+from ..scenario.guide_line import has_legs
+from ..scenario.schema.root import Scenario, wanted_speed
+from ..scenario.schema.schedule import lowest
 from ..simulation.engine import Engine
 from ..simulation.log import Log
 from ..simulation.view import COMPLETED, INTERRUPTED
 from .page.contents import Contents, Figure
 from .page.scenes import scene_of
+from .tour import stops_table
 
 MOST_FINDINGS = 50
 MOST_SWEPT_POSES = 25_000
@@ -57,12 +60,13 @@ def run_contents(title: str, run: Engine, summary: Mapping[str, Any]) -> Content
         reason=" ".join([reason, *(finding.text for finding in failures[:1])]),
         figures=common_figures(run.scenario, summary["metrics"]),
         scenes=[scene_of("The run", run, findings[:MOST_FINDINGS], rings, note.strip())],
+        tables=stops_table(summary),
         notes=[describe_train(run.scenario), LIMITS],
     )
 
 
 def common_figures(scenario: Scenario, metrics: Mapping[str, Any]) -> list[Figure]:
-    figures = []
+    figures, backs = [], has_legs(scenario) or lowest(wanted_speed(scenario)) < 0
     if metrics["min_clearance"] is not None:
         required = f"{scenario.safety.clearance:g} m required"
         figures.append(
@@ -81,7 +85,7 @@ def common_figures(scenario: Scenario, metrics: Mapping[str, Any]) -> list[Figur
             Figure(
                 "Farthest from the line",
                 f"{1000 * metrics['max_guide_error']:.0f} mm",
-                "at the sensor",
+                "at the sensor" + "; in reverse, at the last unit" * backs,
             ),
         ]
     if metrics.get("wh_per_lap") is not None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,6 +15,18 @@ def progress_line(time: float, duration: float) -> str:
 
 def event_line(event: Mapping[str, Any]) -> str:
     return f"ALARM {event['kind']} on {event['unit']} at t = {event['t']:.2f} s"
+
+
+def visit_name(visit: Mapping[str, Any]) -> str:
+    return f"stop {visit['stop']}" if visit["stop"] else f"end of leg {visit['leg']}"
+
+
+def visit_line(visit: Mapping[str, Any]) -> str:
+    miss = 1000 * math.hypot(visit["overshoot"], visit["offset"] * visit["is_reverse"])
+    angle = visit["heading_error"]
+    askew = "" if angle is None else f" and {abs(math.degrees(angle)):.2f}°"
+    line = f"{visit_name(visit)} at t = {visit['arrived']:.2f} s, off by {miss:.0f} mm{askew}"
+    return f"{line}: {visit['problem']}" if visit["problem"] else line
 
 
 def summary_text(summary: Mapping[str, Any]) -> str:
@@ -33,6 +46,8 @@ def summary_text(summary: Mapping[str, Any]) -> str:
     if "energy_wh" in metrics:
         per_lap = "" if metrics["wh_per_lap"] is None else f", {metrics['wh_per_lap']:.3g} Wh a lap"
         lines.append(f"energy: {metrics['energy_wh']:.3g} Wh{per_lap}")
+    visits = summary.get("stops", [])
+    lines += map(visit_line, visits[:MAX_EVENTS] + visits[MAX_EVENTS:][-1:])
     lines += map(event_line, events[:MAX_EVENTS])
     if len(events) > MAX_EVENTS:
         lines.append(f"and {len(events) - MAX_EVENTS} more events, in summary.json")

@@ -38,3 +38,8 @@ class Route(NamedTuple):
     stretches: tuple[Stretch, ...]
     is_closed: bool
     tight_corners: tuple[TightCorner, ...]
+
+
+class RouteLeg(NamedTuple):
+    route: Route
+    is_reverse: bool = False

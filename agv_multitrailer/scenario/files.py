@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import os
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,9 +13,9 @@ from ..errors import InputError, error_prefix
 from ..inputs.fields import show
 from ..inputs.files import file_version
 from ..routes.rounding.corners import round_corners
-from ..routes.route import CSV_HEADINGS, Route, Waypoint
+from ..routes.route import CSV_HEADINGS, Route, RouteLeg, Waypoint
 from .map_file import read_map_file
-from .schema.path import GraphPath, RouteFile, RoutePath, Waypoints
+from .schema.path import GraphPath, Legs, RouteFile, RoutePath, Waypoints
 from .schema.relief import Profile
 from .schema.root import Scenario
 
@@ -54,24 +55,67 @@ def with_files_found(scenario: Scenario, folders: Callable[[str], list[Path]]) -
     return scenario
 
 
-def route_of(path: RoutePath) -> Route:
+def legs_of(path: RoutePath) -> tuple[RouteLeg, ...]:
+    if isinstance(path, Legs):
+        return _read_legs(path, None)
     if isinstance(path, Waypoints):
         with error_prefix("path.points"):
-            return _read_route(path, None)
+            return _read_legs(path, None)
     with error_prefix(f"path.file {show(Path(path.file).name)}"):
-        return _read_route(path, file_version(path.file))
+        return _read_legs(path, file_version(path.file))
+
+
+def route_of(path: RoutePath) -> Route:
+    """Its legs one after the other."""
+    routes = [leg.route for leg in legs_of(path)]
+    if len(routes) == 1:
+        return routes[0]
+    stretches = tuple(stretch for route in routes for stretch in route.stretches)
+    return Route(stretches, False, tuple(c for route in routes for c in route.tight_corners))
+
+
+def places_named(path: GraphPath, name: str) -> list[tuple[float, float]]:
+    return _named_places(path.file, name, file_version(path.file))
+
+
+@functools.lru_cache(maxsize=1024)
+def _named_places(file: str, name: str, _version: object) -> list[tuple[float, float]]:
+    from ..routes.graphs.shortest_route import named_places
+
+    return named_places(Path(file), name)
 
 
 @functools.lru_cache(maxsize=4)
-def _read_route(path: RoutePath, _version: object) -> Route:
+def _read_legs(path: RoutePath, _version: object) -> tuple[RouteLeg, ...]:
+    if isinstance(path, Legs):
+        if not path.legs:
+            raise InputError("path.legs is empty; give at least one")
+        return tuple(_rounded_leg(path, index) for index in range(len(path.legs)))
     if isinstance(path, Waypoints):
-        points = [Waypoint(*point) for point in path.points]
+        legs = [([Waypoint(*point) for point in path.points], False)]
     elif isinstance(path, RouteFile):
         from ..inputs.csv_columns import read_columns
 
-        points = [Waypoint(*row) for row in read_columns(Path(path.file), CSV_HEADINGS)]
+        legs = [([Waypoint(*row) for row in read_columns(Path(path.file), CSV_HEADINGS)], False)]
     else:
         from ..routes.graphs.shortest_route import shortest_route
 
-        points = shortest_route(Path(path.file), path.nodes, path.vehicle_type)
-    return round_corners(points, path.corner_radius, path.closed)
+        legs = shortest_route(Path(path.file), path.nodes, path.vehicle_type)
+    return tuple(
+        RouteLeg(_rounded(points, path.corner_radius, path, len(legs)), is_reverse)
+        for points, is_reverse in legs
+    )
+
+
+def _rounded_leg(path: Legs, index: int) -> RouteLeg:
+    leg = path.legs[index]
+    points = [Waypoint(*point, leg.speed_limit or math.inf) for point in leg.points]
+    radius = path.corner_radius if leg.corner_radius is None else leg.corner_radius
+    with error_prefix(f"path.legs[{index}].points"):
+        return RouteLeg(_rounded(points, radius, path, len(path.legs)), leg.reverse)
+
+
+def _rounded(points: list[Waypoint], radius: float, path: RoutePath, legs: int) -> Route:
+    if path.closed and legs > 1:
+        raise InputError("path.closed is for a route of one leg; add a leg that leads back")
+    return round_corners(points, radius, path.closed)

@@ -62,7 +62,7 @@ def on_route(scenario: Scenario, points: list[tuple[float, float]]) -> Scenario:
     data = to_mapping(scenario)
     path = {"type": "waypoints", "points": points}
     path |= {name: value for name, value in data["path"].items() if name == "corner_radius"}
-    dropped = ("start", "duration") if scenario.stop_at_end else ("start",)
+    dropped = ("start", "stops", *["duration"] * scenario.stop_at_end)
     return load_without_warnings(
         {k: v for k, v in data.items() if k not in dropped} | {"path": path}
     )
@@ -95,6 +95,9 @@ def _validated(data: Any, overrides: Overrides, folder: Path) -> Scenario:
     scenario = with_files_found(
         scenario, lambda name: [folder, *[Path()] * (name in str(overrides))]
     )
-    scenario = with_defaults(scenario)
+    start = data.get("start") or {}
+    scenario = with_defaults(
+        scenario, "hitch_angles" not in start or bool({"x", "y", "yaw"} & {*start})
+    )
     check_consistency(scenario)
     return scenario

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -43,6 +44,21 @@ def train_length(scenario: Scenario) -> float:
     return to_last_pin + max(0.0, last.body.rear - last.hitch_offset)
 
 
+def longest_train(scenario: Scenario) -> float:
+    """With every parked trailer coupled too."""
+    parked = tuple(one.trailer for one in scenario.parked)
+    return train_length(replace(scenario, trailers=scenario.trailers + parked))
+
+
+def to_last_frame(scenario: Scenario) -> float:
+    """From the pivot to the frame of the last unit, standing straight."""
+    last = [scenario.tractor, *each_trailer(scenario)][-1]
+    return (
+        sum(link.to_joint + link.to_next_joint for link in chain_links(scenario))
+        - last.hitch_offset
+    )
+
+
 def _steady_angles(chain: list[ChainLink], radius: float) -> list[float]:
     """Of each joint, with the pivot on this radius; up to the first that has none in its range."""
     angles, axle_radius, offset = [], radius, 0.0
@@ -67,10 +83,13 @@ def first_to_fold(scenario: Scenario, radius: float) -> str | None:
 def start_yaws(scenario: Scenario) -> list[float]:
     """Of each body, from the drive unit back."""
     start, chain = scenario.start, chain_links(scenario)
-    if start.turn_radius is None:
-        return [start.yaw] * (1 + len(chain))
-    turns = accumulate(_steady_angles(chain, abs(start.turn_radius)), initial=0.0)
-    return [start.yaw - math.copysign(turn, start.turn_radius) for turn in turns]
+    angles = [0.0] * len(chain)
+    if radius := start.turn_radius:
+        angles = [math.copysign(angle, radius) for angle in _steady_angles(chain, abs(radius))]
+    eyes = [index for index in range(1, len(angles)) if chain[index].unit != chain[index - 1].unit]
+    for index, angle in zip(eyes, start.hitch_angles, strict=False):
+        angles[index] += angle
+    return [start.yaw - turn for turn in accumulate(angles, initial=0.0)]
 
 
 def tightest_radius(scenario: Scenario) -> float:

@@ -90,13 +90,29 @@ def build_channels(scenario: Scenario, links: list[Link]) -> tuple[Channels, Sam
     )
 
 
+def show_new_body(
+    channels: Channels, samples: Samples, body: int, pose: Sequence[float], angle: float
+) -> None:
+    """Put a body that has just been coupled into the samples that are held or on their way."""
+    for channel in channels.channels:
+        if channel.kind == ENCODERS or channel.kind >= LIDAR:
+            at, values = (
+                (2 + 2 * body, (angle, 0.0)) if channel.kind == ENCODERS else (3 * body, pose)
+            )
+            for offset, value in enumerate(values, at):
+                samples.held[channel.first + offset] = value
+                for slot_ in range(channel.slots):
+                    samples.queued[channel.first_queued + slot_ * channel.width + offset] = value
+
+
 def _sensors(scenario: Scenario, bodies: int) -> dict[int, _Sensor]:
     """Those that need a channel; `sampling` says what their numbers are."""
     sensors, exact, found = scenario.sensors, [(0.0, 0.0)], {}
     if sensors.guide != Timing():
         found[GUIDE] = _Sensor(sensors.guide, 2 * exact)
-    if sensors.encoders != Timing():
-        found[ENCODERS] = _Sensor(sensors.encoders, (2 + 2 * bodies) * exact)
+    if sensors.encoders != Timing() or sensors.hitch_noise:
+        hitches = (bodies - 2) * [(sensors.hitch_noise, 0.0), *exact]
+        found[ENCODERS] = _Sensor(sensors.encoders, 6 * exact + hitches)
     if sensors.odom:
         found[ODOM] = _Sensor(sensors.odom, 17 * exact)
     if pose := sensors.pose:

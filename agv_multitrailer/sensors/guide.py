@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from ..kernels import Tables, entry_point, kernel, row, table
 from ..scenario.guide_line import GuideLine
 from ..scenario.schema.root import Scenario
+from ..scenario.tour.halts import is_tour
 
 OVERLAP = 2e-6  # m, so that rounding opens no gap between segments
 SEARCH_REACH = 3.0  # m along the line: more than the longest step at the highest speed
@@ -55,7 +56,8 @@ class GuideSensor(Tables):
 
 def build_guide_sensor(scenario: Scenario, line: GuideLine) -> tuple[GuideSensor, GuideState]:
     """Set on the part of the line where the train starts, if there is one."""
-    is_open = not line.is_closed and line.length < math.inf
+    has_ends = not is_tour(scenario)  # a tour has a halt at its end
+    is_open = has_ends and not line.is_closed and line.length < math.inf
     settings = {
         "offset": scenario.sensors.guide_offset,
         "half_width": scenario.sensors.guide_width / 2,
@@ -71,7 +73,7 @@ def build_guide_sensor(scenario: Scenario, line: GuideLine) -> tuple[GuideSensor
     sensor = GuideSensor(row(Bar, settings), table(Segment, segments))
     start, guide = scenario.start, row(GuideState, {"direction": 1.0})
     choose_branch(sensor, guide, start.x, start.y, math.cos(start.yaw), math.sin(start.yaw))
-    if line.is_closed and scenario.stop_at_end:
+    if has_ends and line.is_closed and scenario.stop_at_end:
         bar = sensor.bar
         bar.lowest_station = guide.pivot_station - line.length
         bar.highest_station = guide.pivot_station + line.length
@@ -194,6 +196,35 @@ def _intersect_arc(
         tangent_x * left_x + tangent_y * left_y, tangent_x * left_y - tangent_y * left_x
     )
     return error, along, heading
+
+
+@kernel
+def pose_at(sensor: GuideSensor, station: float) -> tuple[float, float, float, float, float]:
+    """x, y, the cosine and sine of the heading, and the curvature.
+
+    A point s into an arc of curvature κ is sin(κ s) / κ ahead and (1 - cos(κ s)) / κ to the left.
+    """
+    bar, segments = sensor.bar, sensor.segments
+    if bar.perimeter > 0.0:
+        station %= bar.perimeter
+    low, high = 0, len(segments)
+    while high - low > 1:
+        middle = (low + high) // 2
+        is_past = segments[middle].station + segments[middle].start <= station
+        low, high = (middle, high) if is_past else (low, middle)
+    segment = segments[low]
+    along, curvature = station - segment.station, segment.curvature
+    cos, sin = math.cos(curvature * along), math.sin(curvature * along)
+    ahead, left = along, 0.0
+    if curvature != 0.0:
+        ahead, left = sin / curvature, 2.0 * math.sin(0.5 * curvature * along) ** 2 / curvature
+    return (
+        segment.x + segment.cos_yaw * ahead - segment.sin_yaw * left,
+        segment.y + segment.sin_yaw * ahead + segment.cos_yaw * left,
+        segment.cos_yaw * cos - segment.sin_yaw * sin,
+        segment.sin_yaw * cos + segment.cos_yaw * sin,
+        curvature,
+    )
 
 
 @kernel

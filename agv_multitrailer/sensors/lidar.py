@@ -27,7 +27,7 @@ class Scanner:
         self._first = -math.pi if is_full else -lidar.fov / 2
         self._last: tuple[object, Scan] | None = None
 
-    def scan(self, step: int, poses: list[float], part_masses: list[float]) -> Scan:
+    def scan(self, step: int, poses: list[list[float]], part_masses: list[float]) -> Scan:
         """From the x, y and yaw of each unit at that step."""
         given = step, poses, [mass > 0 for mass in part_masses]
         if self._last is None or self._last[0] != given:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..kernels import column
-from ..physics.state import PhysicsState
 from ..scenario.schema.root import Scenario
 from ..vehicle.links import Link
 from ..world.site import boxes_of, read_site
@@ -35,15 +33,14 @@ class Measurements:
     def numbers(self, samples: Samples, kind: int) -> Any:
         return samples.held[self._places[kind][1]]
 
-    def of_reading(self, samples: Samples, physics: PhysicsState) -> dict[str, Any]:
+    def of_reading(self, samples: Samples, scan: Callable[[int], Scan]) -> dict[str, Any]:
         if not self._places:
             return {}
-        scans = {topic: self.scan(samples, physics, i) for i, topic in enumerate(self._topics)}
         return {
             "pose": self.pose(samples) if self.has(POSE) else None,
             "odom": self.odom(samples) if self.has(ODOM) else None,
             "imu": self.imu(samples) if self.has(IMU) else None,
-            "scans": scans,
+            "scans": {topic: scan(index) for index, topic in enumerate(self._topics)},
         }
 
     def pose(self, samples: Samples) -> MeasuredPose:
@@ -60,9 +57,13 @@ class Measurements:
         values = self.numbers(samples, IMU)
         return ImuSample(self._time(samples, IMU), *(tuple(values[i : i + 3]) for i in (0, 3, 6)))
 
-    def scan(self, samples: Samples, physics: PhysicsState, index: int) -> Scan:
-        step, poses = self.sampled_at(samples, LIDAR + index), self.numbers(samples, LIDAR + index)
-        return self._scanners[index].scan(step, poses, column(physics.parts, "mass"))
+    def seen_poses(self, samples: Samples, lidar: int) -> list[list[float]]:
+        """x, y and yaw of each coupled body, when that lidar's scan was taken."""
+        values = self.numbers(samples, LIDAR + lidar)
+        return [values[at : at + 3] for at in range(0, len(values), 3)]
+
+    def scan(self, samples: Samples, lidar: int, poses: list[Any], masses: list[float]) -> Scan:
+        return self._scanners[lidar].scan(self.sampled_at(samples, LIDAR + lidar), poses, masses)
 
     def _time(self, samples: Samples, kind: int) -> float:
         return self.sampled_at(samples, kind) * self._step

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -76,6 +77,13 @@ class Reading:
     """For each trailer, the yaw of the unit ahead less its own or its drawbar's, in rad."""
     drawbar_angles: tuple[float, ...] = ()
     """For each trailer, its drawbar's yaw less its own; 0 where the drawbar is rigid."""
+    direction: int = 1
+    """Of the leg: -1 while the train is to back."""
+    distance_to_stop: float = math.inf
+    """Along the line to the next halt of a tour, in m."""
+    tail_error: float | None = None
+    """In reverse: as `guide_error`, at the frame of the last unit."""
+    tail_heading: float | None = None
     pose: MeasuredPose | None = None
     """These four hold the latest sample of each sensor that the scenario has."""
     odom: Odometry | None = None

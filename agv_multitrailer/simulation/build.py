@@ -10,11 +10,12 @@ from ..control.build import build_controller, build_controller_state
 from ..control.command import CommandRow
 from ..control.fuzzy import infer
 from ..control.line_follower import steer_wheels
+from ..control.reverse import back_up
 from ..control.tables import FUZZY
 from ..kernels import column, numbers, row, table
 from ..physics.alarms import check_track_skid
 from ..physics.build import build_physics_state
-from ..physics.collision import measure_clearances
+from ..physics.collision import check_parked, measure_clearances
 from ..physics.drivetrain.energy import account_energy, wear_wheels
 from ..physics.drivetrain.motor import run_motor
 from ..physics.drivetrain.rating import derate, heat_drive
@@ -42,9 +43,20 @@ from ..sensors.channels import build_channels
 from ..sensors.odometer import build_odometer
 from ..sensors.reading import ReadingRow
 from ..sensors.sampling import sample_sensors
+from ..sensors.tail import (
+    Guard,
+    Guidance,
+    GuidanceRow,
+    PlanSettings,
+    ReversePlan,
+    locate_tail,
+    read_tail,
+)
 from ..vehicle.build import build_model
 from ..vehicle.links import Link
 from ..world.build import build_world
+from ..world.obstacles import Box
+from ..world.world import Parked, World
 from . import loop
 from .columns import record_details
 from .disturbances import build_disturbances
@@ -63,34 +75,34 @@ from .tables import (
     RunSettings,
     RunState,
     Setup,
+    Stretch,
     Watch,
     Workspace,
 )
 
 
 def build_run(
-    scenario: Scenario, links: list[Link], speed_limits: Array | None
+    scenario: Scenario, links: list[Link], fleet: list[Link], speed_limits: Array | None
 ) -> tuple[Mission, Setup, RunState]:
-    """The state is yet to be placed, by `loop.begin`."""
+    """`links` are the train's, and `fleet` has the parked ones too. `loop.place` comes next."""
     world = build_world(scenario)  # first, so that a bad map is refused before any compiling
-    model, start = build_model(scenario, links)
     mission, guide = plan_mission(scenario, speed_limits)
     odometer, odometry = build_odometer(scenario)
-    channels, samples = build_channels(scenario, links)
+    channels, samples = build_channels(scenario, fleet)
+    constant, changing = train_tables(scenario, links, world)
     setup = Setup(
         settings=_settings(scenario),
-        model=model,
         world=world,
         sensor=mission.sensor,
         odometer=odometer,
         channels=channels,
-        controller=build_controller(scenario),
         speed=mission.speed,
-        disturbances=build_disturbances(scenario, links),
+        stretch=row(Stretch, {"sign": 1.0}),
+        parked=Parked(table(Box, [])),
+        **constant,
     )
     progress = {"last_step": train.step_count(scenario), "last_speed": scenario.start.speed}
     state = RunState(
-        physics=build_physics_state(scenario, model, world, start),
         guide=guide,
         odometer=odometry,
         samples=samples,
@@ -99,11 +111,31 @@ def build_run(
         command=row(CommandRow),
         commands_under_way=_first_commands(scenario),
         progress=row(Progress, progress | {"stops_at_end": scenario.stop_at_end}),
-        watches=table(Watch, [{"showing_until": -1.0}] * (len(links) * len(EVENT_KINDS))),
         log=row(LogState, {"spacing": SPACING}),
-        extremes=table(Extremes, [{"skid_margin": 1.0, "capsize_margin": 1.0}] * len(links)),
+        **changing,
     )
     return mission, setup, state
+
+
+def train_tables(
+    scenario: Scenario, links: list[Link], world: World
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The members of `Setup` and of `RunState` that another load or trailer makes anew."""
+    model, start = build_model(scenario, links)
+    constant = {
+        "model": model,
+        "controller": build_controller(scenario),
+        "disturbances": build_disturbances(scenario, links),
+        "plan": ReversePlan(row(PlanSettings), numbers(0), table(Guard, [])),
+    }
+    guidance, size = row(GuidanceRow, {"distance_to_stop": math.inf}), len(links) + 1
+    changing = {
+        "physics": build_physics_state(scenario, model, world, start),
+        "guidance": Guidance(guidance, numbers(size), numbers(size)),
+        "watches": table(Watch, [{"showing_until": -1.0}] * (len(links) * len(EVENT_KINDS))),
+        "extremes": table(Extremes, [{"skid_margin": 1.0, "capsize_margin": 1.0}] * len(links)),
+    }
+    return constant, changing
 
 
 def _first_commands(scenario: Scenario) -> Sequence[CommandRow]:
@@ -145,7 +177,7 @@ def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
     constants, world, physics = setup.model.constants, setup.world, setup.settings.physics
     control = setup.controller.settings
     features: list[tuple[Any, list[Callable[..., Any]]]] = [
-        (True, [loop.begin, loop.drive]),
+        (True, [loop.place, loop.sense, loop.drive]),
         (physics == MULTIBODY, [advance, settle]),
         (physics != MULTIBODY, [find_static_loads]),
         (physics == ITERATIVE, [advance_iterative, check_limits]),
@@ -173,6 +205,8 @@ def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
         (len(world.obstacles), [measure_clearances]),
         (control.type == FUZZY or control.has_fuzzy_steering, [infer]),
         (len(setup.channels.channels), [sample_sensors]),
+        (len(setup.controller.reverse.gains), [back_up, locate_tail, read_tail]),
+        (len(setup.parked.boxes), [check_parked]),
         (setup.settings.records_all, [record_details]),
     ]
     return [entry for is_used, entries in features if is_used for entry in entries]

@@ -14,9 +14,11 @@ from .tables import Setup
 LOSSES = ("electrical", "rolling_and_brakes", "tyre_slip", "joints", "impacts", "wheel_springs")
 
 
-def energy_balance(setup: Setup, start: PhysicsState, end: PhysicsState) -> dict[str, float]:
-    """In J."""
-    before, after = (stored_energy(setup.model, setup.world, state) for state in (start, end))
+def energy_balance(
+    setup: Setup, before: tuple[float, float], end: PhysicsState
+) -> dict[str, float]:
+    """In J. `before` is the kinetic and the potential energy that it was given."""
+    after = stored_energy(setup.model, setup.world, end)
     spent = {"kinetic": after[0] - before[0], "potential": after[1] - before[1]}
     spent |= {name: getattr(end.train, name) for name in LOSSES}
     if setup.model.constants.has_drive_losses:

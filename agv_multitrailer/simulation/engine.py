@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import logging
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -12,37 +13,38 @@ import numpy as np
 
 from ..control.build import build_controller_state
 from ..control.command import Command, VelocityCommand, command_of
-from ..control.line_follower import control
 from ..control.velocity import follow_velocity
 from ..kernels import COMPILED, as_array, load
 from ..output.folder import Folder
 from ..output.trace import FolderOutput
-from ..physics.events import EVENT_KINDS, Event
+from ..physics.collision import check_parked
+from ..physics.events import EVENT_KINDS
 from ..physics.misalignment import gentle_angle, misalign_trailers
-from ..physics.payload import update_mass_properties
 from ..physics.speed_change import scale_speed
 from ..physics.statics import find_static_loads
 from ..scenario import train
 from ..scenario.checks.warnings import TOO_SOFT
-from ..scenario.schema.root import Scenario
+from ..scenario.schema.root import Scenario, wanted_speed
+from ..scenario.tour.halts import itinerary_of
+from ..scenario.tour.makeup import whole_fleet
 from ..sensors.measurements import Measurements
 from ..vehicle.layout import lay_out
 from ..world.terrain import floor_height
 from . import loop
-from .build import build_run, build_workspace, kernels_for
-from .columns import column_names, record
+from .build import build_run, kernels_for
+from .columns import record
 from .line_motion import advance_kinematic, stand_on_line
-from .log import Log, LogHistory, log_instant
+from .log import Log, LogHistory, log_instant, log_width
 from .mission import plan_mission
 from .noise import noise_block
 from .result import Result, summarise
-from .rows import Array, History, is_full
+from .rows import Array, History
 from .standstill import Standstill
 from .state import State
 from .tables import NOISE_BLOCK
-from .view import COMPLETED, INTERRUPTED, RUNNING, RunView, locate_units
+from .tour.touring import Touring
+from .view import COMPLETED, INTERRUPTED, RUNNING, locate_units
 
-DECIMALS = 10  # of the trace's numbers
 BODY_STEPS_PER_CALL = 500_000 if COMPILED else 2_000  # about a tenth of a second
 LOG_CELLS = 500_000
 STEPS_PER_LOOK = 25  # while braking to rest
@@ -51,7 +53,7 @@ FULL_BRAKE = Command(0.0, 0.0, 1.0)
 logger = logging.getLogger(__name__)
 
 
-class Engine(RunView):
+class Engine(Touring):
     """One run. `Simulation` is its public face."""
 
     def __init__(
@@ -73,33 +75,35 @@ class Engine(RunView):
 
     def start(self, scenario: Scenario, speed_limits: Array | None, out: Folder | None) -> None:
         """Begin a run; once one has finished, another with the same train may follow."""
-        self.scenario, self.links = scenario, lay_out(scenario)
-        self.mission, self._setup, self._state = build_run(scenario, self.links, speed_limits)
+        self.scenario, self.speed_limits = scenario, speed_limits
+        self.itinerary = itinerary_of(scenario)
+        self._assemble(scenario, speed_limits)
+        self._load_kernels_of_fleet()
         self.measurements = Measurements(scenario, self.links, self._setup.channels)
-        self._names = column_names(self.links, self._setup.settings)
-        self._work = build_workspace(self._setup, len(self._names))
-        load(*kernels_for(self._setup))
-        self._output = None if out is None else FolderOutput(out, self._names)
-        self.outcome, self.events, self._noise_block = RUNNING, (), -1
-        self._trace = History(self._work.trace.take())
-        self.log = LogHistory(History(self._work.log.take()))
+        names = self._columns.names
+        self._output = None if out is None else FolderOutput(out, names)
+        self.outcome, self.events = RUNNING, ()
+        self._trace = History(np.zeros((0, len(names))))
+        self.log = LogHistory(History(np.zeros((0, log_width(len(self.links))))))
         self._result: Result | None = None
-        self._draw_noise(0)
-        loop.begin(self._setup, self._state, self._work)
+        self._begin_stretch(is_new_leg=True)
+        self._sense()
         self._after_steps()
         self.first_state = self.get_state()
 
     def get_state(self) -> State:
         self._take_trace()
         self._take_log()
+        tables = self._state.copy()
         return State(
-            self.outcome, self.scenario, self._state.copy(), self.events, self._trace, self.log
+            self.outcome, self.scenario, tables, self.events, self._trace, self.log, self._tour
         )
 
     def set_state(self, state: State) -> None:
         """To one of this scenario's. Rows that have gone to a folder stay there."""
         self._work.trace.take()
         self._work.log.take()
+        self._use(state._tour)
         self._state, self._trace, self.log = state._tables.copy(), state._trace, state._log
         self.outcome, self.events, self._result = state.outcome, state._events, None
         self._take_log()
@@ -117,21 +121,26 @@ class Engine(RunView):
 
     def change_path(self, scenario: Scenario, speed_limits: Array | None) -> bool:
         """Take the path of a scenario that starts where the train is, if the sensor sees it."""
+        if self.itinerary.halts or self.guidance.row.is_reversing:
+            return False
         mission, guide = plan_mission(scenario, speed_limits)
         if guide.sees_line:
-            self.mission, progress = mission, self._state.progress
-            self._setup = replace(self._setup, sensor=mission.sensor, speed=mission.speed)
-            self._state = replace(self._state, guide=guide)
+            setup = replace(self._setup, sensor=mission.sensor, speed=mission.speed)
+            self._use(replace(self._tour, setup=setup, mission=mission))
+            self._state, self.itinerary = replace(self._state, guide=guide), itinerary_of(scenario)
             if self.scenario.stop_at_end:
-                progress.last_step = progress.step + train.step_count(scenario)
+                self._state.progress.last_step = self._state.progress.step + train.step_count(
+                    scenario
+                )
         return guide.sees_line
 
     def set_payload(self, unit: str, mass: float) -> None:
-        """Put this many kg on the middle of a unit's deck, beside the scenario's packages."""
-        model, body = self._setup.model, [link.name for link in self.links].index(unit)
-        self._state.physics.parts[model.bodies[body].end_part - 1].mass = mass
-        update_mass_properties(model, self._state.physics, body)
-        laden = self._state.physics.bodies[body]
+        """Put this many kg on the middle of a unit's deck; on a parked one, once it is coupled."""
+        payloads = dict(self._tour.payloads) | {unit: mass}
+        self._tour = replace(self._tour, payloads=tuple(payloads.items()))
+        if (body := self._put_payload(unit, mass)) is None:
+            return
+        model, laden = self._setup.model, self._state.physics.bodies[body]
         toppling = train.GRAVITY * laden.mass * laden.cm_z
         if model.constants.leans and toppling > TOO_SOFT * model.bodies[body].roll_stiffness:
             logger.warning("with %g kg, %s can hardly stand on its wheel_stiffness", mass, unit)
@@ -144,21 +153,30 @@ class Engine(RunView):
     def scale_speed(self, factor: float) -> None:
         scale_speed(self._setup.model, self._state.physics, factor)
 
+    @contextmanager
+    def loose_loads_holding(self, share: float) -> Iterator[None]:
+        """Meanwhile, unsecured packages slide and topple at this share of the usual force."""
+        loose = [part for part in self._setup.model.parts if share != 1 and part.is_loose]
+        usual = [(part.deck_friction, part.steadiness_x, part.steadiness_y) for part in loose]
+
+        def hold(factor: float) -> None:
+            for part, own in zip(loose, usual, strict=True):
+                part.deck_friction, part.steadiness_x, part.steadiness_y = (factor * v for v in own)
+
+        hold(share)
+        try:
+            yield
+        finally:
+            hold(1.0)
+
     def ignore_clearance_beyond(self, distance: float) -> None:
         """Saves time: a clearance is then exact only below this distance. Part of the state."""
         self._state.physics.proximity.exact_within = distance
 
     def own_command(self) -> Command:
         """The scenario's controller's answer to the reading. Ask once for each step."""
-        state = self._state
-        control(
-            self._setup.controller,
-            state.controller,
-            state.reading,
-            state.command,
-            self.scenario.step,
-        )
-        return command_of(state.command)
+        loop.decide(self._setup, self._state)
+        return command_of(self._state.command)
 
     def step(self, command: Command, steps: int = 1) -> None:
         """Hold the command for up to this many steps."""
@@ -211,10 +229,11 @@ class Engine(RunView):
         """
         state, pivot = self._state, self._state.physics.bodies[0]
         self._take_log()
-        self.log, until = LogHistory(History(self._work.log.take())), self.time + longest
+        self.log, until = LogHistory(History(self.log.rows.newest[:0])), self.time + longest
         state.progress.distance, state.progress.stops_at_end = 0.0, False
-        first = self.first_state._tables.physics
-        standstill = Standstill(self._setup.model, self.scenario.floor, state, first)
+        standstill = Standstill(
+            self._setup.model, self.scenario.floor, state, self._tour.rest_margins
+        )
         self._log_until_now()
         while self.time < until:
             self.step_in_emergency_stop(STEPS_PER_LOOK)
@@ -226,8 +245,7 @@ class Engine(RunView):
         return math.inf, self._log_until_now()
 
     def _log_until_now(self) -> Log:
-        self._make_room()
-        log_instant(self._setup.model, self._setup.world, self._state, self._work.log)
+        self._log_now()
         self._take_log()
         return self.log.whole()
 
@@ -236,8 +254,9 @@ class Engine(RunView):
         interrupted: Callable[[], bool] = lambda: False,
         progress: Callable[[float], None] | None = None,
     ) -> Result:
-        # Nothing but the trace could look at the odometer.
-        self._state.progress.skips_odometer = not self._setup.settings.records_all
+        # Nothing but the trace and the sensors' channels could look at the odometer.
+        is_read = self._setup.settings.records_all or len(self._setup.channels.channels) > 0
+        self._state.progress.skips_odometer = not is_read
         while self.outcome == RUNNING and not interrupted():
             self.drive_on()
             if progress:
@@ -256,12 +275,11 @@ class Engine(RunView):
                 record(setup, state, self._work.trace)
                 if state.log.has_extremes:  # of steps since its last entry
                     log_instant(setup.model, setup.world, state, self._work.log)
-            start = self.first_state._tables.physics
-            summary = summarise(setup, start, self.get_state(), self.mission.length)
+            summary = summarise(self.get_state())
             if self._output:
                 self._output.close(summary)
             read = self._output.read if self._output else self._trace.whole
-            self._result = Result(summary, self._names, read)
+            self._result = Result(summary, self._columns.names, read)
         return self._result
 
     def _drive(self, steps: int, until_distance: float, is_closed_loop: bool) -> None:
@@ -273,12 +291,10 @@ class Engine(RunView):
         loop.drive(self._setup, self._state, self._work, steps, until_distance, is_closed_loop)
         self._after_steps()
 
-    def _make_room(self) -> None:
-        """Right before a kernel writes: it checks no bounds, and Ctrl-C may have come anywhere."""
-        if is_full(self._work.trace):
-            self._take_trace()
-        if is_full(self._work.log):
-            self._take_log()
+    def _sense(self) -> None:
+        self._draw_noise(self._state.progress.step // NOISE_BLOCK)
+        self._make_room()
+        loop.sense(self._setup, self._state, self._work)
 
     @property
     def _has_noise(self) -> bool:
@@ -294,52 +310,29 @@ class Engine(RunView):
         progress = self._state.progress
         if not math.isfinite(progress.distance):
             raise ArithmeticError(f"the solver diverged before t = {self.time:g} s")
-        if progress.has_news:
+        while progress.has_news:
+            progress.has_news = False
             self._collect_events()
+            if not progress.stopped_by:
+                self._attend()
         if progress.stopped_by:
             kinds = enumerate(EVENT_KINDS)
             self.outcome = next(kind for bit, kind in kinds if progress.stopped_by & (1 << bit))
         elif progress.step >= progress.last_step or progress.has_arrived:
             self.outcome = COMPLETED
 
-    def _collect_events(self) -> None:
-        watches, time = self._state.watches, round(self.time, 9)
-        for bit, kind in enumerate(EVENT_KINDS):
-            for link, watch in zip(self.links, watches[bit :: len(EVENT_KINDS)], strict=True):
-                if watch.is_new:
-                    self.events += (Event(time, kind, link.name),)
-                    watch.is_new = False
-        self._state.progress.has_news = False
-
-    def _take_trace(self) -> None:
-        rows = np.round(self._work.trace.take(), DECIMALS) + 0.0  # adding zero turns -0.0 into 0.0
-        if self._output:
-            self._output.add(rows)
-        elif self._keep_trace:
-            self._trace = self._trace.plus(rows)
-
-    def _take_log(self) -> None:
-        """The loop stops where the log is to be thinned, so snapshots do not move that place."""
-        buffer = self._work.log
-        self.log, most = (
-            self.log.plus(buffer.take()),
-            max(200, self._log_cells / buffer.cursor.width),
-        )
-        if len(self.log.rows) >= most:
-            self.log = self.log.halved()
-            self._state.log.spacing *= 2
-        buffer.limit_to(most - len(self.log.rows))
-
 
 def compile_kernels(scenario: Scenario | None = None) -> None:
     """Now rather than in the middle of a run: all, or those for a live run of a scenario."""
     if scenario is None:
         return load()
-    _, setup, _ = build_run(replace(scenario, speed=0.0), lay_out(scenario), None)
+    fleet = whole_fleet(replace(scenario, speed=wanted_speed(scenario)))
+    _, setup, _ = build_run(fleet, links := lay_out(fleet), links, None)
     # The kinematic model predicts the envelope that is drawn.
     load(
         *kernels_for(setup),
         follow_velocity,
+        check_parked,
         locate_units,
         floor_height,
         advance_kinematic,

@@ -21,11 +21,16 @@ SPACING = 0.1  # m that any point of the train moves between entries
 SLOWEST = 0.2  # m/s; a slower train gets entries as if it went this fast
 
 # Each column, and how two entries merge; None takes the later one.
-RUN_COLUMNS = {"t": None, "station": None, "speed_reference": None, "guide_error": np.maximum}
+RUN_COLUMNS = {
+    **dict.fromkeys(("t", "station", "speed_reference")),
+    "guide_error": np.maximum,
+    "stage": None,
+}
 BODY_COLUMNS = {
     **dict.fromkeys(("x", "y", "z", "yaw", "lean_x", "lean_y", "speed")),
     **dict.fromkeys(("skid_margin", "capsize_margin", "clearance"), np.minimum),
     "joint_force": np.maximum,
+    "joint_angle": None,
 }
 
 
@@ -54,6 +59,7 @@ def log_instant(model: Model, world: World, state: RunState, buffer: RowBuffer) 
     append(
         buffer, (reading.time, state.guide.pivot_station, reading.speed_reference, log.guide_error)
     )
+    append(buffer, (float(log.stage),))
     log.moved_due = physics.proximity.moved + log.spacing
     log.time_due = reading.time + log.spacing / SLOWEST
     log.has_extremes, log.guide_error, number = False, 0.0, 0
@@ -62,7 +68,7 @@ def log_instant(model: Model, world: World, state: RunState, buffer: RowBuffer) 
         while number < len(model.shapes) and model.shapes[number].body == index:
             shape = physics.shapes[number]
             clearance = min(clearance, shape.least_clearance)
-            shape.least_clearance = shape.clearance
+            shape.least_clearance = min(shape.clearance, shape.parked_gap)
             number += 1
         (x, y, speed, _), seen = unit_motion(model, physics, index), state.extremes[index]
         append(
@@ -78,6 +84,7 @@ def log_instant(model: Model, world: World, state: RunState, buffer: RowBuffer) 
                 seen.capsize_margin,
                 clearance,
                 math.sqrt(seen.squared_force),
+                physics.bodies[max(index - 1, 0)].yaw - body.yaw,
             ),
         )
         seen.skid_margin, seen.capsize_margin, seen.squared_force = 1.0, 1.0, 0.0
@@ -96,6 +103,11 @@ class Log:
         if name in RUN_COLUMNS:
             return self.rows[:, [*RUN_COLUMNS].index(name)]
         return self.rows[:, len(RUN_COLUMNS) + [*BODY_COLUMNS].index(name) :: len(BODY_COLUMNS)]
+
+    def of_bodies(self, bodies: list[int]) -> Log:
+        blocks = self.rows[:, len(RUN_COLUMNS) :].reshape(len(self), -1, len(BODY_COLUMNS))
+        own = blocks[:, bodies].reshape(len(self), -1)
+        return Log(np.hstack([self.rows[:, : len(RUN_COLUMNS)], own]))
 
     def thinned(self, stride: int) -> Log:
         """Every so many entries, the first and the last among them, with no extreme lost."""

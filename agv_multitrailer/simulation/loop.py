@@ -6,10 +6,11 @@ import math
 
 from ..control.command import delayed
 from ..control.line_follower import control
+from ..control.reverse import back_up
 from ..control.velocity import follow_velocity
-from ..kernels import Numbers, clamp, entry_point, kernel
+from ..kernels import Numbers, entry_point, kernel
 from ..physics.alarms import update_alarms
-from ..physics.collision import check_collisions
+from ..physics.collision import check_collisions, check_parked
 from ..physics.drivetrain.drive import set_inputs
 from ..physics.events import EVENT_KINDS, GUIDE_LOST
 from ..physics.ground.terrain import lie_on_terrain
@@ -20,9 +21,10 @@ from ..physics.multibody.settling import settle
 from ..physics.multibody.step import advance
 from ..physics.state import PhysicsState
 from ..physics.statics import stand
-from ..sensors.guide import find_line, speed_to_stop_in_time, way_left
-from ..sensors.odometer import integrate_odometry
+from ..sensors.guide import find_line
+from ..sensors.odometer import integrate_odometry, tractor_odometry
 from ..sensors.sampling import sample_sensors
+from ..sensors.tail import locate_tail, read_tail
 from ..vehicle.model import LEFT, RIGHT
 from ..world.signals import value_at
 from .columns import record
@@ -31,18 +33,20 @@ from .line_motion import advance_kinematic, stand_on_line
 from .log import log_instant, note_extremes
 from .rows import is_full
 from .tables import ITERATIVE, KINEMATIC, NOISE_BLOCK, RunState, Setup, Workspace
+from .wanted_speed import choose_direction, is_at_coupling, wanted_speed
 
 KIND_COUNT = len(EVENT_KINDS)
 ALARM_HOLD = 1.0  # s; a condition that returns within this time is still the same event
-NEAR_END, AT_REST = 0.05, 1e-3  # m, m/s
 
 
 @entry_point
-def begin(setup: Setup, state: RunState, work: Workspace) -> None:
-    """Put the train at its start."""
+def place(setup: Setup, state: RunState, work: Workspace) -> None:
+    """Put the train on its wheels: at its start, or where it has just been changed."""
     settings, model, world, physics = setup.settings, setup.model, setup.world, state.physics
-    roll_at(model, physics, work.scratch, settings.start_speed, settings.start_yaw_rate, 0.0)
-    disturb(setup.disturbances, model, world, physics, 0.0)
+    rolls = 1.0 if state.progress.step == 0 else 0.0
+    speed, yaw_rate = rolls * settings.start_speed, rolls * settings.start_yaw_rate
+    roll_at(model, physics, work.scratch, speed, yaw_rate, 0.0)
+    disturb(setup.disturbances, model, world, physics, state.progress.step * settings.dt)
     stand(model, world, physics, work.scratch, settings.dt)
     if settings.physics == ITERATIVE:
         check_limits(model, world, physics)
@@ -51,8 +55,23 @@ def begin(setup: Setup, state: RunState, work: Workspace) -> None:
     else:
         settle(model, world, physics, work.scratch)
         update_alarms(model, physics, 0.0)
+
+
+@entry_point
+def sense(setup: Setup, state: RunState, work: Workspace) -> None:
+    """The reading of this instant, at the start or after a change."""
     observe(setup, state, work)
-    _sample(setup, state)
+    _sample(setup, state, work.noise)
+
+
+@entry_point
+def decide(setup: Setup, state: RunState) -> None:
+    """Set the command by the scenario's own controller."""
+    tables, memory, dt = setup.controller, state.controller, setup.settings.dt
+    if state.guidance.row.is_reversing:
+        back_up(tables, memory, state.reading, state.guidance, state.command, dt)
+    else:
+        control(tables, memory, state.reading, state.command, dt)
 
 
 @entry_point
@@ -73,7 +92,7 @@ def drive(
     for _ in range(steps):
         if is_closed_loop:
             command.is_velocity = progress.skips_delay = False
-            control(setup.controller, state.controller, state.reading, command, dt)
+            decide(setup, state)
         if settings.physics != KINEMATIC:
             _carry_out_command(setup, state)
         if progress.step % settings.record_every == 0:
@@ -92,7 +111,9 @@ def drive(
         observe(setup, state, work)
         if not progress.skips_odometer:
             integrate_odometry(setup.odometer, state.odometer, state.reading, dt)
-        _sample(setup, state)
+        _sample(setup, state, work.noise)
+        if progress.charging > 0.0:
+            physics.train.charge = min(physics.train.charge + progress.charging * dt, 1.0)
         _accumulate_metrics(setup, state)
         has_rows = is_full(work.trace) or is_full(work.log)
         if progress.has_news or has_rows or progress.distance >= until_distance:
@@ -117,7 +138,7 @@ def _carry_out_command(setup: Setup, state: RunState) -> None:
 
 
 @kernel
-def _sample(setup: Setup, state: RunState) -> None:
+def _sample(setup: Setup, state: RunState, noise: Numbers) -> None:
     """After the odometer, which is on board and so has the encoders' values at once."""
     if len(setup.channels.channels) > 0:
         sample_sensors(
@@ -132,6 +153,27 @@ def _sample(setup: Setup, state: RunState) -> None:
             state.progress.step,
             setup.settings.dt,
         )
+    if _is_backing(state):
+        _, _, _, speed, yaw_rate = tractor_odometry(setup.odometer, state.odometer)
+        read_tail(
+            setup.model,
+            setup.sensor,
+            setup.plan,
+            setup.channels,
+            state.samples,
+            state.physics,
+            state.guidance,
+            noise[state.progress.step % NOISE_BLOCK],
+            state.progress.step,
+            speed * setup.settings.dt,
+            yaw_rate * setup.settings.dt,
+        )
+
+
+@kernel
+def _is_backing(state: RunState) -> bool:
+    guidance = state.guidance.row
+    return guidance.is_reversing and not (guidance.needs_plan or state.progress.is_held)
 
 
 @entry_point
@@ -149,6 +191,11 @@ def observe(setup: Setup, state: RunState, work: Workspace) -> None:
     """Check for collisions, read the sensors, raise events, and keep the log."""
     check_collisions(setup.model, setup.world, state.physics, work.scratch, setup.settings.dt)
     _read_sensors(setup, state, work.noise)
+    if len(setup.parked.boxes) > 0:
+        is_excused = is_at_coupling(setup, state)
+        check_parked(
+            setup.model, setup.world, setup.parked, state.physics, work.scratch, is_excused
+        )
     _detect_events(state, setup.settings.stopping_alarms)
     note_extremes(state)
     log = state.log
@@ -162,6 +209,10 @@ def _read_sensors(setup: Setup, state: RunState, noise: Numbers) -> None:
     reading, physics, step = state.reading, state.physics, state.progress.step
     pivot, draw = physics.bodies[0], step % NOISE_BLOCK
     reading.time = step * setup.settings.dt
+    guide, guidance = state.guide, state.guidance.row
+    asked = setup.stretch.sign * value_at(setup.speed, 0, reading.time)
+    choose_direction(setup, state, asked)
+    station, facing = guide.pivot_station, guide.direction
     if setup.settings.physics == KINEMATIC:  # it is on the line for good, or never
         error = reading.guide_heading = 0.0 if state.guide.sees_line else math.nan
     else:
@@ -169,39 +220,21 @@ def _read_sensors(setup: Setup, state: RunState, noise: Numbers) -> None:
             setup.sensor, state.guide, pivot.x, pivot.y, pivot.cos_yaw, pivot.sin_yaw
         )
     reading.guide_error = error + noise[draw]
-    if math.isnan(error):
+    if _is_backing(state):
+        state.progress.guide_error = locate_tail(
+            setup.model, setup.sensor, setup.plan, physics, guide, guidance
+        )
+    elif guidance.is_reversing:
+        guide.pivot_station, guide.direction = station, facing
+    elif math.isnan(error):
         pivot.alarms |= GUIDE_LOST
     else:
         state.progress.guide_error = error
-    reading.speed_reference = _wanted_speed(setup, state)
+    reading.speed_reference = wanted_speed(setup, state, asked)
     reading.steering_angle = pivot.yaw - physics.bodies[1].yaw
     left, right = physics.drives[LEFT], physics.drives[RIGHT]
     reading.left_wheel_rate = left.rate + noise[NOISE_BLOCK + draw] / left.radius
     reading.right_wheel_rate = right.rate + noise[2 * NOISE_BLOCK + draw] / right.radius
-
-
-@kernel
-def _wanted_speed(setup: Setup, state: RunState) -> float:
-    """Here and now. It also notes when the train has come to rest at the end of its path."""
-    progress, bar, guide, pivot = (
-        state.progress,
-        setup.sensor.bar,
-        state.guide,
-        state.physics.bodies[0],
-    )
-    wanted = value_at(setup.speed, 0, state.reading.time)
-    if setup.settings.physics == KINEMATIC and not guide.sees_line:
-        return 0.0
-    if len(setup.speed.signals) > 1:
-        station = guide.pivot_station
-        limit = value_at(
-            setup.speed, 1, station % bar.perimeter if bar.perimeter > 0.0 else station
-        )
-        wanted = clamp(wanted, -limit, limit)
-    is_at_end = progress.stops_at_end and wanted != 0.0 and way_left(bar, guide, wanted) < NEAR_END
-    if is_at_end and abs(pivot.velocity_x) + abs(pivot.velocity_y) < AT_REST:
-        progress.has_arrived = progress.has_news = True
-    return speed_to_stop_in_time(bar, guide, wanted)
 
 
 @kernel

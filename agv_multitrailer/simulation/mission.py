@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..control.sampled_line import Array, sample_line
@@ -21,17 +22,22 @@ class Mission(NamedTuple):
     speed_limits: Array | None  # at each station of the sampled line
 
 
-def plan_mission(scenario: Scenario, speed_limits: Array | None) -> tuple[Mission, GuideState]:
+def plan_mission(
+    scenario: Scenario, speed_limits: Array | None, leg: int = 0
+) -> tuple[Mission, GuideState]:
     """`speed_limits` take the place of the route's own. A safe speed must come this way."""
     assert speed_limits is not None or not isinstance(scenario.speed, Safe)
     line = build_guide_line(scenario)
-    sensor, guide = build_guide_sensor(scenario, line)
+    own = replace(line, pieces=line.legs[leg].pieces) if line.legs else line
+    sensor, guide = build_guide_sensor(scenario, own)
     schedules = [("speed", wanted_speed(scenario))]
-    is_posted = any(piece.speed_limit < math.inf for piece in line.pieces)
+    is_posted = bool(line.legs) or any(piece.speed_limit < math.inf for piece in line.pieces)
     if speed_limits is not None or is_posted or slows_for_ramps(scenario):
         samples = sample_line(scenario, line, guide)
         if speed_limits is None:
             speed_limits = drivable(scenario, samples, posted_limits(scenario, samples))
+        elif scenario.stops:  # with another load it may have to begin slowing sooner
+            speed_limits = drivable(scenario, samples, speed_limits)
         points = tuple(zip(samples.stations.tolist(), speed_limits.tolist(), strict=True))
         schedules.append(("limit", Table(points=points)))
     return Mission(line.length, sensor, build_signals(schedules, scenario), speed_limits), guide

@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 
 from ..inputs.fields import to_mapping
-from ..physics.state import PhysicsState
 from ..scenario.schema.root import FORMAT
+from ..scenario.tour.halts import is_tour
 from .energy import drive_train_metrics, energy_balance
 from .rows import Array
 from .state import State
-from .tables import Setup
 
 
 class Result:
@@ -36,8 +35,8 @@ class Result:
         return dict(zip(self._names, rows.T, strict=True))
 
 
-def summarise(setup: Setup, start: PhysicsState, end: State, lap: float) -> dict[str, Any]:
-    """`lap` is the length of the path."""
+def summarise(end: State) -> dict[str, Any]:
+    tour, setup, lap = end._tour, end._tour.setup, end._tour.mission.length
     sums, physics, log = end._tables.progress, end._tables.physics, end._log.whole()
     steps, clearance = max(1, sums.step), float(log["clearance"].min())
     metrics = {
@@ -63,6 +62,7 @@ def summarise(setup: Setup, start: PhysicsState, end: State, lap: float) -> dict
         "time": round(end.time, 9),
         "events": [vars(event).copy() for event in end._events],
         "metrics": metrics,
-        **({"energy": energy_balance(setup, start, physics)} if has_energy else {}),
+        **({"energy": energy_balance(setup, tour.stored_energy, physics)} if has_energy else {}),
+        **({"stops": [visit._asdict() for visit in tour.visits]} if is_tour(end._scenario) else {}),
         "scenario": to_mapping(end._scenario),
     }

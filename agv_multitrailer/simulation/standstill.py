@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..kernels import column
-from ..physics.state import PhysicsState
 from ..scenario.schema.floor import Floor
 from ..vehicle.model import Model
 from .log import Log
@@ -26,8 +24,11 @@ class Standstill:
     with loose loads, or while a body still leans or may rock over.
     """
 
-    def __init__(self, model: Model, floor: Floor, state: RunState, first: PhysicsState) -> None:
-        self._state, self._usual_margins = state, np.array(column(first.bodies, "capsize_margin"))
+    def __init__(
+        self, model: Model, floor: Floor, state: RunState, margins: Sequence[float]
+    ) -> None:
+        """`margins` are those against a capsize at rest."""
+        self._state, self._usual_margins = state, np.array(margins)
         must_settle = any(floor.slope) or floor.relief or model.constants.has_loose_parts
         state.progress.creep_speed = 0.0 if must_settle else CREEPING
 

@@ -10,6 +10,7 @@ from ..scenario.schema.root import Scenario
 from .log import LogHistory
 from .rows import History
 from .tables import RunState
+from .tour.state import Tour
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -22,6 +23,7 @@ class State:
     _events: tuple[Event, ...]
     _trace: History
     _log: LogHistory
+    _tour: Tour
     _file_digests: Mapping[str, bytes] = field(default_factory=dict)  # of what the scenario names
 
     @property

@@ -15,9 +15,10 @@ from ..sensors.channels import Channels, Samples
 from ..sensors.guide import GuideSensor, GuideState
 from ..sensors.odometer import Odometer, OdometerState
 from ..sensors.reading import ReadingRow
+from ..sensors.tail import Guidance, ReversePlan
 from ..vehicle.model import Model
 from ..world.signals import Signals
-from ..world.world import World
+from ..world.world import Parked, World
 from .disturbances import Disturbances
 from .rows import RowBuffer
 
@@ -38,6 +39,22 @@ class RunSettings:
     start_yaw_rate: float
 
 
+class Stretch:
+    """From one halt of a tour to the next. A run with no halts is one."""
+
+    sign: float  # of the speed on this leg
+    may_reverse: bool  # under the regulator
+    has_stop: bool
+    stop_station: float  # of the pivot
+    way: float  # 1 if stations rise toward it, else -1
+    deceleration: float
+    picks_up: bool  # at its end
+    has_dropped: bool  # with the pivot here
+    drop_x: float
+    drop_y: float
+    coupling_reach: float  # from both, within which parked trailers need no clearance
+
+
 @dataclass(frozen=True)
 class Setup(Tables):
     settings: RunSettings
@@ -49,6 +66,9 @@ class Setup(Tables):
     controller: ControllerTables
     speed: Signals  # see `Mission`
     disturbances: Disturbances
+    stretch: Stretch
+    plan: ReversePlan
+    parked: Parked
 
 
 class Progress:
@@ -64,6 +84,13 @@ class Progress:
     stopped_by: int  # alarm bits
     guide_error: float  # without noise; it holds while the line is lost
     unsettled_steps: int
+    # At the halts of a tour.
+    is_stopping: bool  # it has come far enough
+    steps_at_rest: int
+    is_at_stop: bool  # news
+    is_held: bool
+    wakes_at: int  # the step at which there is news again
+    charging: float  # share of the battery a second
     # Over all steps, whatever is recorded.
     squared_guide_error: float
     squared_speed_error: float
@@ -82,6 +109,7 @@ class Watch:
 
 
 class LogState:
+    stage: int  # counts each new stretch and each change of the train
     spacing: float
     moved_due: float
     time_due: float
@@ -106,6 +134,7 @@ class RunState(Tables):
     odometer: OdometerState
     samples: Samples
     reading: ReadingRow
+    guidance: Guidance
     controller: ControllerState
     command: CommandRow
     commands_under_way: Sequence[CommandRow]  # empty without a `command_delay`

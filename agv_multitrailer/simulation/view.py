@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,11 +15,13 @@ from ..physics.lean import pitch_rate
 from ..physics.motion import unit_attitude, unit_motion
 from ..physics.state import PhysicsState
 from ..scenario.schema.root import Scenario
+from ..scenario.tour.halts import Itinerary
 from ..sensors.channels import ENCODERS, Samples
 from ..sensors.guide import way_left
 from ..sensors.measurements import Measurements, odometry_from
 from ..sensors.odometer import tractor_covariance, tractor_odometry, turn_variance
 from ..sensors.reading import Odometry, Reading, Scan
+from ..sensors.tail import Guidance
 from ..vehicle.links import Link
 from ..vehicle.model import Model
 from ..world.friction_field import friction_factor
@@ -30,32 +32,13 @@ from .log import LogHistory
 from .mission import Mission
 from .rows import RowBuffer, append, build_buffer
 from .tables import RunState, Setup
+from .tour.stage import Consist, merged
+from .tour.state import NEVER, StageStart, Tour, Visit
+from .unit_state import UnitState as UnitState
 
 RUNNING, COMPLETED, INTERRUPTED = "running", "completed", "interrupted"
 BRAKING_GRIP_SHARE = 0.7
 STANDING = 0.005  # m/s
-
-
-@dataclass(frozen=True)
-class UnitState:
-    """One unit now, without noise. The fields are those of its columns in the trace."""
-
-    x: float
-    y: float
-    yaw: float
-    speed: float
-    lateral_speed: float
-    yaw_rate: float
-    z: float = 0.0
-    roll: float = 0.0
-    pitch: float = 0.0
-    mass: float = math.nan
-    skid_margin: float = math.nan
-    capsize_margin: float = math.nan
-    # With no columns: how fast it rises, rolls and pitches.
-    vertical_speed: float = 0.0
-    roll_rate: float = 0.0
-    pitch_rate: float = 0.0
 
 
 class BatteryView(NamedTuple):
@@ -65,17 +48,55 @@ class BatteryView(NamedTuple):
 
 
 class RunView:
-    """Nothing here changes the run. Lists follow `links`, and each link's wheels and parts."""
+    """Nothing here changes the run. Lists follow `links`, and each link's wheels and parts.
+
+    `links` has parked trailers too. What concerns joints follows the `consist` instead.
+    """
 
     scenario: Scenario
     links: list[Link]
-    mission: Mission
+    itinerary: Itinerary
     outcome: str
     events: tuple[Event, ...]
     log: LogHistory  # complete once the run has finished
     measurements: Measurements
     _setup: Setup
     _state: RunState
+    _tour: Tour
+
+    @property
+    def mission(self) -> Mission:
+        return self._tour.mission
+
+    @property
+    def consist(self) -> Consist:
+        return self._tour.consist
+
+    @property
+    def visits(self) -> tuple[Visit, ...]:
+        return self._tour.visits
+
+    @property
+    def stages(self) -> tuple[StageStart, ...]:
+        return self._tour.stages
+
+    @property
+    def next_halt(self) -> int:
+        """Within the itinerary; or that at which it stands."""
+        return self._tour.halt
+
+    @property
+    def is_at_halt(self) -> bool:
+        return self._tour.leaves_at is not None
+
+    @property
+    def has_finished_tour(self) -> bool:
+        return self._tour.leaves_at == NEVER
+
+    @property
+    def guidance(self) -> Guidance:
+        """To be read only."""
+        return self._state.guidance
 
     @property
     def time(self) -> float:
@@ -101,7 +122,7 @@ class RunView:
         return self._state.reading.speed_reference
 
     def speeds(self) -> list[float]:
-        """Forward, of each body."""
+        """Forward, of each coupled body."""
         bodies = self._state.physics.bodies
         return [b.cos_yaw * b.velocity_x + b.sin_yaw * b.velocity_y for b in bodies]
 
@@ -115,12 +136,15 @@ class RunView:
 
     def reading(self) -> Reading:
         hitches, drawbars, now = list[float](), list[float](), self._state.reading
-        for ahead, angle in zip(self.links[1:], self._measured_joint_angles()[1:], strict=False):
+        for ahead, angle in zip(
+            self.consist.links[1:], self._measured_joint_angles()[1:], strict=False
+        ):
             if ahead.is_drawbar:
                 drawbars[-1] = angle
             else:
                 hitches.append(angle)
                 drawbars.append(0.0)
+        tour = self.guidance.row
         return Reading(
             time=now.time,
             guide_error=now.guide_error,
@@ -131,7 +155,11 @@ class RunView:
             steering_angle=now.steering_angle,
             hitch_angles=tuple(hitches),
             drawbar_angles=tuple(drawbars),
-            **self.measurements.of_reading(self.samples, self._state.physics),
+            direction=int(tour.direction),
+            distance_to_stop=tour.distance_to_stop,
+            tail_error=-self.guidance.measured[0] if tour.is_reversing else None,
+            tail_heading=-self.guidance.measured[1] if tour.is_reversing else None,
+            **self.measurements.of_reading(self.samples, self.scan),
         )
 
     @property
@@ -140,7 +168,10 @@ class RunView:
         return self._state.samples
 
     def scan(self, index: int) -> Scan:
-        return self.measurements.scan(self.samples, self._state.physics, index)
+        poses = self.measurements.seen_poses(self.samples, index)
+        if self._tour.seen:
+            poses = merged(poses, self.consist.bodies, [[u.x, u.y, u.yaw] for u in self.units()])
+        return self.measurements.scan(self.samples, index, poses, self.part_masses())
 
     def guide_reading(self) -> tuple[float, float]:
         """The line's offset and heading, as the sensor reports them."""
@@ -150,6 +181,7 @@ class RunView:
         """Angles and rates as reported: of both drive wheels, and then of each joint."""
         if self.measurements.has(ENCODERS):
             values = self.measurements.numbers(self.samples, ENCODERS)
+            values = values[: 2 + 2 * len(self.consist.bodies)]
             return values[2:4] + values[4::2], values[:2] + values[5::2]
         now = self._state.reading
         rates = [now.left_wheel_rate, now.right_wheel_rate, *self.joint_rates()]
@@ -159,9 +191,14 @@ class RunView:
         return self.encoders()[0][2:] if self.measurements.has(ENCODERS) else self.joint_angles()
 
     def units(self) -> list[UnitState]:
-        buffer = build_buffer(len(fields(UnitState)), len(self.links))
+        buffer = build_buffer(len(fields(UnitState)), len(self.consist.bodies))
         locate_units(self._setup.model, self._setup.world, self._state.physics, buffer)
-        return [UnitState(*values) for values in buffer.take().tolist()]
+        units = [UnitState(*values) for values in buffer.take().tolist()]
+        if not (seen := self._tour.seen):
+            return units
+        for body, turns in enumerate(self.consist.turns):
+            units[body] = replace(units[body], yaw=units[body].yaw - turns)
+        return merged(units, self.consist.bodies, seen.units_at(self.time))
 
     def tractor_odometry(self) -> Odometry:
         """Where the encoders put the tractor."""
@@ -176,7 +213,12 @@ class RunView:
 
     def margins(self) -> list[tuple[float, float]]:
         """Against a skid, and against a capsize."""
-        return [(body.skid_margin, body.capsize_margin) for body in self._state.physics.bodies]
+        own = [(body.skid_margin, body.capsize_margin) for body in self._state.physics.bodies]
+        if not (seen := self._tour.seen):
+            return own
+        return merged(
+            own, self.consist.bodies, [(u.skid_margin, u.capsize_margin) for u in seen.units]
+        )
 
     def alarms(self) -> list[list[str]]:
         """For each unit, the kinds of event that hold now or did a moment ago, gravest first."""
@@ -185,7 +227,7 @@ class RunView:
         for index, watch in enumerate(self._state.watches):
             if time <= watch.showing_until:
                 body, kind = divmod(index, len(EVENT_KINDS))
-                showing[body].append(EVENT_KINDS[kind])
+                showing[self.consist.bodies[body]].append(EVENT_KINDS[kind])
         return showing
 
     def joint_angles(self) -> list[float]:
@@ -202,18 +244,29 @@ class RunView:
         return column(self._state.physics.drives, "radius")
 
     def wheel_loads(self) -> list[float]:
-        return column(self._state.physics.wheels, "load")
+        own, seen = column(self._state.physics.wheels, "load"), self._tour.seen
+        return merged(own, self.consist.wheels, seen.wheel_loads) if seen else own
 
     def wheel_steering_angles(self) -> list[float]:
-        return [math.atan2(w.steer_sin, w.steer_cos) for w in self._state.physics.wheels]
+        own = [math.atan2(w.steer_sin, w.steer_cos) for w in self._state.physics.wheels]
+        return (
+            merged(own, self.consist.wheels, seen.wheel_angles)
+            if (seen := self._tour.seen)
+            else own
+        )
 
     def part_masses(self) -> list[float]:
-        return column(self._state.physics.parts, "mass")
+        own, seen = column(self._state.physics.parts, "mass"), self._tour.seen
+        return merged(own, self.consist.parts, seen.part_masses) if seen else own
 
     def battery(self) -> BatteryView:
         train = self._state.physics.train
         resting = open_circuit_voltage(self._setup.model.constants, train.charge)
-        return BatteryView(train.charge, train.current, train.voltage or resting)
+        power = self._state.progress.charging * self._setup.model.constants.battery_capacity
+        voltage = train.voltage or resting
+        return BatteryView(
+            train.charge, train.current - power * (train.charge < 1) / voltage, voltage
+        )
 
     def drive_duty(self) -> DriveDuty | None:
         """Since the start; None where no pull is rated."""

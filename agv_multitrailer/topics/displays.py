@@ -13,6 +13,7 @@ from .frames import Frames
 from .markers.train import Markers
 from .site_topics import SiteTopics
 from .timers import display_timer
+from .tour_topics import TourTopics
 
 MARKER_PERIOD, DIAGNOSTICS_PERIOD = 0.2, 0.2  # s
 
@@ -28,6 +29,7 @@ class Displays:
         self.show_path(run.scenario)
         battery = run.scenario.battery
         self._battery = battery and BatteryTopic(bus, run, battery, frames.of("tractor"))
+        self._tour = TourTopics(bus, run)
         self._markers = bus.publisher(bus.msg.MarkerArray, "markers", latched=True)
         self._diagnostics = bus.publisher(bus.msg.DiagnosticArray, "/diagnostics")
         self._outcome = bus.publisher(bus.msg.String, "outcome", latched=True)
@@ -47,6 +49,7 @@ class Displays:
         """Call before the new run's first step."""
         self.show_path(self._run.scenario)
         self._picture.clear_trails()
+        self._tour.restart()
         self._has_restarted = True
 
     @property
@@ -70,6 +73,7 @@ class Displays:
             levels_changed |= levels != self._levels
             self._stamp, self._alarms, self._levels = stamp, alarms, levels
 
+        self._tour.publish()
         markers_due = self._marker_timer.is_due(now, alarms_changed)
         if markers_due and (alarms_changed or self._markers.get_subscription_count()):
             self._markers.publish(self._picture.draw(stamp, self._alarms, link))

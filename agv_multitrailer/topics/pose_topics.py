@@ -32,20 +32,13 @@ class PoseTopics:
     def __init__(self, bus: Bus, run: RunView, frames: Frames, tf: Publisher) -> None:
         self._msg, self._run, self._tf = bus.msg, run, tf
         names, base = [link.name for link in run.links], frames.of("tractor")
-        # The tractor is the root; the drive unit hangs on it, and each trailer on the unit ahead.
-        parents = [TRACTOR, None, *range(TRACTOR, len(names) - 1)]
-        self._units = []
-        for unit, parent in enumerate(parents):
-            if parent is not None or not frames.drifts:
-                frame = frames.odom if parent is None else frames.of(names[parent])
-                self._units.append((unit, parent, transform(bus, frame, frames.of(names[unit]))))
+        self._bus, self._frames = bus, frames
         carrier, axle = encoder_axle(run.links)
         hubs = ((axle.x, side * axle.track / 2, axle.wheel_radius) for side in (1, -1))
         self._wheels = [
             transform(bus, frames.of(carrier.name), frames.of(name), hub)
             for name, hub in zip(WHEELS, hubs, strict=True)
         ]
-        self._moving = bus.msg.TFMessage(transforms=[t for *_, t in self._units] + self._wheels)
         topics = [(unit, f"{name}/odom") for unit, name in enumerate(names)]
         self._true_odometry = [
             (unit, OdometryTopic(bus, topic, frames.truth, frames.of(names[unit])))
@@ -53,18 +46,39 @@ class PoseTopics:
         ]
         # It begins at the true pose, also after a reset.
         self._encoder_odometry = OdometryTopic(bus, "encoder_odom", frames.truth, base)
-        self._footprint, self._polygon = Footprint(run.links), bus.msg.PolygonStamped()
+        self._polygon = bus.msg.PolygonStamped()
         self._polygon.header.frame_id = base
         self._outline = bus.publisher(bus.msg.PolygonStamped, "footprint")
 
-        for topic, message in {
-            "/tf_static": bus.msg.TFMessage(transforms=_fixed_transforms(bus, run, frames)),
-            "robot_description": bus.msg.String(data=describe(run.scenario, frames)),
-        }.items():
-            bus.publisher(type(message), topic, latched=True).publish(message)
+        fixed = bus.msg.TFMessage(transforms=_fixed_transforms(bus, run, frames))
+        bus.publisher(bus.msg.TFMessage, "/tf_static", latched=True).publish(fixed)
+        self._description = bus.publisher(bus.msg.String, "robot_description", latched=True)
+        self._follow_train()
+
+    def _follow_train(self) -> None:
+        """The tractor is the root; the drive unit hangs on it, and each trailer on the unit ahead.
+
+        Parked trailers hang on the frame of true poses.
+        """
+        run, frames = self._run, self._frames
+        self._consist = consist = run.consist
+        parents = {0: TRACTOR, **dict(zip(consist.bodies[2:], consist.bodies[1:], strict=False))}
+        self._units = []
+        for unit, link in enumerate(run.links):
+            if unit != TRACTOR or not frames.drifts:
+                parent = parents.get(unit)
+                frame = frames.truth if parent is None else frames.of(run.links[parent].name)
+                self._units.append(
+                    (unit, parent, transform(self._bus, frame, frames.of(link.name)))
+                )
+        self._moving = self._msg.TFMessage(transforms=[t for *_, t in self._units] + self._wheels)
+        self._footprint = Footprint(consist.links)
+        self._description.publish(self._msg.String(data=describe(consist, frames)))
 
     def now(self, stamp: Message) -> Poses:
         run = self._run
+        if run.consist is not self._consist:
+            self._follow_train()
         return Poses(stamp, run.units(), run.drive_wheel_angles(), run.tractor_odometry())
 
     def publish(self, poses: Poses, stands: bool) -> None:
@@ -78,7 +92,9 @@ class PoseTopics:
             estimate, errors = estimated(self._run, poses.odometry)
             self._encoder_odometry.publish(stamp, estimate, stands, errors)
         if self._outline.get_subscription_count():
-            corners = self._footprint.outline(units, seen_from=units[TRACTOR]).tolist()
+            corners = self._footprint.outline(
+                [units[body] for body in self._consist.bodies], units[TRACTOR]
+            ).tolist()
             self._polygon.polygon.points = [self._msg.Point32(x=x, y=y) for x, y in corners]
             self._polygon.header.stamp = stamp
             self._outline.publish(self._polygon)

@@ -7,19 +7,24 @@ from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from ..report import colours
-from ..scenario.schema.root import Scenario
 from ..scenario.schema.vehicle import Triple
-from ..vehicle.layout import encoder_axle, lay_out
+from ..simulation.tour.stage import Consist
+from ..vehicle.layout import encoder_axle
 from ..vehicle.links import BAR_WIDTH, Link
 from .conventions import WHEELS
 from .frames import Frames
 from .mounts import mounts
 
 
-def describe(scenario: Scenario, frames: Frames) -> str:
-    robot, links = Element("robot", name="agv_multitrailer"), lay_out(scenario)
+def describe(consist: Consist, frames: Frames) -> str:
+    robot, links, scenario = (
+        Element("robot", name="agv_multitrailer"),
+        consist.links,
+        consist.scenario,
+    )
+    tints = colours.of_units(len(consist.fleet))
     carrier, turning = encoder_axle(links)
-    for link, colour in zip(links, colours.of_units(len(links)), strict=True):
+    for link, colour in zip(links, (tints[body] for body in consist.bodies), strict=True):
         element = SubElement(robot, "link", name=frames.of(link.name))
         size, middle = link.box()
         _visual(element, link.name, colour, middle, "box", size=_text(size))

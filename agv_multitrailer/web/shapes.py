@@ -46,7 +46,7 @@ def draw(scene: viser.SceneApi, name: str, marker: Message, old: Any) -> Any:
             name,
             text.replace("\n", "  "),
             anchor="bottom-center",
-            font_screen_scale=1.0 if marker.ns == "floor_zones" else 1.4,
+            font_screen_scale=1.0 if marker.ns in ("floor_zones", "stops") else 1.4,
             position=(place.x, place.y, place.z + LINE_SPACING * lift * size.z),
         )
     points = _points(marker)

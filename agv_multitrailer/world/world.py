@@ -78,3 +78,10 @@ class World(Tables):
     strips: Sequence[TerrainStrip]
     outlines: Sequence[OutlinePoint]
     obstacles: Sequence[Box]  # a tree; see `obstacles`
+
+
+@dataclass(frozen=True)
+class Parked(Tables):
+    """The trailers that stand about. They change with each coupling, and the `World` does not."""
+
+    boxes: Sequence[Box]  # a tree

@@ -48,7 +48,7 @@ def test_a_run_loads_the_features_that_it_calls(name, nothing_loaded):
 
 
 def test_a_feature_that_was_not_loaded_is_an_error(nothing_loaded, monkeypatch):
-    monkeypatch.setattr("agv_multitrailer.simulation.engine.load", lambda *_: None)
+    monkeypatch.setattr("agv_multitrailer.simulation.recorder.load", lambda *_: None)
     with pytest.raises(RuntimeError, match=r"called before they were loaded: .*settle"):
         simulate(load_scenario({"duration": 0.1}))
 

@@ -10,8 +10,7 @@ from support.trains import MIXED
 from agv_multitrailer import InputError, Simulation, load_scenario
 from agv_multitrailer.launch_plan.arguments import SIMULATOR
 from agv_multitrailer.launch_plan.plan import make_plan
-from agv_multitrailer.topics.markers.view import view_of
-from agv_multitrailer.vehicle.layout import lay_out
+from agv_multitrailer.topics.markers.view import view_for
 
 
 @pytest.fixture
@@ -79,7 +78,7 @@ def test_rviz_shows_a_map_only_where_there_is_one_and_follows_a_namespace(rviz_o
 @pytest.mark.parametrize("trailers", [[], [{"count": 9}], MIXED, [{"count": 40}]])
 def test_the_view_holds_the_whole_train(trailers):
     scenario = load_scenario({"trailers": trailers, "path": {"type": "line"}})
-    simulation, view = Simulation(scenario), view_of(lay_out(scenario))
+    simulation, view = Simulation(scenario), view_for(scenario)
     target = simulation.units[view.unit]
     reach = max(math.hypot(x - target.x, y - target.y) for x, y in simulation.footprint)
     assert 0.3 < reach / (view.distance * math.sin(math.pi / 8)) < 1  # RViz sees 45° of height

@@ -40,7 +40,7 @@ def room_for(size):
         (WRITERS["run"], 100, []),
         (WRITERS["run"], 4000, ["trace.csv"]),
         (WRITERS["run"], 20_000, ["summary.json", "trace.csv"]),
-        (WRITERS["mcap"], 9000, ["summary.json", "trace.csv"]),
+        (WRITERS["mcap"], 10_000, ["summary.json", "trace.csv"]),
         (WRITERS["sweep"], 100, ["sweep.journal"]),
         (WRITERS["sweep"], 9000, ["sweep.csv", "sweep.journal", "sweep.json", "worst_case.yaml"]),
         (["score", CLASS, "--cases", "circle"], 20_000, ["circle"]),

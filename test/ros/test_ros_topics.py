@@ -214,7 +214,9 @@ def test_a_capsizing_cart_is_tilted_in_odometry_and_tf_under_an_upright_alarm(ro
     ros.listen("trailer_1/odom", "/tf", "markers", "outcome")
     cart = {"steering": "centre_axle", "cm": [0, 0, 1.2]}
     scenario = ros.scenario(speed=2.6, trailers=[cart], path={"radius": 3}, tractor={"mass": 300})
-    ros.demo(f"scenario:={scenario}", *FAST)
+    ros.start("simulator", scenario=scenario, lockstep=True, real_time_factor=0.0)
+    ros.latest("trailer_1/odom")  # before time runs, so that no message is missed
+    ros.start("controller", scenario=scenario)
     ros.latest("outcome", lambda message: message.data == "capsize")
 
     def roll_of(rotation):

@@ -67,7 +67,8 @@ def route(tmp_path):
     def find(document, nodes, vehicle_type=None, encoding="utf-8"):
         text = document if isinstance(document, str) else json.dumps(document, ensure_ascii=False)
         (tmp_path / "graph").write_text(text, encoding)
-        return shortest_route(tmp_path / "graph", nodes.split(), vehicle_type)
+        legs = shortest_route(tmp_path / "graph", nodes.split(), vehicle_type)
+        return [waypoint for waypoints, _ in legs for waypoint in waypoints]
 
     return find
 
@@ -257,7 +258,7 @@ def test_the_depot_graph_leads_from_node_to_node_though_it_repeats_edge_ids():
     path = PLANTS / "nav2-depot" / "depot_graph.geojson"
     features = json.loads(path.read_text())["features"]
     position = {f["properties"]["id"]: f["geometry"]["coordinates"] for f in features}
-    found = shortest_route(path, ["1", "3"], None)
+    [(found, _)] = shortest_route(path, ["1", "3"], None)
     assert places(found) == [tuple(position[1]), tuple(position[3])]
 
 
@@ -270,6 +271,6 @@ def test_the_curve_in_the_lif_specification_is_said_to_miss_its_nodes():
 @needs_plants
 def test_the_lif_example_can_be_driven_only_along_its_valid_edge():
     path = PLANTS / "lif" / "example-1.0.0.lif.json"
-    assert shortest_route(path, ["node-002", "node-001"], None)[0] == (2000, 2500, 2)
+    assert shortest_route(path, ["node-002", "node-001"], None)[0][0][0] == (2000, 2500, 2)
     with pytest.raises(InputError, match=r"'edge-001'.*degree 3 needs at least 4 control points"):
         shortest_route(path, ["node-001", "node-002"], None)

@@ -12,7 +12,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import rclpy
-from diagnostic_msgs.msg import DiagnosticArray
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from geometry_msgs.msg import PolygonStamped, PoseStamped, PoseWithCovarianceStamped, TwistStamped
 from nav_msgs.msg import OccupancyGrid, Odometry
 from nav_msgs.msg import Path as PathMessage
@@ -47,6 +47,8 @@ TYPES = {
     "markers": MarkerArray,
     "startup_markers": MarkerArray,
     "diagnostics": DiagnosticArray,
+    "tour_state": DiagnosticStatus,
+    "arrivals": DiagnosticStatus,
     "scan": LaserScan,
     "imu": Imu,
     "pose": PoseWithCovarianceStamped,
@@ -54,7 +56,7 @@ TYPES = {
     "map_with_keep_out": OccupancyGrid,
 }
 LATCHED = ("tf_static", "path", "map", "outcome", "robot_description")
-LATCHED += ("startup_markers", "map_with_keep_out")
+LATCHED += ("startup_markers", "map_with_keep_out", "tour_state")
 DOMAINS = itertools.cycle(range(30, 100))
 
 

@@ -13,8 +13,8 @@ import shapely
 from ...scenario.schema.root import Scenario
 from ...simulation.log import Log
 from ...simulation.rows import Array
-from ...world.occupancy import Grid, occupied_boxes
-from ...world.site import read_site
+from ...simulation.tour.coupling import parked_boxes
+from ...world.site import boxes_of, read_site
 from ..cures import has_other_than_quad_steer
 from ..envelope import CORNERS, Area, Places, corners_of, faces, on_floor, polygons
 from ..findings import Finding
@@ -41,7 +41,7 @@ class Obstacles:
     def __init__(self, scenario: Scenario) -> None:
         site, self._scenario = read_site(scenario), scenario
         kinds = {"an obstacle": site.map, "a keep-out zone": site.keep_out}
-        self._boxes = {name: (grid, occupied_boxes(grid)) for name, grid in kinds.items() if grid}
+        self._fixed = {name: boxes_of(grid) for name, grid in kinds.items() if grid}
         self._reaches: dict[Drive, Array] = {}  # to the left and the right, at each station
 
     def finding(self, place: list[Fault]) -> Finding:
@@ -82,13 +82,20 @@ class Obstacles:
             fault.finding, text=text, cure=cure, x=nearest.spot.real, y=nearest.spot.imag
         )
 
+    def _boxes(self, drive: Drive, moment: Log) -> dict[str, Array]:
+        run = drive.engine
+        coupled = run.stages[int(moment["stage"][0])].bodies
+        parked = [body for body in range(len(run.links)) if body not in coupled]
+        poses = np.column_stack([moment[name][0] for name in ("x", "y", "yaw")])
+        return self._fixed | {"a parked trailer": parked_boxes(run.links, parked, poses)}
+
     def _nearest(self, moment: Log, fault: Fault) -> Nearest:
         found = []
         for shape in faces(moment, fault.body, fault.drive.engine.links[fault.body]):
             corners = on_floor(moment, fault.body, corners_of(shape), shape.height)[0]
-            for what, (grid, boxes) in self._boxes.items():
+            for what, boxes in self._boxes(fault.drive, moment).items():
                 if len(boxes):
-                    near, outline = _boxes_near(corners, grid, boxes), polygons(corners)
+                    near, outline = _boxes_near(corners, boxes), polygons(corners)
                     gaps = shapely.distance(near, outline)
                     x, y = shapely.shortest_line(near[gaps.argmin()], outline).coords[0]
                     found.append(Nearest(float(gaps.min()), complex(x, y), what, shape.kind))
@@ -103,12 +110,14 @@ class Obstacles:
         for contact in place:
             drive, samples = contact.drive, contact.drive.course.samples
             if drive not in self._reaches:
-                tracking = track_along(drive.course, drive.engine.links, drive.log)
+                tracking = track_along(drive.course, drive.engine, drive.log)
                 self._reaches[drive] = -np.array(
                     [samples.least_around(-reach, 0.1, 0.1) for reach in tracking[1:]]
                 )
             for entry, points in self._touched(contact, what):
-                guess = drive.log["station"][entry] + drive.behind[contact.body]
+                station = drive.log["station"][entry]
+                backs = samples.is_reverse[samples.index_of(station)]
+                guess = station + drive.behind[contact.body] * (-1 if backs else 1)
                 stations, offsets = abreast(samples, points, np.full(len(points), guess))
                 reaches = self._reaches[drive][:, samples.index_of(stations)]
                 found = reaches + np.array([-offsets, offsets])
@@ -126,19 +135,23 @@ class Obstacles:
         for shape in faces(log, body, contact.drive.engine.links[body]):
             poses = on_floor(log, body, corners_of(shape), shape.height)
             for entry, corners in zip(entries, poses, strict=True):
-                near = _boxes_near(corners, *self._boxes[what])
+                near = _boxes_near(
+                    corners, self._boxes(contact.drive, Log(contact.drive.log.rows[[entry]]))[what]
+                )
                 points = shapely.get_coordinates(shapely.intersection(near, polygons(corners)))
                 if len(points):
                     yield entry, points @ [1, 1j]
 
 
-def _boxes_near(corners: Places, grid: Grid, boxes: Array) -> Area:
+def _boxes_near(corners: Places, boxes: Array) -> Area:
     """As polygons: those that touch a rectangle, or may be the nearest to it."""
-    turn, centres = cmath.exp(1j * grid.origin[2]), boxes[:, 0] + 1j * boxes[:, 1]
+    if not len(boxes):
+        return []
+    turn, centres = np.exp(1j * boxes[:, 4]), boxes[:, 0] + 1j * boxes[:, 1]
     offsets = (corners.mean() - centres) / turn
     rough = np.hypot(
         (abs(offsets.real) - boxes[:, 2]).clip(0), (abs(offsets.imag) - boxes[:, 3]).clip(0)
     )
     near = rough <= rough.min() + abs(corners[0] - corners[2]) / 2
-    sizes = CORNERS.real * boxes[near, 2:3] + 1j * CORNERS.imag * boxes[near, 3:]
-    return polygons(centres[near, None] + turn * sizes)
+    sizes = CORNERS.real * boxes[near, 2:3] + 1j * CORNERS.imag * boxes[near, 3:4]
+    return polygons(centres[near, None] + turn[near, None] * sizes)

@@ -16,6 +16,7 @@ from ..rounding import at_most
 from ..safety.evidence import Tick, part_of
 from ..safety.lane import Stop
 from ..safety.safe_speed import SafeSpeed
+from .cycle import Cycle, cycle_of
 from .listing import Listed, in_route_order, listed
 from .other_loads import OtherLoad, gravest_warnings, try_other_loads
 from .protective_fields import ProtectiveField, protective_fields, widest_unit
@@ -38,6 +39,7 @@ class Check:
     stop_width: float
     other_loads: list[OtherLoad]
     fields: list[ProtectiveField]
+    cycle: Cycle | None
 
     @property
     def findings(self) -> list[Finding]:
@@ -75,14 +77,16 @@ def full_check(judgement: Judgement, tick: Tick) -> Callable[[SafeSpeed], Check]
     course, drives, evidence = judgement.course, judgement.drives, judgement.evidence
     others = [*try_other_loads(judgement, part_of(tick, 0, 0.7))]
     envelope = united(swept_area(one.engine.links, one.lap) for one in drives)
-    tracking = widest([track_along(course, one.engine.links, one.lap) for one in drives])
+    tracking = widest([track_along(course, one.engine, one.lap) for one in drives])
     width = max(tracking.width, widest_unit(drives[0]))
     tick(0.8)
     fields = protective_fields(judgement, width)
     tick(0.9)
     warnings = gravest_warnings(others)
     is_the_run = judgement.speed_limits is not None and judgement.scenario.model == "multibody"
-    listing = in_route_order([*judgement.listing, *warnings, *_worn_brakes(judgement, fields)])
+    cycle = cycle_of(judgement.scenario, drives[0])
+    warnings += [*_worn_brakes(judgement, fields), *_empty_in_a_shift(judgement, cycle)]
+    listing = in_route_order([*judgement.listing, *warnings])
     stopping = stop_envelope(evidence, envelope)
     stop_width = max(stop_tracking(evidence, tracking).width, width)
 
@@ -101,9 +105,21 @@ def full_check(judgement: Judgement, tick: Tick) -> Callable[[SafeSpeed], Check]
             stop_width,
             others,
             fields,
+            cycle,
         )
 
     return with_safe_speed
+
+
+def _empty_in_a_shift(judgement: Judgement, cycle: Cycle | None) -> list[Listed]:
+    if not (cycle and cycle.charge) or (hours := cycle.charge.empty_after) is None:
+        return []
+    scenario = judgement.scenario
+    text = f"The battery is empty after {at_most(hours, 1)} h of a shift of {scenario.shift:g} h."
+    cure = "Charge it longer or harder at a stop, or fit a larger one."
+    return [
+        Listed(Finding(WARNING, "shift_charge", text, cure, x=scenario.start.x, y=scenario.start.y))
+    ]
 
 
 def _worn_brakes(judgement: Judgement, fields: list[ProtectiveField]) -> list[Listed]:

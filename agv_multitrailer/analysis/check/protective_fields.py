@@ -43,7 +43,7 @@ def protective_fields(judgement: Judgement, swept_width: float) -> list[Protecti
             continue
         load = LoadCase(one.name, _with_worn_brakes(one.engine.scenario))
         # The controller holds a speed with its drive, so it gets to each place at the same time.
-        worn = drive(load, one.course, one.engine.mission.speed_limits)
+        worn = drive(load, one.course, one.engine.speed_limits)
         wanted: dict[float, list[float]] = defaultdict(list)
         stoppers = [*map(Stopper, (worn, one))]  # new brakes swing a train more
         # The worst place at a patch's edge moves with the speed, so each of them is tried.
@@ -53,7 +53,10 @@ def protective_fields(judgement: Judgement, swept_width: float) -> list[Protecti
             if stoppers[1].spacing_for_floor(stop.entry, stop.distance) <= BRAKED_SPACING
         }
         for low, top in zip([STANDING, *tops], tops, strict=False):
-            fast = [stop for stop in tried if abs(stop.speed) > low]
+            # A reverse leg's own top speed is no reason to try it from that of the next band.
+            fast = [
+                stop for stop in tried if abs(stop.speed) > low * (1.05 if stop.speed < 0 else 1)
+            ]
             for time in {stop.t for stop in _worst(fast)} | {s.t for s in fast if s.t in at_edges}:
                 wanted[time].append(top)
         for stopper in stoppers:
@@ -83,10 +86,12 @@ def field_outline(judgement: Judgement, field: ProtectiveField) -> Places:
     """Ahead of the train as it stands at its start; behind it, if it reverses."""
     one, course = judgement.drives[0], judgement.course
     links, way = one.engine.links, course.way * course.samples.direction
+    way = -1 if one.engine.itinerary.legs[0].is_reverse else way
     if way > 0:
         body, edge = 1, max(links[1].outline.front, links[1].length + links[0].outline.front)
     else:
-        body, edge = len(links) - 1, -links[-1].outline.rear
+        body = one.engine.stages[0].bodies[-1]
+        edge = -links[body].outline.rear
     corners = edge + way * np.array([0, 1, 1, 0]) * field.length
     return on_floor(one.log, body, corners + way * np.array([-1j, -1j, 1j, 1j]) * field.width / 2)[
         0

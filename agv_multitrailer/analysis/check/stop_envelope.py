@@ -47,7 +47,7 @@ def stop_tracking(evidence: Evidence, driving: Tracking) -> Tracking:
     trackings = [driving._replace(left=driving.left + IN_LANE, right=driving.right + IN_LANE)]
     for drive, stops in evidence.stops.items():
         if logs := [stop.log.rows for stop in stops if stop.log]:
-            found = track_along(drive.course, drive.engine.links, Log(np.vstack(logs)))
+            found = track_along(drive.course, drive.engine, Log(np.vstack(logs)))
             spare = SPARE * max(stop.departure for stop in stops)
             left, right = (
                 spare - drive.course.samples.least_around(-reach, CLOSING, CLOSING)

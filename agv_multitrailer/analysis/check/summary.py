@@ -18,7 +18,10 @@ def check_summary(check: Check) -> dict[str, Any]:
     """The run's summary, with its extremes taken over all the drives that were judged."""
     judgement, stop = check.judgement, check.worst_stop
     summary, links, log = judgement.run.finish().summary, judgement.run.links, all_laps(check)
-    angles, forces = abs(np.diff(log["yaw"])).max(axis=0), log["joint_force"][:, 1:].max(axis=0)
+    angles, forces = (
+        abs(log["joint_angle"][:, 1:]).max(axis=0),
+        log["joint_force"][:, 1:].max(axis=0),
+    )
     planned = judgement.drives[0]
     both_sides = 2 * judgement.scenario.safety.clearance
     is_hitch = [not ahead.is_drawbar for ahead in links[1:-1]]
@@ -73,6 +76,7 @@ def check_summary(check: Check) -> dict[str, Any]:
         "units": units,
         "joints": joints,
         "emergency_stop": emergency,
+        **({"tour": asdict(cycle)} if (cycle := check.cycle) else {}),
         "load_cases": _load_cases(check),
         "protective_fields": [
             {name: _finite(value) for name, value in field._asdict().items()}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from ...control.sampled_line import SampledLine
 from ...simulation.log import Log
 from ...simulation.rows import Array
+from ...simulation.tour.stage import merged
+from ...simulation.view import RunView
 from ...vehicle.links import Link
 from ..envelope import Places, faces, on_floor, side_points
 from ..safety.course import Course
@@ -31,12 +34,28 @@ def widest(trackings: list[Tracking]) -> Tracking:
     return Tracking(off_tracking.tolist(), left, right)
 
 
-def track_along(course: Course, links: list[Link], log: Log) -> Tracking:
+def track_along(course: Course, run: RunView, log: Log) -> Tracking:
+    """Of the coupled bodies, in any entries of a run."""
+    trackings, plan = [], run.itinerary
+    for number in np.unique(log["stage"]).astype(int):
+        _, bodies, leg = run.stages[number]
+        samples, start = course.samples, course.start
+        if plan.line.legs:  # the trailers may still be on the leg before
+            samples = replace(samples, direction=-1 if plan.legs[leg].is_reverse else 1)
+            start = start if leg == 0 else plan.legs[leg].first
+        own = Log(log.rows[log["stage"] == number]).of_bodies(bodies)
+        found = _track_train(samples, start, [run.links[body] for body in bodies], own)
+        trackings.append(
+            found._replace(off_tracking=merged(found.off_tracking, bodies, [0.0] * len(run.links)))
+        )
+    return widest(trackings)
+
+
+def _track_train(samples: SampledLine, start: float, links: list[Link], log: Log) -> Tracking:
     """Each point is held against its own stretch of the line, so that crossings do not confuse."""
-    samples = course.samples
     left, right = np.full((2, len(samples.stations)), -np.inf)
-    off_tracking, stations, start = [], log["station"], course.start
-    is_reversing = samples.direction * (stations[-1] - start) < 0
+    off_tracking, stations = [], log["station"]
+    is_reversing = samples.direction * (stations[-1] - start) < 0 or log["speed"][:, 0].sum() < 0
     ahead = on_floor(log, 0, [0])[:, 0]
     for body, link in enumerate(links):
         frame = on_floor(log, body, [0])[:, 0]

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import fields, is_dataclass, replace
 from itertools import product
 from typing import Any, NamedTuple
 
 from ...inputs.fields import to_mapping
-from ...scenario.defaults.controller import tuned_controller
+from ...scenario.defaults.controller import without_derived
 from ...scenario.load import load_without_warnings
 from ...scenario.schema.floor import GridField, RandomField
 from ...scenario.schema.root import Scenario
@@ -92,24 +90,7 @@ def _floors(scenario: Scenario) -> dict[str, dict[str, Any]]:
 
 def _given_controller(scenario: Scenario) -> tuple[dict[str, Any], bool]:
     """Without what is derived, as that follows the speed and floor; and whether it has gains."""
-    own = scenario.controller
-    if own.type == "forces":
+    if scenario.controller.type == "forces":
         return {}, False
-    bare = own
-    for path in _derivable(own):
-        if tuned_controller(replace(scenario, controller=_unset(bare, *path))) == own:
-            bare = _unset(bare, *path)
-    keys = to_mapping(bare)
+    keys = to_mapping(without_derived(scenario))
     return keys, bool(keys["speed_pid"] or keys["guide_pid"])
-
-
-def _derivable(group: Any) -> Iterator[tuple[str, ...]]:
-    for field in fields(group):
-        if is_dataclass(value := getattr(group, field.name)):
-            yield from ((field.name, *path) for path in _derivable(value))
-        elif field.metadata["derived"]:
-            yield (field.name,)
-
-
-def _unset(group: Any, name: str, *deeper: str) -> Any:
-    return replace(group, **{name: _unset(getattr(group, name), *deeper) if deeper else None})

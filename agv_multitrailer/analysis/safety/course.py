@@ -9,13 +9,15 @@ from ...control.sampled_line import SampledLine, sample_line
 from ...scenario.guide_line import build_guide_line
 from ...scenario.schema.root import Scenario, wanted_speed
 from ...scenario.schema.schedule import largest_size, only_reverses
-from ...scenario.turning import train_length
+from ...scenario.tour.halts import is_tour, itinerary_of
+from ...scenario.tour.stretches import couples
+from ...scenario.turning import to_last_frame, train_length
 from ...sensors.guide import build_guide_sensor
 from ...simulation.log import Log
 from ...simulation.rows import Array
 
 SETTLING_LENGTHS, SETTLING_TIME = 2.0, 4.0  # of the train, and s at its speed
-LONGEST_RUN_UP = 150.0  # m
+LONGEST_RUN_UP, PAST_THE_STOP = 150.0, 1.0  # m
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,7 @@ class Course:
     start: float  # the pivot's station
     way: int  # 1 if the stations rise as it drives, else -1
     run_in: float  # the progress at which a flying lap begins; 0 if there is none
+    is_tour: bool = False
 
     @property
     def goal(self) -> float:
@@ -48,9 +51,16 @@ def course_of(scenario: Scenario) -> Course:
     line, speed = build_guide_line(scenario), wanted_speed(scenario)
     guide = build_guide_sensor(scenario, line)[1]
     samples, run_in = sample_line(scenario, line, guide), 0.0
-    if line.is_closed and scenario.controller.type != "forces":
+    # A lap that leaves or takes trailers cannot be driven twice, so it counts from rest to rest.
+    if line.is_closed and scenario.controller.type != "forces" and not couples(scenario):
         top = min(largest_size(speed), float(samples.speed_limits.max()))
         run_up = min(top**2 / (2 * scenario.controller.max_acceleration), LONGEST_RUN_UP)
         run_in = run_up + SETTLING_TIME * top + SETTLING_LENGTHS * train_length(scenario)
     way = samples.direction * (-1 if only_reverses(speed) else 1)
-    return Course(samples, line.length, guide.pivot_station, way, run_in)
+    if not is_tour(scenario):
+        return Course(samples, line.length, guide.pivot_station, way, run_in)
+    plan = itinerary_of(scenario)
+    start = plan.start - plan.way * to_last_frame(scenario) * plan.legs[0].is_reverse
+    if run_in:  # beyond the first stop, so that the lap also has the loads of a second tour
+        run_in = max(run_in, plan.way * (plan.halts[0].station - plan.start) + PAST_THE_STOP)
+    return Course(samples, line.length, start, plan.way, run_in, is_tour=True)

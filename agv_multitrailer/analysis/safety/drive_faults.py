@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
 from ...scenario import train
 from ...scenario.schema.path import RoutePath
 from ...scenario.schema.schedule import Safe, largest_size
-from ...scenario.turning import train_length
+from ...scenario.turning import longest_train, train_length
 from ..assumptions import assumed_drive
 from ..cures import slower
 from ..event_findings import entry_at, finding_of, own_events
@@ -55,7 +56,9 @@ def missing_evidence(drive: Drive) -> list[Fault]:
         faults.append(fault_at(drive, [0], 0, FAILURE, "skipped", text, cure))
     moved, gained = abs(np.diff(log["x"][:, 0] + 1j * log["y"][:, 0])), abs(np.diff(log["station"]))
     leap = scenario.sensors.guide_width + scenario.sensors.guide_offset
-    for entry in np.flatnonzero(gained > 2 * moved + leap):
+    is_one_stretch = np.diff(log["stage"]) == 0
+    faults += _skipped_beginnings(drive)
+    for entry in np.flatnonzero((gained > 2 * moved + leap) & is_one_stretch):
         text = f"The train skips {gained[entry]:.1f} m of its route here."
         cure = "Lead the route so that it does not turn back or run along itself."
         faults.append(fault_at(drive, [entry], 0, FAILURE, "skipped", text, cure))
@@ -67,6 +70,26 @@ def missing_evidence(drive: Drive) -> list[Fault]:
     return faults
 
 
+def _skipped_beginnings(drive: Drive) -> Iterator[Fault]:
+    """A leg begins where the train stands, which may be up to its own length along."""
+    run, log = drive.engine, drive.log
+    for number, (before, stage) in enumerate(pairwise(run.stages), 1):
+        entries = np.flatnonzero(log["stage"] == number)[:1]
+        if stage.leg != before.leg and len(entries):
+            skipped = log["station"][entries[0]] - run.itinerary.legs[stage.leg].first
+            if skipped > longest_train(run.scenario) + 0.5:
+                text = f"The train skips the first {skipped:.1f} m of leg {stage.leg + 1}."
+                yield fault_at(
+                    drive,
+                    entries,
+                    0,
+                    FAILURE,
+                    "skipped",
+                    text,
+                    "Begin the leg where the last one ends.",
+                )
+
+
 def _shortfall(drive: Drive) -> str:
     log, scenario = drive.log, drive.engine.scenario
     come = (
@@ -75,6 +98,8 @@ def _shortfall(drive: Drive) -> str:
     if drive.course.length < math.inf:
         return "" if drive.is_complete else f"The train does not reach the end: {come}."
     fastest, wanted = abs(log["speed"][:, 0]).max(), abs(log["speed_reference"]).max()
+    if not drive.is_complete:
+        return f"The train does not get past all its stops: {come}."
     if np.ptp(log["station"]) < train_length(scenario):
         return f"The train does not drive its own length: {come}."
     if fastest < NEARLY * wanted and scenario.controller.type != "forces":
@@ -85,7 +110,7 @@ def _shortfall(drive: Drive) -> str:
 def _speed_faults(drive: Drive) -> Iterator[Fault]:
     log, samples, scenario = drive.log, drive.course.samples, drive.engine.scenario
     speeds = abs(log["speed"][:, 0])
-    posted = samples.least_around(samples.speed_limits, train_length(scenario), 0.0)
+    posted = samples.least_around(samples.speed_limits, longest_train(scenario), 0.0)
     limits = posted[samples.index_of(log["station"])]
     for run in runs_of(speeds > SPEED_TOLERANCE * limits):
         worst = run[(speeds / limits)[run].argmax()]

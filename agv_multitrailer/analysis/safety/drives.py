@@ -5,14 +5,16 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...scenario.defaults.controller import is_assumed
-from ...scenario.defaults.root import ample_time
+from ...scenario.defaults.root import ample_time, time_at_stops
 from ...scenario.schema.root import MAX_STEPS, Scenario, wanted_speed
 from ...scenario.schema.schedule import highest, largest_size, lowest, only_reverses
+from ...scenario.tour.halts import itinerary_of
 from ...simulation.duty import DriveDuty
 from ...simulation.engine import Engine
 from ...simulation.log import Log
@@ -21,7 +23,7 @@ from ...simulation.view import RUNNING
 from .course import Course
 from .load_cases import LoadCase
 
-ENDING_EVENTS = ("capsize", "jackknife", "guide_lost")
+ENDING_EVENTS = ("capsize", "jackknife", "guide_lost", "hitch_limit", "coupling_failed")
 RUN_ON, RUN_ON_TIME = 2.0, 3.0  # m and s beyond a flying lap: the lane of its last stops
 STRAYING, SLIPPING = 0.075, 0.05  # of the guide sensor's range to a side, and a skid margin
 STALL_TIME, STALL_WAY = 60.0, 0.05  # s and m
@@ -49,8 +51,12 @@ class Drive:
 
     @cached_property
     def is_complete(self) -> bool:
+        run = self.engine
         if self.course.length == math.inf:
-            return self.engine.outcome not in ENDING_EVENTS
+            has_halted = run.itinerary.halt(run.next_halt) is None
+            return has_halted and run.outcome not in ENDING_EVENTS
+        if self.course.is_tour and not self.is_flying:
+            return run.has_arrived
         goal = self.course.goal - (0 if self.is_flying else self.course.run_in)
         return bool(self.course.progress(self.log).max() >= goal - 0.2)
 
@@ -90,7 +96,11 @@ class Drive:
     def behind(self) -> Array:
         """For each body, its station less the pivot's."""
         places = self.log["x"][0] + 1j * self.log["y"][0]
-        return -self.course.samples.direction * np.cumsum(abs(np.diff(places, prepend=places[0])))
+        gaps = abs(np.diff(places, prepend=places[0]))
+        if self.engine.scenario.parked:
+            pairs = pairwise(self.engine.links)
+            gaps = np.array([0.0, *(ahead.hitch_offset + link.length for ahead, link in pairs)])
+        return -self.course.samples.direction * np.cumsum(gaps)
 
 
 def drive(
@@ -134,6 +144,11 @@ def _drive_to(engine: Engine, course: Course, progress: float) -> None:
 
 def _as_trial(scenario: Scenario, course: Course, limits: Array | None) -> Scenario:
     trial = replace(scenario, stop_on=ENDING_EVENTS, stop_at_end=False, record_every=MAX_STEPS)
+    if course.length == math.inf and course.is_tour:
+        way = abs(itinerary_of(scenario).halts[-1].station - course.start)
+        return replace(
+            trial, duration=max(scenario.duration, ample_time(scenario, [(way, math.inf)]))
+        )
     if course.length == math.inf or scenario.controller.type == "forces":
         return trial
     speed, battery = wanted_speed(scenario), scenario.battery
@@ -144,4 +159,5 @@ def _as_trial(scenario: Scenario, course: Course, limits: Array | None) -> Scena
     trial = replace(trial, speed=speed, battery=battery, stop_at_end=not course.run_in)
     slowest = float((course.samples.speed_limits if limits is None else limits).min())
     ample = ample_time(trial, [(2 * course.goal + RUN_ON, max(slowest / 2, 1e-3))])
+    ample += time_at_stops(scenario) * math.ceil(course.goal / course.perimeter)
     return replace(trial, duration=max(ample, scenario.duration))

@@ -22,6 +22,8 @@ BENDING = 0.01  # rad from one place to the next
 LONGEST_STOP, RUNAWAY_GAIN = 60.0, 0.5  # s, and m/s gained under full brakes
 MOST_SCALING = 20.0
 SLIDES_ON, LONGEST_LOOK = 1.2, 20.0  # how far ahead an edge counts: of the last stop, and m
+# Of what holds a loose load. Slack hitches strike a little differently in each stop, at any speed.
+SHARE_UNDER_BLOWS = 0.85
 NEARLY_FAILS = 0.85  # of what is allowed, from which a stop is tried askew to both sides
 
 
@@ -35,6 +37,8 @@ class Stopper:
         self._bodies = {link.name: body for body, link in enumerate(links)}
         floor = scenario.floor
         self._floor_varies = bool(floor.zones or floor.relief or floor.friction_field)
+        has_slack = any(link.hitch_slack for link in links)
+        self._load_share = SHARE_UNDER_BLOWS if has_slack else 1.0
         self.side, self._strain, self._is_near = 1, 0.0, False
         self._stop_length = 0.0  # of the last one
 
@@ -60,7 +64,8 @@ class Stopper:
                 if progress >= since:
                     yield progress
                 before, angles = angles, np.array(engine.joint_angles())
-                changes = self._floor_varies or abs(angles - before).max() > BENDING
+                bends = len(angles) != len(before) or abs(angles - before).max() > BENDING
+                changes = self._floor_varies or bends
                 spacing = close if changes and self._strain > NOTICEABLE else CALM_SPACING
                 spacing = CLOSE_SPACING if self._is_near else spacing
                 reach = spacing + SLIDES_ON * self._stop_length
@@ -116,7 +121,8 @@ class Stopper:
             engine.scale_speed(factor)
         engine.misalign_trailers((side or self.side) * self._safety.misalignment)
         fastest = abs(engine.speeds()[0]) + RUNAWAY_GAIN
-        distance, log = engine.brake_to_rest(LONGEST_STOP, fastest)
+        with engine.loose_loads_holding(self._load_share):
+            distance, log = engine.brake_to_rest(LONGEST_STOP, fastest)
         troubles: dict[str, int] = {}
         for event in engine.events[known:]:
             troubles.setdefault(event.kind, self._bodies[event.unit])

@@ -9,8 +9,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...control.speed_limits import drivable, posted_limits
+from ...scenario.tour.stretches import planned_trains
 from ...scenario.turning import train_length
 from ...simulation.rows import Array
+from ...simulation.tour.state import StageStart
 from .course import Course
 from .drive_faults import drive_faults, snaking_faults
 from .drives import ENDING_EVENTS, Drive, drive
@@ -76,11 +78,18 @@ def gather(
             evidence.faults += [*in_driving, *narrow_faults(one), *stop_faults(one, stops)]
         if one.is_restless and not any(fault.fails for fault in in_driving):
             _repeat_until_it_fails(evidence, load, course, limits)
-    if onsets is None:
+    planned = [makeup for makeup, _ in planned_trains(loads[0].scenario)]
+    driven = {stage.makeup for one in evidence.drives for stage in _moving_stages(one)}
+    if (others := driven - {*planned}) or onsets is None:
         fastest = max(float(one.fastest_speeds.max()) for one in evidence.drives)
-        onsets = snaking_along(loads[0].scenario, loads, course.samples, fastest)
+        onsets = snaking_along(loads[0].scenario, loads, course.samples, fastest, others)
     evidence.faults += [fault for one in evidence.drives for fault in snaking_faults(one, onsets)]
     return evidence
+
+
+def _moving_stages(one: Drive) -> list[StageStart]:
+    numbers = np.unique(one.log["stage"][one.log["speed_reference"] != 0]).astype(int)
+    return [one.engine.stages[number] for number in numbers]
 
 
 def _repeat_until_it_fails(

@@ -58,12 +58,17 @@ class Lane:
         self._log, self._safety, links = drive.log, drive.engine.scenario.safety, drive.engine.links
         self._places = self._log["x"] + 1j * self._log["y"]
         self._way = np.cumsum(abs(np.diff(self._places[:, 0], prepend=self._places[0, 0])))
+        legs = np.array([stage.leg for stage in drive.engine.stages])[
+            self._log["stage"].astype(int)
+        ]
+        self._leg_ends = np.searchsorted(legs, legs, side="right")
         self._limits = np.array([link.jackknife_angle for link in links[2:]]).clip(max=math.pi)
         self._reaches = np.array([max(link.outline.front, link.outline.rear) for link in links])
 
     def entries(self, entry: int, way: float) -> slice:
         """Those of the drive over this way from an entry, and a few around."""
-        return slice(max(entry - 2, 0), np.searchsorted(self._way, self._way[entry] + way) + 3)
+        last = np.searchsorted(self._way, self._way[entry] + way) + 3
+        return slice(max(entry - 2, 0), min(last, self._leg_ends[entry]))
 
     def measure(self, entry: int, distance: float, log: Log, troubles: dict[str, int]) -> Stop:
         """The stop that began at this entry of the drive, and raised these events."""
@@ -74,7 +79,8 @@ class Lane:
         swings = beside.max(axis=0) - self._held_curve(entry, log, run, lane)
 
         angles, usual = (
-            abs(np.diff(y[:, 1:])).max(axis=0) for y in (log["yaw"], driven["yaw"][lane])
+            abs(joints[:, 2:]).max(axis=0)
+            for joints in (log["joint_angle"], driven["joint_angle"][lane])
         )
         # In a tight curve there is less room before a jackknife.
         allowed = np.minimum(safety.max_fold, (self._limits - usual) / 2)

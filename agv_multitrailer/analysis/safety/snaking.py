@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,6 +16,9 @@ from ...scenario.load import load_without_warnings
 from ...scenario.schema.relief import Ramp
 from ...scenario.schema.root import MAX_STEPS, Scenario
 from ...scenario.schema.schedule import lowest
+from ...scenario.tour.makeup import Makeup, with_makeup
+from ...scenario.tour.stretches import planned_stretches
+from ...scenario.train import unit_names
 from ...scenario.turning import train_length
 from ...simulation.engine import Engine
 from ...simulation.view import COMPLETED
@@ -49,9 +53,43 @@ def snaking_onset(scenario: Scenario, fastest: float = FASTEST) -> Snaking | Non
 
 
 def snaking_along(
+    scenario: Scenario,
+    loads: list[LoadCase],
+    samples: SampledLine,
+    speed: float,
+    others: Iterable[Makeup] = (),
+) -> list[tuple[Snaking, Stations]]:
+    """The onsets below this speed, each with the stations where it holds.
+
+    A tour's trains are those planned, each on its own stretches; `others` count everywhere.
+    """
+    if not scenario.stops:
+        return _snaking_of_one(scenario, loads, samples, speed)
+    places = {makeup: np.ones(len(samples.stations), bool) for makeup in others}
+    perimeter = float(samples.stations[-1]) if samples.is_closed else math.inf
+    for makeup, _, first, last, is_reverse in planned_stretches(scenario):
+        ahead = samples.stations - min(first, last) + samples.spacing
+        is_on = (ahead % perimeter if samples.is_closed else abs(ahead)) <= abs(
+            last - first
+        ) + 2 * samples.spacing
+        places[makeup] = places.get(makeup, False) | (
+            is_on & (not is_reverse) & ((ahead >= 0) | samples.is_closed)
+        )
+    found = []
+    for makeup, is_on in places.items():
+        cases = [load._replace(scenario=with_makeup(load.scenario, makeup)) for load in loads]
+        names = dict(zip(unit_names(cases[0].scenario)[2:], makeup.names, strict=True))
+        for onset, stations in _snaking_of_one(
+            cases[0].scenario, cases, samples, speed * is_on.any()
+        ):
+            found.append((onset._replace(unit=names[onset.unit]), stations & is_on))
+    return found
+
+
+def _snaking_of_one(
     scenario: Scenario, loads: list[LoadCase], samples: SampledLine, speed: float
 ) -> list[tuple[Snaking, Stations]]:
-    """The onsets below this speed, each with the stations where it holds: a ramp's is its own."""
+    """A ramp has an onset of its own."""
     slope, ramps = math.hypot(*scenario.floor.slope), gradients_under_train(scenario, samples)
     stretches = [
         ({-slope, slope}, np.ones(len(ramps), bool)),

@@ -14,7 +14,7 @@ from ...physics.events import WARNINGS
 from ...scenario import train
 from ...scenario.schema.root import Scenario
 from ...scenario.schema.schedule import lowest
-from ...scenario.turning import train_length
+from ...scenario.turning import longest_train, train_length
 from ...simulation.log import Log
 from ...simulation.rows import Array
 from ..event_findings import entry_at
@@ -37,6 +37,7 @@ BEYOND_SPEED = (
     "battery_empty",
     "blocked",
     "rated_pull",
+    "coupling_failed",
 )
 GENTLEST_CURVE = 500.0  # m of radius
 ZONE_STEP = 1.2  # the ratio of curvatures that sets two zones apart
@@ -64,7 +65,7 @@ class SpeedSearch:
         self._slowest = self._crawl / 2
         radius = (1 / samples.curvatures.clip(1 / GENTLEST_CURVE)).round(6)
         ahead = scenario.sensors.guide_offset + EARLY
-        radius = samples.least_around(radius, train_length(scenario), ahead)
+        radius = samples.least_around(radius, longest_train(scenario), ahead)
         self._zone = np.cumsum(np.diff(np.log(radius) // math.log(ZONE_STEP), prepend=0) != 0)
         self._zone -= self._zone[0]
         if samples.is_closed and radius[0] == radius[-1]:
@@ -181,8 +182,9 @@ class SpeedSearch:
         """For each entry, the factor on the speed that would just use up the margins."""
         scenario = self._scenario
         room = GUIDE_SHARE * scenario.sensors.guide_width / 2 / np.maximum(log["guide_error"], 1e-9)
+        room[log["speed_reference"] < 0] = math.inf  # a backing train may begin off its line
         for name in MARGINS:
-            at_rest = whole[name][0]
+            at_rest = whole[name][np.searchsorted(whole["stage"], log["stage"])]
             to_spend = at_rest - np.minimum(scenario.safety.margin, at_rest / 2)
             # A curve takes margin with the square of the speed; on a straight, speed takes none.
             factor = np.sqrt(to_spend.clip(0) / np.maximum(at_rest - log[name], 1e-9)).min(axis=1)

@@ -8,8 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from ...errors import InputError
 from ...output.names import TRACE
 from ...scenario.guide_line import build_guide_line
@@ -18,7 +16,7 @@ from ...scenario.schema.root import Scenario
 from ...scenario.train import pivot_lead
 
 CASES = ("circle", "square", "s_curve", "speed_sine", "payload_step", "noise", "wet_patch")
-OPTIONAL_CASES = ("delay",)
+OPTIONAL_CASES = ("delay", "reverse", "dock")
 SENSOR = "guide_sensor"
 UNITS = {"drive_unit": "drive_unit", "base_link": "tractor"}
 CHORD, FAR = 0.002, 1e6  # rad, m
@@ -60,7 +58,8 @@ def for_reference_point(scenario: Scenario, point: str) -> Scenario:
 
 def tracking_metrics(scenario: Scenario, point: str, run_folder: Path) -> dict[str, float]:
     """From that point's distance to the line, in each row of the trace."""
-    import shapely  # it is slow to import
+    import numpy as np  # a refusal should not wait for these
+    import shapely
 
     file = run_folder / TRACE
     with file.open(encoding="utf-8") as rows:

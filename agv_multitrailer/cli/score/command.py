@@ -118,7 +118,7 @@ def _failure(
     if summary["outcome"] != "completed":
         return f"{summary['outcome']} at t = {summary['time']:.2f} s"
     for event in summary["events"]:  # a scenario's `stop_on` does not excuse one
-        if event["kind"] in STOPPING_EVENTS:
+        if event["kind"] in (*STOPPING_EVENTS, "missed_stop"):
             return f"{event['kind']} at t = {event['t']:.2f} s"
     metrics = summary["metrics"]
     faults = [

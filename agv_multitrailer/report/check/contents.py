@@ -14,6 +14,7 @@ from ...analysis.rounding import at_least, at_most
 from ..page.contents import Contents, Figure, Table
 from ..run_report import LIMITS, common_figures, describe_train
 from ..text import aligned
+from ..tour import cycle_figures, stops_table
 from . import tables
 from .scenes import check_scenes
 from .tables import metres
@@ -34,9 +35,15 @@ def check_contents(title: str, check: Check, summary: Mapping[str, Any], inputs:
         passes=passes,
         verdict="Passes" if passes else "Fails",
         reason=_reason(check, summary),
-        figures=[*_room(check, summary), *_speeds(check, summary), *_stops(check, summary)],
+        figures=[
+            *_room(check, summary),
+            *_speeds(check, summary),
+            *cycle_figures(summary),
+            *_stops(check, summary),
+        ],
         scenes=check_scenes(check),
         tables=[
+            *stops_table(summary),
             tables.load_cases_table(check, summary),
             *[tables.fields_table(check)] * bool(check.fields),
             tables.units_table(check, summary),

@@ -20,6 +20,7 @@ from ...analysis.envelope import Area, polygons, rings_of
 from ...analysis.rounding import at_least, at_most
 from ...output.table import csv_lines
 from ...scenario.guide_line import guide_line_poses
+from ...scenario.turning import longest_train
 
 LAYER_COLOURS = {
     "envelope": 30,
@@ -106,5 +107,12 @@ def safe_speed_lines(check: Check) -> Iterator[str]:
     course = check.safe.course.samples
     speeds = [float(at_most(speed, 4)) for speed in check.safe_speeds()]
     rows = np.column_stack([course.stations, course.x, course.y, speeds])
+    if legs := check.judgement.run.itinerary.line.legs:  # without the gaps between their stations
+        before = longest_train(check.judgement.scenario)
+        is_on = [
+            (rows[:, 0] > leg.first - before) & (rows[:, 0] < leg.last + course.spacing)
+            for leg in legs
+        ]
+        rows = rows[np.any(is_on, axis=0)]
     header = ["station", "x", "y", "speed"]
     return csv_lines([header, *rows[:: course.direction].tolist()], "{:.4f}".format)

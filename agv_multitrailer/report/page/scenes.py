@@ -14,6 +14,7 @@ from ...scenario.guide_line import guide_line_poses
 from ...scenario.relief import Strip, strip_edges, strips
 from ...scenario.schema.floor import Zone
 from ...scenario.schema.schedule import highest, initial
+from ...scenario.tour.halts import Halt, Itinerary
 from ...simulation.log import Log
 from ...simulation.rows import Array
 from ...simulation.view import RunView
@@ -25,6 +26,7 @@ from .looks import INNER_JOINT, unit_looks
 from .slopes import slopes_of
 
 MOST_TIMES, MOST_POSES = 2000, 30_000
+STOP_SIZE = 0.5  # m
 WANTED_DASHES = (4, 4)
 SQUARE = np.array([[0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]])
 
@@ -64,7 +66,11 @@ def scene_of(
         envelope=envelope,
         plots=_plots(run, log, is_stop=stop is not None),
         findings=findings,
-        floor=[*map(_zone_shape, scenario.floor.zones), *map(_strip_shape, strips(scenario.floor))],
+        floor=[
+            *map(_zone_shape, scenario.floor.zones),
+            *map(_strip_shape, strips(scenario.floor)),
+            *(_stop_shape(run.itinerary, halt) for halt in run.itinerary.halts if halt.number),
+        ],
         map=site.map,
         keep_out=site.keep_out,
         note=note,
@@ -91,6 +97,11 @@ def _strip_shape(strip: Strip) -> FloorShape:
     return FloorShape(
         np.array([left[0], left[-1], right[-1], right[0]]), colours.RELIEF, strip.feature.type
     )
+
+
+def _stop_shape(plan: Itinerary, halt: Halt) -> FloorShape:
+    x, y, _ = plan.pose_of(halt)
+    return FloorShape(STOP_SIZE * SQUARE + (x, y), colours.STOP, f"stop {halt.number}")
 
 
 def _zone_shape(zone: Zone) -> FloorShape:
@@ -128,13 +139,13 @@ def _plots(run: RunView, log: Log, is_stop: bool) -> list[Plot]:
 
     wanted = Series("wanted", log["speed_reference"], colours.GUIDE, WANTED_DASHES)
     plots = [Plot("Speed", "m/s", [wanted, by_unit(log["speed"])[0]])]
-    if np.isfinite(log["clearance"]).all() and not is_stop:  # which needs no clearance
+    if np.isfinite(log["clearance"]).any() and not is_stop:  # which needs no clearance
         plots.append(
             Plot("Clearance", "m", by_unit(log["clearance"]), safety.clearance, "required")
         )
     if any(run.scenario.floor.slope) or run.scenario.floor.relief:
         plots.append(Plot("Height", "m", by_unit(log["z"])))
-    plots.append(Plot("Joint angles", "°", by_joint(np.degrees(-np.diff(log["yaw"], axis=1)))))
+    plots.append(Plot("Joint angles", "°", by_joint(np.degrees(log["joint_angle"][:, 1:]))))
     if run.scenario.model == "kinematic":
         return plots
     return [

@@ -35,7 +35,7 @@ COLOURS: dict[str, Any] = {
     "not run": "0.45",
 }
 # Shapes too, for those who cannot tell the colours apart.
-MARKERS = dict(zip((SAFE, INCONCLUSIVE, *DANGERS, NOT_RUN), "ohvPsD^<>dp*X", strict=True))
+MARKERS = dict(zip((SAFE, INCONCLUSIVE, *DANGERS, NOT_RUN), "ohvPsD^H8h<>dp*X", strict=True))
 # For the kinds of finding that are no event, in turn.
 OTHER_COLOURS, OTHER_MARKERS = ("#8b0000", "#4b0082", "#b8600b", "black", "#00688b"), "XsD^vP"
 LINE_WIDTH, WARNING_RED = 140, "#b00020"

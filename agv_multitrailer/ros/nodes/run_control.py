@@ -15,9 +15,12 @@ from ...analysis.safety.safe_speed import speed_limits_for
 from ...errors import InputError
 from ...inputs.fields import Group, show
 from ...scenario.checks.warnings import warnings_for
+from ...scenario.guide_line import build_guide_line
 from ...scenario.load import on_route
-from ...scenario.schema.root import Scenario, Start
+from ...scenario.schema.root import Scenario, Start, wanted_speed
+from ...scenario.schema.schedule import only_reverses
 from ...scenario.train import pivot_lead
+from ...sensors.guide import build_guide_sensor
 from ...simulation.engine import Engine
 from ...simulation.view import RUNNING
 from ...topics.conventions import yaw_of
@@ -34,12 +37,21 @@ class RunControl:
         settings: SimulatorSettings,
         restart: Callable[[Scenario], None],
         show_path: Callable[[Scenario], None],
+        announce: Callable[[], None],
     ) -> None:
         self._node, self._engine, self._frames = node, engine, settings.frames
-        self._restart, self._show_path = restart, show_path
+        self._restart, self._show_path, self._announce = restart, show_path, announce
         self._scenario = engine.scenario  # that a reset begins
         self.is_paused, self.steps_asked = False, 0
-        for action in (self.pause, self.resume, self.step, self.reset):
+        for action in (
+            self.pause,
+            self.resume,
+            self.step,
+            self.reset,
+            self.go_on,
+            self.uncouple,
+            self.couple,
+        ):
             node.create_service(Trigger, f"~/{action.__name__}", _served(action))
         if not settings.is_localised:  # there it is a hint to the localiser
             kind = PoseWithCovarianceStamped
@@ -54,8 +66,7 @@ class RunControl:
         self.is_paused, self.steps_asked = False, 0
 
     def step(self) -> None:
-        if self._engine.outcome != RUNNING:
-            raise InputError(f"the run has ended ({self._engine.outcome}); reset it first")
+        self._require_running()
         if not self.is_paused:
             raise InputError("the run is not paused; pause it first")
         self.steps_asked += 1
@@ -63,6 +74,24 @@ class RunControl:
     def reset(self) -> None:
         self.steps_asked = 0
         self._restart(self._scenario)
+
+    def go_on(self) -> None:
+        self._shunt(self._engine.go_on)
+
+    def uncouple(self) -> None:
+        self._shunt(self._engine.uncouple)
+
+    def couple(self) -> None:
+        self._shunt(self._engine.couple)
+
+    def _shunt(self, action: Callable[[], None]) -> None:
+        self._require_running()
+        action()
+        self._announce()
+
+    def _require_running(self) -> None:
+        if self._engine.outcome != RUNNING:
+            raise InputError(f"the run has ended ({self._engine.outcome}); reset it first")
 
     def _place(self, message: PoseWithCovarianceStamped) -> None:
         pose, lead = message.pose.pose, pivot_lead(self._scenario)
@@ -88,7 +117,13 @@ class RunControl:
             points = [
                 (stamped.pose.position.x, stamped.pose.position.y) for stamped in message.poses
             ]
-            self._scenario = on_route(self._scenario, points)
+            scenario = on_route(self._scenario, points)
+            if self._leads_back(scenario):
+                raise InputError(
+                    "it leads back the way that the train came; lead it round a loop, or back up "
+                    "with a reverse leg in the scenario"
+                )
+            self._scenario = scenario
         except InputError as error:
             logger.warning(f"the route is ignored: {error}")
             return
@@ -102,6 +137,14 @@ class RunControl:
         else:
             logger.info("beginning again, at the start of the new route")
             self._restart(self._scenario)
+
+    def _leads_back(self, scenario: Scenario) -> bool:
+        """Whether the sensor is over the route, with the train going against it."""
+        pivot = self._engine.units()[0]
+        from_here = replace(scenario, start=Start(pivot.x, pivot.y, pivot.yaw))
+        guide = build_guide_sensor(from_here, build_guide_line(from_here))[1]
+        way = guide.direction * (-1 if only_reverses(wanted_speed(scenario)) else 1)
+        return guide.sees_line and way < 0
 
     def _check_frame(self, frame: str) -> None:
         if frame and frame not in (self._frames.floor, self._frames.truth):

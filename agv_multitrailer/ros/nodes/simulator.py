@@ -9,21 +9,21 @@ from ...analysis.safety.safe_speed import speed_limits_for, start_run
 from ...api import PAYLOAD
 from ...launch_plan.arguments import PAYLOAD_PREFIX, SIMULATOR
 from ...output.folder import run_folder
-from ...report.text import event_line, progress_line
+from ...report.text import event_line, progress_line, visit_line
 from ...scenario import train
 from ...scenario.input_files import input_files
 from ...scenario.schema.root import Scenario
+from ...scenario.tour.makeup import whole_fleet
 from ...simulation.engine import Engine, compile_kernels
-from ...simulation.view import RUNNING
+from ...simulation.view import COMPLETED, INTERRUPTED, RUNNING
 from ...topics.conventions import SECOND, START, nanoseconds, stamp_at
 from ...topics.diagnostics import OK, LinkState
 from ...topics.displays import Displays
 from ...topics.markers.status import startup_notice
-from ...topics.markers.view import view_of
+from ...topics.markers.view import view_for
 from ...topics.motion import Motion
 from ...topics.reading_topics import ReadingTopics
 from ...topics.timers import Every
-from ...vehicle.layout import lay_out
 from ..parameters import LiveParameters
 from ..subscriptions import ServedNode
 from ..throttle import Warnings
@@ -58,7 +58,7 @@ class SimulatorNode(ServedNode):
         scenario = self._scenario = settings.scenario
         self._link = CommandLink(self, self._live, settings)
         self._live.declare("real_time_factor", *SIMULATOR["real_time_factor"])
-        for unit in train.unit_names(scenario)[1:]:
+        for unit in train.unit_names(whole_fleet(scenario))[1:]:
             self._live.declare(PAYLOAD_PREFIX + unit, PAYLOAD, 0.0, "On the middle of its deck")
         inputs = input_files(scenario, self.get_parameter("scenario").value)
         # Held until the node ends, since a reset may come at any time.
@@ -93,7 +93,7 @@ class SimulatorNode(ServedNode):
             self._show(time.monotonic())
 
     def _show_startup(self, is_over: bool) -> None:
-        view, frame = view_of(lay_out(self._scenario)), self._settings.frames.floor
+        view, frame = view_for(self._scenario), self._settings.frames.floor
         self._notice.publish(startup_notice(self._bus, view, frame, is_over))
 
     def _connect(self) -> Engine:
@@ -113,6 +113,7 @@ class SimulatorNode(ServedNode):
             settings,
             lambda scenario: self._restart(engine, scenario),
             self._displays.show_path,
+            lambda: self._announce_state(engine),
         )
         self._link.connect(engine)
         self._show_startup(is_over=True)
@@ -134,7 +135,7 @@ class SimulatorNode(ServedNode):
         self._begin(engine)
 
     def _begin(self, engine: Engine) -> None:
-        self._pace = Pace(time.monotonic())
+        self._pace, self._visits_logged = Pace(time.monotonic()), 0
         self._apply_parameters(engine)
         mass, duration = train.total_mass(self._scenario), self._scenario.duration
         count = len(train.each_trailer(self._scenario))
@@ -146,7 +147,7 @@ class SimulatorNode(ServedNode):
         factor = self._live["real_time_factor"]
         self._pace.period = self._scenario.step / factor if factor else 0.0
         self._pace.held(time.monotonic())
-        for unit in train.unit_names(self._scenario)[1:]:
+        for unit in train.unit_names(whole_fleet(self._scenario))[1:]:
             engine.set_payload(unit, self._live[PAYLOAD_PREFIX + unit])
 
     def _check_graph(self) -> None:
@@ -221,6 +222,9 @@ class SimulatorNode(ServedNode):
             self._link.expect(nanoseconds(self._stamp))
             self._readings.publish(self._stamp)
             self._pace.published(time.monotonic())
+        for visit in engine.visits[self._visits_logged :]:
+            self.get_logger().info(visit_line(visit._asdict()))
+        self._visits_logged = len(engine.visits)
         for event in engine.events[self._events_logged :]:
             if event.kind != self._settings.muted_alarm:
                 self.get_logger().warning(event_line(vars(event)))
@@ -238,5 +242,5 @@ class SimulatorNode(ServedNode):
         saved = f"; results are in {settings.out}" if settings.out else ""
         self.get_logger().info(f"outcome: {engine.outcome} at t = {engine.time:.2f} s{saved}")
         if settings.exits:
-            delay = settings.exit_delay if engine.outcome in self._scenario.stop_on else 0.0
+            delay = settings.exit_delay if engine.outcome not in (COMPLETED, INTERRUPTED) else 0.0
             self._exit_due = time.monotonic() + max(LINGER, delay)

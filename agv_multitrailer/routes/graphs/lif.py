@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import accumulate
 from typing import Any
@@ -27,6 +28,7 @@ from .parts import (
 )
 
 DEGREE = Number("", 1, 15, whole=True)
+ORIENTATION = Number("rad", -1e3, 1e3)
 KNOT = Number("", -1e12, 1e12)
 WEIGHT = Number("", 1e-6, 1e6)
 
@@ -46,7 +48,18 @@ def read_lif(document: dict[str, Any]) -> RouteGraph:
         if edge_id is not None and uses[repr(edge_id)] > 1:
             tracers = dict.fromkeys(tracers, _faulty("its id is repeated; give each edge its own"))
         graph.add_edge(name, {key: edge.get(key) for key in ("startNodeId", "endNodeId")}, tracers)
+    for layout in document["layouts"]:
+        stations = layout.get("stations")
+        for station in stations if isinstance(stations, list) else ():
+            with suppress(InputError):  # a faulty one matters only if a stop names it
+                _add_station(graph, read_object(station, "a station"))
     return graph
+
+
+def _add_station(graph: RouteGraph, station: dict[str, Any]) -> None:
+    nodes = [read_id(node, "") for node in read_list(station.get("interactionNodeIds"), "")]
+    for key in ("stationId", "stationName"):
+        graph.stations.setdefault(read_id(station.get(key), key), nodes)
 
 
 def _in_all_layouts(document: dict[str, Any], key: str) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -85,7 +98,7 @@ def _trace(properties: dict[str, Any], start: Point, end: Point) -> Track:
     speed, trajectory = properties.get("maxSpeed"), properties.get("trajectory")
     speed_limit = math.inf if speed is None else SPEED_LIMIT.read(speed, "maxSpeed")
     if trajectory is None:
-        return Track((start, end), speed_limit)
+        return Track((start, end), speed_limit, is_reverse=_backs(properties, start, end))
     curve = _read_curve(read_object(trajectory, "trajectory"))
     if max(math.dist(curve[-1], start), math.dist(curve[0], end)) <= NODE_TOLERANCE and (
         math.dist(curve[0], start) > NODE_TOLERANCE
@@ -99,7 +112,18 @@ def _trace(properties: dict[str, Any], start: Point, end: Point) -> Track:
             f"{_place(curve[-1])}, {misses[1]:.2f} m from the end node at {_place(end)}; give the "
             "control points in the map's coordinates, from node to node, or remove the trajectory"
         )
-    return Track(_snapped_to_nodes(curve, start, end), speed_limit)
+    points = _snapped_to_nodes(curve, start, end)
+    return Track(points, speed_limit, is_reverse=_backs(properties, *points[:2]))
+
+
+def _backs(properties: dict[str, Any], start: Point, toward: Point) -> bool:
+    """Whether the vehicle faces away from where the edge sets out to."""
+    if (orientation := properties.get("vehicleOrientation")) is None:
+        return False
+    angle = ORIENTATION.read(orientation, "vehicleOrientation")
+    if properties.get("orientationType") == "GLOBAL":
+        angle -= math.atan2(toward[1] - start[1], toward[0] - start[0])
+    return math.cos(angle) < -math.cos(math.pi / 4)
 
 
 def _read_curve(trajectory: dict[str, Any]) -> list[Point]:

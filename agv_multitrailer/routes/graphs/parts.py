@@ -30,6 +30,7 @@ class Track(NamedTuple):
     points: tuple[Point, ...]
     speed_limit: float = math.inf
     fault: str = ""
+    is_reverse: bool = False  # the vehicle backs along it
 
     @property
     def length(self) -> float:
@@ -64,6 +65,7 @@ class RouteGraph:
     floor_key: str  # the format's word for what a node's coordinates refer to
     nodes: dict[str, Node] = field(default_factory=dict)
     edges: list[Edge] = field(default_factory=list)
+    stations: dict[str, list[str]] = field(default_factory=dict)  # each with its nodes
     loose_edges: list[str] = field(default_factory=list)  # why each was left out
 
     def add_node(self, name: str, position: Point, floor: Any) -> None:

@@ -6,7 +6,7 @@ import difflib
 import json
 import re
 from collections.abc import Collection, Sequence
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from ...inputs.files import read_text
 from ..route import MAX_WAYPOINTS, Waypoint
 from .lif import read_lif
 from .nav2 import read_nav2
-from .parts import ANY_TYPE, Edge, RouteGraph, normalised
+from .parts import ANY_TYPE, Edge, Point, RouteGraph, normalised
 from .search import Network
 
 MAX_FILE_BYTES = 50_000_000
@@ -28,12 +28,14 @@ USUAL_FAULTS = {
 }
 
 
-def shortest_route(path: Path, nodes: Sequence[str], vehicle_type: str | None) -> list[Waypoint]:
-    """The shortest way through `nodes` in order. Messages leave naming the file to the caller."""
-    try:
-        graph = _read_graph(_parse(read_text(path, MAX_FILE_BYTES)))
-    except RecursionError:
-        raise InputError("it is nested too deeply to be a route graph; export it again") from None
+def shortest_route(
+    path: Path, nodes: Sequence[str], vehicle_type: str | None
+) -> list[tuple[list[Waypoint], bool]]:
+    """The shortest way through `nodes` in order, in legs of one direction each; true is reverse.
+
+    Messages leave naming the file to the caller.
+    """
+    graph = _graph_in(path)
     nodes = [normalised(name) for name in nodes]
     vehicle_type = vehicle_type and normalised(vehicle_type)
     for name in nodes:
@@ -55,7 +57,28 @@ def shortest_route(path: Path, nodes: Sequence[str], vehicle_type: str | None) -
     _check_one_floor(graph, way)
     if vehicle_type is None:
         _check_types_agree(way)
-    return _waypoints(network, way)
+    moving = [edge for edge in way if (t := network.tracks(edge)[0]).length or t.fault] or way
+    legs = groupby(moving, lambda edge: network.tracks(edge)[0].is_reverse)
+    return [(_waypoints(network, [*edges]), is_reverse) for is_reverse, edges in legs] or [
+        (_waypoints(network, []), False)
+    ]
+
+
+def named_places(path: Path, name: str) -> list[Point]:
+    """Of a node, or of a station's nodes."""
+    graph, name = _graph_in(path), normalised(name)
+    nodes = [name] if name in graph.nodes else graph.stations.get(name)
+    if nodes is None:
+        cure = _suggest(name, [*graph.stations, *graph.nodes])
+        raise InputError(f"the graph has no node or station {show(name)}; {cure}")
+    return [graph.nodes[node].position for node in nodes if node in graph.nodes]
+
+
+def _graph_in(path: Path) -> RouteGraph:
+    try:
+        return _read_graph(_parse(read_text(path, MAX_FILE_BYTES)))
+    except RecursionError:
+        raise InputError("it is nested too deeply to be a route graph; export it again") from None
 
 
 def _parse(text: str) -> Any:

@@ -13,12 +13,16 @@ from ..schema.floor import Floor, GridField
 from ..schema.path import Square
 from ..schema.root import MAX_STEPS, Scenario
 from ..schema.vehicle import MAX_TRAILERS, WITH_DRAWBAR
+from ..tour.makeup import whole_fleet
 from .sensors import check_sensors
+from .tour import check_tour
 from .vehicle import check_tractor, check_trailer
 
 
 def check_size(scenario: Scenario) -> None:
-    trailers = sum(trailer.count for trailer in scenario.trailers)
+    trailers = sum(
+        trailer.count for trailer in (*scenario.trailers, *(p.trailer for p in scenario.parked))
+    )
     if trailers > MAX_TRAILERS:
         raise InputError(f"trailers has a count of {trailers} in all; the limit is {MAX_TRAILERS}")
 
@@ -39,7 +43,7 @@ def check_consistency(scenario: Scenario) -> None:
         cure = f"this train needs more than {turning.tightest_radius(scenario):.3f} m either way"
         refuse("start.turn_radius", radius, cure)
     if scenario.model == "iterative":
-        _check_iterative(scenario)
+        _check_iterative(whole_fleet(scenario))
     path = scenario.path
     if isinstance(path, Square) and path.corner_radius > path.side / 2:
         cure = f"must be at most half the side, {path.side / 2:g} m"
@@ -50,6 +54,7 @@ def check_consistency(scenario: Scenario) -> None:
     if (battery := scenario.battery) and battery.empty_voltage > battery.full_voltage:
         refuse("battery.empty_voltage", battery.empty_voltage, "must be at most full_voltage")
     _check_controller(scenario.controller)
+    check_tour(scenario)
 
 
 def _check_iterative(scenario: Scenario) -> None:

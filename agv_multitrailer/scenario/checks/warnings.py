@@ -12,14 +12,21 @@ from ..schema.path import Circle, RoutePath, SCurve, Square
 from ..schema.root import Scenario, wanted_speed
 from ..schema.schedule import highest, largest_size
 from ..schema.vehicle import Tractor, Trailer
+from ..tour.stretches import planned_trains
 from .sensors import timing_warnings
+from .tour import reversing_warnings
 
 MOST_SWAY_PER_STEP = 0.17  # rad of its phase
 TOO_SOFT = 0.75  # which halves the tipping speed
 
 
 def warnings_for(scenario: Scenario) -> list[str]:
-    """What will probably go wrong in this run."""
+    """What will probably go wrong in this run, with any train that it has."""
+    warnings = [text for _, one in planned_trains(scenario) for text in _of_one_train(one)]
+    return [*dict.fromkeys(warnings), *reversing_warnings(scenario)]
+
+
+def _of_one_train(scenario: Scenario) -> list[str]:
     warnings = [
         f"trailers[{index}].length is less than its wheelbase: its eye is behind its front wheels"
         for index, trailer in enumerate(scenario.trailers)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 from ...inputs.fields import fill
@@ -13,6 +14,7 @@ from ..schema.root import Scenario, wanted_speed
 from ..schema.schedule import highest, initial, largest_size, lowest
 from ..schema.sensors import Timing
 from ..timing import hold_time, loop_lag
+from ..turning import chain_links
 from .fuzzy import fuzzy_speed, fuzzy_steering
 
 GRIP_SHARE = 0.85
@@ -24,6 +26,7 @@ PREVIEW_LAGS = 2.5  # lags of a differential tractor's tyres
 STEERING_SHARE, TRACKED_STEERING_SHARE = 0.6, 0.95  # of the force
 WIDE_OFFSET = 0.1  # m
 LONGEST_PREVIEW = 10.0  # s
+REVERSE_SPEED, LAG_IN_ARMS = 0.5, 0.15  # m/s
 KEPT_SPEED = 2.0  # m/s
 TRACK_LEAD = 0.1  # wheelbases, from where tracks turn to where the sensor should seem to be
 NOISE_SHARE = 0.05  # of the force
@@ -44,6 +47,7 @@ def tuned_controller(scenario: Scenario) -> Controller:
         controller,
         max_acceleration=_ramp(laden, force - resistance, lost_to_slope=climb),
         max_deceleration=_deceleration(laden, controller, 0.0),
+        max_reverse_speed=_reverse_speed(scenario),
     )
     # Critically damped, slow enough that 5 cm/s of error does not saturate the drive, and still
     # stable when the train is at its lightest.
@@ -66,6 +70,27 @@ def is_assumed(scenario: Scenario, name: str) -> bool:
     unset: dict[str, Any] = {name: None}
     default = tuned_controller(replace(scenario, controller=replace(scenario.controller, **unset)))
     return math.isclose(getattr(default, name), getattr(scenario.controller, name))
+
+
+def without_derived(scenario: Scenario) -> Controller:
+    """With None for each setting that has the value which it would get by default."""
+    own = bare = scenario.controller
+    for path in _derivable(own):
+        if tuned_controller(replace(scenario, controller=_unset(bare, *path))) == own:
+            bare = _unset(bare, *path)
+    return bare
+
+
+def _derivable(group: Any) -> Iterator[tuple[str, ...]]:
+    for field in fields(group):
+        if is_dataclass(value := getattr(group, field.name)):
+            yield from ((field.name, *path) for path in _derivable(value))
+        elif field.metadata["derived"]:
+            yield (field.name,)
+
+
+def _unset(group: Any, name: str, *deeper: str) -> Any:
+    return replace(group, **{name: _unset(getattr(group, name), *deeper) if deeper else None})
 
 
 def deceleration_down(scenario: Scenario, descent: float) -> float:
@@ -102,6 +127,27 @@ def _ramp(scenario: Scenario, spare_force: float, lost_to_slope: float) -> float
             to_edge = min(x + (behind or 0.0), chassis.wheelbase - x)
             ceiling = min(ceiling, 0.25 * train.GRAVITY * to_edge / z)
     return max(LEAST_ACCELERATION, min(ceiling, force / train.total_mass(scenario)))
+
+
+def _reverse_speed(scenario: Scenario) -> float:
+    """A joint's angle grows e times in the length of its arm; the steering must be well ahead."""
+    fleet = replace(
+        scenario, trailers=scenario.trailers + tuple(p.trailer for p in scenario.parked)
+    )
+    arm = min((link.to_joint for link in chain_links(fleet)[1:]), default=math.inf)
+    return max(0.01, round(min(REVERSE_SPEED, LAG_IN_ARMS * arm / steering_lag(scenario)), 2))
+
+
+def sensing_period(scenario: Scenario) -> float:
+    """The step, and the delays of the commands and of the later of pose and encoders."""
+    sensors = scenario.sensors
+    return max(_period(scenario, one) for one in (sensors.encoders, sensors.pose or Timing()))
+
+
+def steering_lag(scenario: Scenario) -> float:
+    """In reverse: the time from a change of the train's angles to that of its steering."""
+    period, servo = sensing_period(scenario), scenario.tractor.servo
+    return period + (servo.lag if servo else 1 / steering_bandwidths(period)[1])
 
 
 def steering_bandwidths(step: float) -> tuple[float, float]:

@@ -3,29 +3,34 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import count
+from typing import Any
 
 from ...inputs.fields import fill
-from ...routes.route import Route
+from ...routes.route import RouteLeg
 from .. import turning
-from ..files import route_of
+from ..files import legs_of, route_of
+from ..guide_line import has_legs
 from ..schema.floor import Floor, Zone
 from ..schema.path import Circle, GuidePath, Line, RoutePath, SCurve, Square
 from ..schema.root import Scenario, Start, wanted_speed
 from ..schema.schedule import Safe, Table, largest_size, only_reverses
 from ..schema.sensors import Sensors
+from ..schema.vehicle import Package, Trailer
+from ..tour.makeup import at_least_loaded, heaviest_loads
+from ..tour.stretches import planned_trains
 from .controller import tuned_controller
 from .vehicle import filled_tractor, filled_trailer
 
 USUAL_DURATION = 120.0  # s
 
 
-def with_defaults(scenario: Scenario) -> Scenario:
+def with_defaults(scenario: Scenario, is_placed: bool = True) -> Scenario:
+    """Unless `is_placed`, `start` says only how the train stands, and not where."""
     scenario = replace(
-        scenario,
-        tractor=filled_tractor(scenario.tractor),
-        trailers=tuple(map(filled_trailer, scenario.trailers)),
+        _with_filled_units(scenario),
         battery=(cells := scenario.battery)
         and fill(cells, empty_voltage=0.85 * cells.full_voltage),
         floor=filled_floor(scenario.floor),
@@ -39,21 +44,64 @@ def with_defaults(scenario: Scenario) -> Scenario:
         return replace(scenario, controller=tuned_controller(scenario))
     path = fill(scenario.path, corner_radius=_easy_radius(scenario, 1.0))
     route = route_of(path)
-    scenario = fill(
-        replace(scenario, path=path),
-        start=_beginning(scenario, route),
-        stop_at_end=scenario.duration is None,
-    )
+    scenario = replace(scenario, path=path)
+    if has_legs(scenario) and isinstance(scenario.speed, float):
+        scenario = replace(scenario, speed=abs(scenario.speed))
+    start = _beginning(scenario, legs_of(path)[0])
+    if not is_placed:
+        scenario = replace(
+            scenario, start=replace(scenario.start, x=start.x, y=start.y, yaw=start.yaw)
+        )
+    scenario = fill(scenario, start=start, stop_at_end=scenario.duration is None)
     scenario = replace(scenario, controller=tuned_controller(scenario))
     stretches = [(stretch.length, stretch.speed_limit) for stretch in route.stretches]
     return fill(scenario, duration=ample_time(scenario, stretches))
 
 
-def _beginning(scenario: Scenario, route: Route) -> Start:
+def _with_filled_units(scenario: Scenario) -> Scenario:
+    loads, numbers = heaviest_loads(scenario), count(1)
+
+    def filled(trailer: Trailer) -> Trailer:
+        names = [f"trailer_{next(numbers)}" for _ in range(trailer.count)]
+        most = max((loads[name] for name in names if name in loads), default=None)
+        return _filled_for_load(trailer, most, filled_trailer)
+
+    return replace(
+        scenario,
+        tractor=_filled_for_load(scenario.tractor, loads.get("tractor"), filled_tractor),
+        trailers=tuple(map(filled, scenario.trailers)),
+        parked=tuple(replace(one, trailer=filled(one.trailer)) for one in scenario.parked),
+    )
+
+
+def _filled_for_load(chassis: Any, most: float | None, filled: Callable[[Any], Any]) -> Any:
+    """A unit that a stop loads gets springs for that load, and a package to hold it."""
+    if most is None:
+        return filled(chassis)
+    packages = chassis.packages or (Package(mass=0.0),)
+    laden = filled(at_least_loaded(replace(chassis, packages=packages), most))
+    pairs = zip(laden.packages, packages, strict=True)
+    return replace(laden, packages=tuple(replace(new, mass=old.mass) for new, old in pairs))
+
+
+def _beginning(scenario: Scenario, leg: RouteLeg) -> Start:
     """A train that only reverses stands the other way round, so that it too follows the route."""
-    first, speed = route.stretches[0], wanted_speed(scenario)
-    yaw = first.yaw + (math.pi if only_reverses(speed) else 0.0)
-    return Start(first.x, first.y, math.remainder(yaw, math.tau))
+    first, speed = leg.route.stretches[0], wanted_speed(scenario)
+    yaw = first.yaw + (math.pi if only_reverses(speed) or leg.is_reverse else 0.0)
+    ahead = turning.to_last_frame(scenario) if leg.is_reverse else 0.0
+    x, y = first.x + ahead * math.cos(yaw), first.y + ahead * math.sin(yaw)
+    return Start(x, y, math.remainder(yaw, math.tau))
+
+
+def time_at_stops(scenario: Scenario) -> float:
+    """Ample for a tour's dwells, and for slowing to each halt."""
+    legs = len(legs_of(scenario.path)) if isinstance(scenario.path, RoutePath) else 1
+    if not (scenario.stops or has_legs(scenario)):
+        return 0.0
+    trains = [one for _, one in planned_trains(scenario)]
+    ramp = min(min(t.controller.max_acceleration, t.controller.max_deceleration) for t in trains)
+    each = 20 + min(3 * largest_size(wanted_speed(scenario)) / ramp, 600)
+    return sum(stop.dwell for stop in scenario.stops) + each * (len(scenario.stops) + legs)
 
 
 def ample_time(scenario: Scenario, stretches: Iterable[tuple[float, float]]) -> float:
@@ -67,6 +115,9 @@ def ample_time(scenario: Scenario, stretches: Iterable[tuple[float, float]]) -> 
         waiting, speed = 0.0, largest_size(schedule) / (1 if isinstance(schedule, float) else 5)
     if speed == 0:
         return min(waiting + USUAL_DURATION, 1e8)
+    if has_legs(scenario):
+        speed = min(speed, controller.max_reverse_speed)
+    waiting += time_at_stops(scenario)
     driving = sum(length / min(speed, limit) for length, limit in stretches)
     ramps = largest_size(schedule) / min(controller.max_acceleration, controller.max_deceleration)
     return min(float(math.ceil(waiting + 1.5 * driving + min(3 * ramps, 600) + 20)), 1e8)

@@ -97,6 +97,11 @@ class Controller:
     max_deceleration: float = key(
         ACCELERATION, "The same when slowing", derived="within force and grip"
     )
+    max_reverse_speed: float = key(
+        Number("m/s", 0.01, 30),
+        "On a reverse leg",
+        derived="0.5; less with short drawbars or long delays",
+    )
     speed_pid: Pid = key(Group(Pid), "Speed error in m/s to the force on both wheels", Pid())
     guide_pid: Pid = key(
         Group(Pid),

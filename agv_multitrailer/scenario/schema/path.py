@@ -10,6 +10,7 @@ from ...inputs.fields import (
     COORDINATE,
     FileName,
     Flag,
+    Group,
     ListOf,
     Name,
     Number,
@@ -112,6 +113,22 @@ class GraphPath(RouteKeys):
     vehicle_type: str | None = key(NodeName(), "LIF: whose edges and limits count", None)
 
 
-RoutePath = Waypoints | RouteFile | GraphPath
+@dataclass(frozen=True)
+class Leg:
+    points: tuple[Pair, ...] = key(ListOf(PLACE, MAX_WAYPOINTS), "In the order driven")
+    reverse: bool = key(Flag(), "The train backs along it, and its last unit is guided", False)
+    corner_radius: float | None = key(Number("m", 0, 1e6), "In place of the path's", None)
+    speed_limit: float | None = key(Number("m/s", 0.001, 30), "Along this leg", None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Legs(RouteKeys):
+    type: str = type_key("legs")
+    legs: tuple[Leg, ...] = key(
+        ListOf(Group(Leg), 200), "[Driven in turn](tours.md#legs), with a stop between them"
+    )
+
+
+RoutePath = Waypoints | RouteFile | GraphPath | Legs
 GuidePath = Circle | Line | Square | SCurve | RoutePath
-PATH = OneOf(Circle, Line, Square, SCurve, Waypoints, RouteFile, GraphPath)
+PATH = OneOf(Circle, Line, Square, SCurve, Waypoints, RouteFile, GraphPath, Legs)

@@ -11,6 +11,7 @@ from .floor import Floor
 from .path import COORDINATE, HEADING, PATH, Circle, GuidePath
 from .schedule import OverTime, Safe, Schedule
 from .sensors import DELAY, Sensors
+from .tour import Parked, Stop
 from .vehicle import MAX_TRAILERS, Tractor, Trailer
 
 FORMAT = 1
@@ -35,6 +36,11 @@ class Start:
         None,
     )
     speed: float = key(SPEED, "Of the pivot, for a rolling start", 0.0)
+    hitch_angles: tuple[float, ...] = key(
+        ListOf(Number("rad", -3, 3), MAX_TRAILERS),
+        "Added at each trailer's eye, from the front: the yaw ahead less the yaw behind",
+        (),
+    )
     caster_angle: float = key(
         HEADING, "Of casters with `caster_trail`; 0 is as after driving forward", 0.0
     )
@@ -126,6 +132,13 @@ class Scenario:
     floor: Floor = key(Group(Floor), "What the wheels run on", Floor())
     sensors: Sensors = key(Group(Sensors), "What the controller sees", Sensors())
     path: GuidePath = key(PATH, "The guide line, followed the way the train faces", Circle())
+    stops: tuple[Stop, ...] = key(
+        ListOf(Group(Stop), 1000), "[On the way](tours.md#stops), in order", ()
+    )
+    parked: tuple[Parked, ...] = key(
+        ListOf(Group(Parked), MAX_TRAILERS), "[Trailers](tours.md#coupling) that stand about", ()
+    )
+    shift: float = key(Number("h", 0.01, 168), "For the tours and the charge of a shift", 8.0)
     speed: Schedule | Safe = key(
         OverTime(SPEED, Safe),
         "Wanted speed of the pivot, or [`type: safe`](safety.md#safe-speed)",

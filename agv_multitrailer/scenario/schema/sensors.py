@@ -74,6 +74,7 @@ class Lidar(Timing):
 class Sensors:
     guide_noise: float = key(Number("m", 0, 1), "Standard deviation of the guide error", 0.0)
     speed_noise: float = key(Number("m/s", 0, 10), "The same for each drive wheel's speed", 0.0)
+    hitch_noise: float = key(Number("rad", 0, 1), "The same for each hitch's angle", 0.0)
     guide_offset: float = key(Number("m", 0.02, 5), "Pivot forward to the guide sensor", 0.25)
     guide_width: float = key(
         Number("m", 0.01, 100), "The line is lost beyond half of this to either side", 0.4
@@ -92,3 +93,8 @@ class Sensors:
         """Whether the shipped controllers see something else under another seed."""
         dropouts = self.guide.dropout, self.encoders.dropout
         return any((self.guide_noise, self.speed_noise, *dropouts))
+
+    @property
+    def disturb_reversing(self) -> bool:
+        pose = self.pose or PoseSensor()
+        return any((self.hitch_noise, pose.noise, pose.yaw_noise, pose.dropout))

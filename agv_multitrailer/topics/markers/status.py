@@ -5,12 +5,13 @@ from __future__ import annotations
 from ...physics.events import EVENT_KINDS
 from ...report import colours
 from ...scenario.schema.vehicle import Triple
-from ...simulation.view import RunView
+from ...simulation.view import RUNNING, RunView
 from ..bus import Bus, Message
 from ..diagnostics import LinkState, state_in_words
 from ..frames import Frames
+from ..tour_topics import activity
 from .sheet import MarkerSheet
-from .view import View, top_of, view_of
+from .view import View, top_of, view_for
 
 STATUS, REPEATED_ALARMS = "status", "status_alarms"
 LINES_IN_DISTANCE = 42  # the view is then some 35 lines high
@@ -46,7 +47,7 @@ def startup_notice(bus: Bus, view: View, frame: str, is_over: bool) -> Message:
 class StatusMarkers:
     def __init__(self, bus: Bus, run: RunView, frames: Frames, sheet: MarkerSheet) -> None:
         self._marker, self._run, self._sheet = bus.msg.Marker, run, sheet
-        self._view, self._tractor = view_of(run.links), frames.of("tractor")
+        self._view, self._tractor = view_for(run.scenario), frames.of("tractor")
         middle, off_floor = frames.of(self._view.unit), self._view.distance / LINES_IN_DISTANCE
         self._status = add_text(sheet, self._view, STATUS, middle, colours.WHEEL, off_floor)
         self._repeats: dict[str, Message] = {}
@@ -58,6 +59,8 @@ class StatusMarkers:
         if run.scenario.model != "kinematic":
             skid, capsize = map(min, zip(*run.margins(), strict=True))
             lines.append(f"least margins: skid {skid:.2f}, capsize {capsize:.2f}")
+        if run.itinerary.halts and run.outcome == RUNNING:
+            lines[0] += f", {activity(run)}"
         self._status.text = lifted("\n".join(lines), STATUS_LIFT)
         self._repeat(alarms)
 

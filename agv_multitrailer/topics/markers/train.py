@@ -21,7 +21,7 @@ from ..urdf import bar_of
 from .floor import FloorMarkers
 from .sheet import MarkerSheet
 from .status import StatusMarkers
-from .view import top_of, view_of
+from .view import top_of, view_for
 
 TRAIL_SPACING = 0.2  # m that the pivot runs between points
 TRAIL_POINTS = 2400  # for all units together
@@ -71,6 +71,7 @@ class Markers:
             colours.PREDICTED_ENVELOPE,
             (0.03, 0, 0),
         )
+        self._draw_stops()
         self._trails = [
             self._add("trails", frames.floor, self._msg.Marker.LINE_STRIP, colour, (0.025, 0, 0))
             for colour in colours.of_units(len(run.links))
@@ -79,6 +80,15 @@ class Markers:
         self._history: deque[list[Message]] = deque(maxlen=length)
         self.clear_trails()
         self._status = StatusMarkers(bus, run, frames, self._sheet)
+
+    def _draw_stops(self) -> None:
+        plan, floor, disc = self._run.itinerary, self._frames.floor, self._msg.Marker.CYLINDER
+        for halt in (halt for halt in plan.halts if halt.number):
+            x, y, _ = plan.pose_of(halt)
+            z = self._run.floor_height(x, y)
+            self._add("stops", floor, disc, colours.STOP, (0.5, 0.5, 0.01), (x, y, z))
+            label = self._sheet.add_text("stops", floor, colours.STOP, 0.35, (x, y, z + 1.6))
+            label.text = f"stop {halt.number}"
 
     def clear_trails(self) -> None:
         self._history.clear()
@@ -155,7 +165,7 @@ class Markers:
         """A disc under the unit, a beam above it, and a label on top; each with its height."""
         link, colour, shapes = self._run.links[index], colours.ALARMS[kind], self._msg.Marker
         frame, outline, group = self._frames.of(link.name), link.outline, f"alarm_{kind}"
-        text_height = view_of(self._run.links).distance / LABELS_IN_DISTANCE
+        text_height = view_for(self._run.scenario).distance / LABELS_IN_DISTANCE
         top = top_of(link) + BEACON_HEIGHT * text_height
         across = 1.6 * math.hypot(outline.front + outline.rear, outline.width)
         disc = self._add(group, frame, shapes.CYLINDER, colour, (across, across, 0.02))

@@ -1,0 +1,62 @@
+"""A tour's stops and cycle, for the reports and the terminal."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from ..analysis.rounding import at_least, at_most
+from .page.contents import Figure, Table
+from .text import visit_name
+
+MOST_ROWS = 100
+
+
+def stops_table(summary: Mapping[str, Any]) -> list[Table]:
+    """None, or one."""
+    rows = [
+        [
+            visit_name(visit),
+            f"({visit['x']:.2f}, {visit['y']:.2f})",
+            f"{visit['arrived']:.1f}",
+            "" if visit["left"] is None else f"{visit['left']:.1f}",
+            *(f"{round(1000 * visit[name]) + 0}" for name in ("overshoot", "offset")),
+            "" if (angle := visit["heading_error"]) is None else f"{math.degrees(angle):.2f}",
+        ]
+        for visit in summary.get("stops", [])[:MOST_ROWS]
+    ]
+    headings = [
+        "Halt",
+        "Place",
+        "Arrives [s]",
+        "Leaves [s]",
+        "Too far [mm]",
+        "Beside [mm]",
+        "Askew [°]",
+    ]
+    return [Table("Stops", headings, rows)] if rows else []
+
+
+def cycle_figures(summary: Mapping[str, Any]) -> list[Figure]:
+    if not (tour := summary.get("tour")):
+        return []
+    parts = ", ".join(
+        f"{tour[n]:.1f} s {n}" for n in ("forward", "reversing", "standing") if tour[n]
+    )
+    shift = f"in {summary['scenario']['shift']:g} h"
+    figures = [
+        Figure("Cycle time", f"{at_least(tour['cycle_time'], 1)} s", parts),
+        Figure(
+            "Tours a shift", str(tour["tours_per_shift"]), f"{shift}, each begun as the last ends"
+        ),
+    ]
+    if charge := tour["charge"]:
+        note = (
+            f"at least {at_most(100 * charge['least'], 0)}%; a tour uses {charge['used_wh']:.3g} Wh"
+        )
+        note += f" and is offered {charge['offered_wh']:.3g} Wh" * bool(charge["offered_wh"])
+        figures.append(
+            Figure("Charge after a shift", f"{at_most(100 * charge['final'], 0)}%", note)
+        )
+    return figures

@@ -1,0 +1,1 @@
+"""What a scenario's stops and legs come to, before any driving."""

@@ -1,0 +1,1 @@
+"""Halts, loads, couplings and reverse legs: what happens between calls of the loop."""

@@ -64,6 +64,9 @@ def test_each_corner_that_tips_it_is_listed_although_the_first_ends_the_drive():
     assert [x > 10 for x in tipped] == [True, False]
 
 
+TURNTABLES = {"steering": "turntable", "count": 5}  # more than can be reversed
+
+
 @pytest.mark.parametrize(
     ("keys", "kind"),
     [
@@ -76,7 +79,7 @@ def test_each_corner_that_tips_it_is_listed_although_the_first_ends_the_drive():
         ({"speed": speed_table((0, 1), (100, 1), (101, 3))}, "speed_not_driven"),
         ({"path": waypoints((0, 0), (9, 0), (6, 0), (16, 0))}, "skipped"),
         ({"path": {"type": "line"}, "duration": 1}, "unfinished"),
-        ({"path": {"type": "line"}, "speed": -0.5, "trailers": [{"count": 3}]}, "jackknife"),
+        ({"path": {"type": "line"}, "speed": -0.5, "trailers": [TURNTABLES]}, "hitch_limit"),
     ],
 )
 def test_a_drive_that_leaves_something_out_fails(keys, kind):
@@ -145,7 +148,19 @@ def test_all_mixes_of_three_varying_loads_are_declared():
     varying = speed_table((0, 500), (9, 0))
     cases = declared_loads(load_scenario(UNBRAKED | {"trailers": wagons(*[varying] * 3)}))
     mixes = {tuple(t.packages[0].mass for t in case.scenario.trailers) for case in cases[1:]}
-    assert mixes == {(a, b, c) for a in (0, 500) for b in (0, 500) for c in (0, 500)}
+    mixes = {tuple(map(round, mix)) for mix in mixes}
+    extremes = {(a, b, c) for a in (0, 500) for b in (0, 500) for c in (0, 500)}
+    assert mixes == extremes | {(167, 167, 167), (333, 333, 333)}
+
+
+def test_a_loose_load_is_judged_on_a_nearly_empty_cart():
+    """Its brake slows the empty train by 0.4 g, and the full one by 0.07 g; the deck holds 0.3."""
+    package = {"mass": speed_table((0, 900), (999, 900), (999, 0)), "deck_friction": 0.3}
+    cart = {"mass": 50, "brake_force": 0, "packages": [package]}
+    tractor = {"mass": 100, "drive_unit": {"mass": 50, "brake_force": 400}}
+    found = judged(LINE, tractor=tractor, trailers=[cart], floor={"friction": 1.2})
+    shed = [f.drive for f in found.findings if f.kind == "emergency_load_shift"]
+    assert shed == ["empty"]
 
 
 def test_a_wheel_that_seizes_after_the_route_has_ended_is_judged_too():
@@ -178,3 +193,14 @@ def test_a_lap_must_not_need_more_than_the_rated_pull(share, expected):
     found = judged({"trailers": [{"mass": 2000}]}, tractor=tractor, path={"radius": 10}, step=0.02)
     assert found.run.has_arrived
     assert failures(found) == expected
+
+
+@pytest.mark.parametrize(("slack", "is_shed"), [(0, False), (1e-5, True)])
+def test_with_slack_hitches_a_loose_load_keeps_a_reserve(slack, is_shed):
+    """400 N of brakes slow 400 kg by 0.102 g, which is 91% of what the deck holds."""
+    package = {"mass": 100, "deck_friction": 0.112, "position": [0.4, 0, 0.3]}
+    cart = {"mass": 100, "hitch_slack": slack, "hitch_stiffness": 1e7, "packages": [package]}
+    tractor = {"mass": 150, "drive_unit": {"mass": 50, "brake_force": 200}}
+    keys = {"floor": {"rolling_resistance": 0}, "controller": {"max_acceleration": 0.2}}
+    found = judged(LINE, tractor=tractor, trailers=[cart], speed=0.5, **keys)
+    assert ("emergency_load_shift" in failures(found)) == is_shed

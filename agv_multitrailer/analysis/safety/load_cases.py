@@ -4,19 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple
 
 from ...scenario import train
+from ...scenario.guide_line import has_legs
 from ...scenario.schema.floor import Floor, GridField, RandomField
-from ...scenario.schema.root import Scenario
+from ...scenario.schema.root import Scenario, wanted_speed
 from ...scenario.schema.schedule import Schedule, highest, lowest
 from ...scenario.schema.vehicle import Chassis, WheelCondition
+from ...scenario.tour.makeup import parked_one_by_one, whole_fleet
 
 AS_PLANNED = "as planned"
 EVERY_MIX = 3  # units whose load varies, up to which all mixes of full and empty are tried
 MOST_OF_A_KIND = 4  # mixes, beyond that
 NOISY_REPEATS = 2
+PART_LOADS = {"a third full": 1 / 3, "two thirds full": 2 / 3}
+LAST_PIECE = 1e-4  # of a loose package: next to nothing, but it can still be shed
 
 Pick = Callable[[Schedule], float]
 
@@ -30,12 +35,18 @@ def declared_loads(scenario: Scenario) -> list[LoadCase]:
     """The scenario as it is, and each of `held_loads`; with noisy sensors, under several seeds."""
     cases = [LoadCase(AS_PLANNED, scenario)]
     cases += [load for load in held_loads(scenario) if load.scenario != _unit_by_unit(scenario)]
-    if scenario.sensors.disturb_control:
+    if scenario.sensors.disturb_control or (
+        scenario.sensors.disturb_reversing and _backs(scenario)
+    ):
         cases += [LoadCase(f"{AS_PLANNED}, other noise", scenario)] * NOISY_REPEATS
     return [
         LoadCase(name, replace(case, seed=(case.seed + number) % 2**32))
         for number, (name, case) in enumerate(cases)
     ]
+
+
+def _backs(scenario: Scenario) -> bool:
+    return has_legs(scenario) or lowest(wanted_speed(scenario)) < 0
 
 
 def with_other_noise(load: LoadCase, count: int) -> Iterator[LoadCase]:
@@ -57,6 +68,7 @@ def held_loads(scenario: Scenario) -> list[LoadCase]:
     slippery = replace(scenario, floor=_worst_over_time(scenario.floor, lowest))
     cases = [_mix(slippery, empty, lowest) for empty in _mixes(varying)]
     cases += _lopsided(slippery)
+    cases += _part_loaded(slippery) if varying else []
     if (dragging := _worst_over_time(scenario.floor, highest)) != slippery.floor:
         full = replace(cases[0].scenario, floor=dragging)
         cases.append(LoadCase("full, most rolling resistance", full))
@@ -102,13 +114,35 @@ def _mix(scenario: Scenario, empty: Collection[int], least: Pick) -> LoadCase:
     name = "full" if not empty else word
     if empty and any(p.mass for i, u in enumerate(units) if i not in empty for p in u.packages):
         name = f"{_named(scenario, sorted(empty))} {word}"
+    if least is lowest:
+        units = [*map(_with_last_pieces, units, _units(scenario))]
     return LoadCase(name, _with_units(scenario, units))
 
 
+def _with_last_pieces(held: Chassis, declared: Chassis) -> Chassis:
+    """A nearly empty cart is jolted hardest, so a loose package never quite goes."""
+    packages = [
+        p if p.mass or p.deck_friction is None else replace(p, mass=LAST_PIECE * highest(own.mass))
+        for p, own in zip(held.packages, declared.packages, strict=True)
+    ]
+    return replace(held, packages=tuple(packages))
+
+
 def _named(scenario: Scenario, indices: list[int]) -> str:
-    names = [train.unit_names(scenario)[1 + index] for index in indices]
+    names = [train.unit_names(whole_fleet(scenario))[1 + index] for index in indices]
     is_run = len(names) > 2 and indices[-1] - indices[0] == len(names) - 1
     return f"{names[0]} to {names[-1]}" if is_run else " and ".join(names)
+
+
+def _part_loaded(scenario: Scenario) -> Iterator[LoadCase]:
+    """The extremes are not always the worst: a load moves a cart's weight between its wheels."""
+    for name, share in PART_LOADS.items():
+        units = [_held(unit, partial(_between, share)) for unit in _units(scenario)]
+        yield LoadCase(name, _with_units(scenario, units))
+
+
+def _between(share: float, mass: Schedule) -> float:
+    return lowest(mass) + share * (highest(mass) - lowest(mass))
 
 
 def _lopsided(scenario: Scenario) -> Iterator[LoadCase]:
@@ -145,20 +179,23 @@ def _with_worst_wheels(scenario: Scenario) -> Scenario:
         return replace(part, wheels=part.wheels and {n: worst(w) for n, w in part.wheels.items()})
 
     tractor = replace(scenario.tractor, drive_unit=worn(scenario.tractor.drive_unit))
-    return _with_units(scenario, [*map(worn, (tractor, *scenario.trailers))])
+    return _with_units(scenario, [*map(worn, (tractor, *_units(scenario)[1:]))])
 
 
 def _units(scenario: Scenario) -> list[Chassis]:
-    return [scenario.tractor, *scenario.trailers]
+    return [scenario.tractor, *scenario.trailers, *(one.trailer for one in scenario.parked)]
 
 
 def _with_units(scenario: Scenario, units: list[Any]) -> Scenario:
-    return replace(scenario, tractor=units[0], trailers=tuple(units[1:]))
+    towed = 1 + len(scenario.trailers)
+    pairs = zip(scenario.parked, units[towed:], strict=True)
+    parked = tuple(replace(one, trailer=trailer) for one, trailer in pairs)
+    return replace(scenario, tractor=units[0], trailers=tuple(units[1:towed]), parked=parked)
 
 
 def _unit_by_unit(scenario: Scenario) -> Scenario:
     trailers = tuple(replace(trailer, count=1) for trailer in train.each_trailer(scenario))
-    return replace(scenario, trailers=trailers)
+    return replace(scenario, trailers=trailers, parked=parked_one_by_one(scenario))
 
 
 def _worst_over_time(floor: Floor, rolling: Pick, grip: Pick = lowest) -> Floor:

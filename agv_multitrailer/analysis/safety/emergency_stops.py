@@ -22,7 +22,7 @@ BENDING = 0.01  # rad from one place to the next
 LONGEST_STOP, RUNAWAY_GAIN = 60.0, 0.5  # s, and m/s gained under full brakes
 MOST_SCALING = 20.0
 SLIDES_ON, LONGEST_LOOK = 1.2, 20.0  # how far ahead an edge counts: of the last stop, and m
-# Of what holds a loose load. Slack hitches strike a little differently in each stop, at any speed.
+# Of what holds a loose load. Slack and swivelling drawbars jolt it differently in each stop.
 SHARE_UNDER_BLOWS = 0.85
 NEARLY_FAILS = 0.85  # of what is allowed, from which a stop is tried askew to both sides
 
@@ -37,8 +37,8 @@ class Stopper:
         self._bodies = {link.name: body for body, link in enumerate(links)}
         floor = scenario.floor
         self._floor_varies = bool(floor.zones or floor.relief or floor.friction_field)
-        has_slack = any(link.hitch_slack for link in links)
-        self._load_share = SHARE_UNDER_BLOWS if has_slack else 1.0
+        jolts = any(link.hitch_slack or link.is_drawbar for link in links)
+        self._load_share = SHARE_UNDER_BLOWS if jolts else 1.0
         self.side, self._strain, self._is_near = 1, 0.0, False
         self._stop_length = 0.0  # of the last one
 

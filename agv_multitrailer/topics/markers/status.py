@@ -15,7 +15,7 @@ from .view import View, top_of, view_for
 
 STATUS, REPEATED_ALARMS = "status", "status_alarms"
 LINES_IN_DISTANCE = 42  # the view is then some 35 lines high
-STATUS_LIFT = 13  # lines above the middle of the view
+STATUS_LIFT = 14.5  # lines above the middle of the view
 MOST_NAMES = 2
 EMPTY_LINE = "\n "
 STARTING = "Starting the simulator.\nA first run compiles the kernels, for about a minute."

@@ -27,7 +27,7 @@ TRAIL_SPACING = 0.2  # m that the pivot runs between points
 TRAIL_POINTS = 2400  # for all units together
 LOAD_BAR = 0.5  # m of bar for the heaviest static wheel load
 LABELS_IN_DISTANCE = 32  # of the view
-BEACON_HEIGHT = 2.0  # labels, above its load
+BEACON_HEIGHT = 1.0  # labels, above its load
 
 
 class Markers:

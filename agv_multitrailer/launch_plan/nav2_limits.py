@@ -42,12 +42,14 @@ def navigation_limits(scenario: Scenario, radius: float | None = None) -> Naviga
     links = lay_out(scenario)
     shapes = [shape for shape in links[1].footprint() if shape.kind != "bar"]
     shapes += [shape._replace(x=shape.x + links[1].length) for shape in links[0].footprint()]
-    # Its path is straight between the curves, where a wide load matters most.
-    swept = max(off_tracking.half_width(scenario, r) for r in (radius, 1e6))
     speed = min(largest_size(wanted_speed(scenario)) or USUAL_SPEED, scenario.safety.top_speed)
     stability = min(map(least_stability, (scenario, train.with_payload(scenario, highest))))
     grip = worst_floor(scenario.floor)["lateral_friction"]
     lateral = LATERAL_SHARE * train.GRAVITY * max(min(grip, stability), 1e-3)
+    # Its path is straight between the curves, where a wide load matters most.
+    swept = max(off_tracking.half_width(scenario, r) for r in (radius, 1e6))
+    for pace in (0.0, min(speed, radius * lateral / speed)):  # as Nav2 slows in a curve
+        swept = max(swept, off_tracking.half_width_in_s_bends(scenario, radius, pace))
     return NavigationLimits(
         front=max(shape.x + shape.length / 2 for shape in shapes),
         rear=max(shape.length / 2 - shape.x for shape in shapes),

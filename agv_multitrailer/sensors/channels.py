@@ -51,6 +51,8 @@ class Arrival:
     sampled_at: int  # the step of the sample that is held
     velocity_x: float  # of an IMU, a step ago
     velocity_y: float
+    roll: float
+    pitch: float
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class _Sensor(NamedTuple):
 
 def build_channels(scenario: Scenario, links: list[Link]) -> tuple[Channels, Samples]:
     rows, errors, queued = [], list[tuple[float, float]](), 0
-    for kind, (timing, own_errors) in _sensors(scenario, len(links)).items():
+    for kind, (timing, own_errors) in _sensors(scenario, links).items():
         period, delay = (
             period_in_steps(timing, scenario.step),
             whole_steps(timing.delay, scenario.step),
@@ -91,23 +93,29 @@ def build_channels(scenario: Scenario, links: list[Link]) -> tuple[Channels, Sam
 
 
 def show_new_body(
-    channels: Channels, samples: Samples, body: int, pose: Sequence[float], angle: float
+    channels: Channels,
+    samples: Samples,
+    body: int,
+    pose: Sequence[float],
+    angle: float,
+    masses: dict[int, float],
 ) -> None:
     """Put a body that has just been coupled into the samples that are held or on their way."""
     for channel in channels.channels:
-        if channel.kind == ENCODERS or channel.kind >= LIDAR:
-            at, values = (
-                (2 + 2 * body, (angle, 0.0)) if channel.kind == ENCODERS else (3 * body, pose)
-            )
-            for offset, value in enumerate(values, at):
-                samples.held[channel.first + offset] = value
-                for slot_ in range(channel.slots):
-                    samples.queued[channel.first_queued + slot_ * channel.width + offset] = value
+        values = {2 + 2 * body: angle, 3 + 2 * body: 0.0} if channel.kind == ENCODERS else {}
+        if channel.kind >= LIDAR:
+            values = dict(enumerate(pose, 3 * body))
+            values |= {channel.width - 1 - part: mass for part, mass in masses.items()}
+        for offset, value in values.items():
+            samples.held[channel.first + offset] = value
+            for slot_ in range(channel.slots):
+                samples.queued[channel.first_queued + slot_ * channel.width + offset] = value
 
 
-def _sensors(scenario: Scenario, bodies: int) -> dict[int, _Sensor]:
+def _sensors(scenario: Scenario, links: list[Link]) -> dict[int, _Sensor]:
     """Those that need a channel; `sampling` says what their numbers are."""
     sensors, exact, found = scenario.sensors, [(0.0, 0.0)], {}
+    bodies, parts = len(links), sum(len(link.parts) for link in links)
     if sensors.guide != Timing():
         found[GUIDE] = _Sensor(sensors.guide, 2 * exact)
     if sensors.encoders != Timing() or sensors.hitch_noise:
@@ -121,7 +129,7 @@ def _sensors(scenario: Scenario, bodies: int) -> dict[int, _Sensor]:
         errors = 3 * [(imu.noise, imu.bias)] + 3 * [(imu.gyro_noise, imu.gyro_bias)] + 3 * exact
         found[IMU] = _Sensor(imu, errors)
     for index, lidar in enumerate(sensors.lidars):
-        found[LIDAR + index] = _Sensor(lidar, 3 * bodies * exact)
+        found[LIDAR + index] = _Sensor(lidar, (3 * bodies + parts) * exact)
     return found
 
 

@@ -16,6 +16,7 @@ from .reading import ImuSample, MeasuredPose, Odometry, Scan
 class Measurements:
     def __init__(self, scenario: Scenario, links: list[Link], channels: Channels) -> None:
         self._step, lidars = scenario.step, scenario.sensors.lidars
+        self._bodies = len(links)
         self._places = {
             channel.kind: (index, slice(channel.first, channel.first + channel.width))
             for index, channel in enumerate(channels.channels)
@@ -57,10 +58,10 @@ class Measurements:
         values = self.numbers(samples, IMU)
         return ImuSample(self._time(samples, IMU), *(tuple(values[i : i + 3]) for i in (0, 3, 6)))
 
-    def seen_poses(self, samples: Samples, lidar: int) -> list[list[float]]:
-        """x, y and yaw of each coupled body, when that lidar's scan was taken."""
-        values = self.numbers(samples, LIDAR + lidar)
-        return [values[at : at + 3] for at in range(0, len(values), 3)]
+    def seen(self, samples: Samples, lidar: int) -> tuple[list[list[float]], list[float]]:
+        """x, y and yaw of each coupled body, and each part's mass, when that scan was taken."""
+        values, end = self.numbers(samples, LIDAR + lidar), 3 * self._bodies
+        return [values[at : at + 3] for at in range(0, end, 3)], values[end:][::-1]
 
     def scan(self, samples: Samples, lidar: int, poses: list[Any], masses: list[float]) -> Scan:
         return self._scanners[lidar].scan(self.sampled_at(samples, LIDAR + lidar), poses, masses)

@@ -65,11 +65,16 @@ def sample_sensors(
                 body = physics.bodies[channel.body]
                 _, roll, pitch = unit_attitude(model, world, physics, channel.body)
                 at = _put(queued, at, _specific_force(model, body, channel, arrival, step, dt))
-                at = _put(queued, at, _angular_velocity(body))
+                at = _put(
+                    queued, at, _angular_velocity(model, body, roll, pitch, arrival, step, dt)
+                )
                 _put(queued, at, (roll, pitch, body.yaw))
             else:  # a lidar's beams are cast only if somebody reads them
                 for number in range(len(model.bodies)):
                     at = _put(queued, at, _pose(model, physics, number))
+                last = slot(channel, step) + channel.width - 1
+                for number in range(len(physics.parts)):  # from the end, as the train may grow
+                    queued[last - number] = physics.parts[number].mass
             add_errors(channels, channel, queued, step)
         deliver(channel, arrival, samples, step)
         if channel.kind == GUIDE:
@@ -84,6 +89,7 @@ def sample_sensors(
         elif channel.kind == IMU:
             velocity = _velocity(model, physics.bodies[channel.body], channel)
             arrival.velocity_x, arrival.velocity_y = velocity
+            _, arrival.roll, arrival.pitch = unit_attitude(model, world, physics, channel.body)
 
 
 @kernel
@@ -140,6 +146,14 @@ def _specific_force(
 
 
 @kernel
-def _angular_velocity(body: BodyState) -> tuple[float, float, float]:
-    """As in the unit's odometry."""
-    return -body.lean_rate_y, body.lean_rate_x, body.yaw_rate
+def _angular_velocity(
+    model: Model, body: BodyState, roll: float, pitch: float, before: Arrival, step: int, dt: float
+) -> tuple[float, float, float]:
+    """As in the unit's odometry. The models that do not lean use the change of attitude."""
+    if model.constants.leans or step == 0:
+        return -body.lean_rate_y, body.lean_rate_x, body.yaw_rate
+    return (
+        (roll - before.roll) / dt - body.yaw_rate * math.sin(pitch),
+        (pitch - before.pitch) / dt + body.yaw_rate * math.sin(roll),
+        body.yaw_rate,
+    )

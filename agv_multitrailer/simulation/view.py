@@ -168,10 +168,11 @@ class RunView:
         return self._state.samples
 
     def scan(self, index: int) -> Scan:
-        poses = self.measurements.seen_poses(self.samples, index)
+        poses, masses = self.measurements.seen(self.samples, index)
         if self._tour.seen:
             poses = merged(poses, self.consist.bodies, [[u.x, u.y, u.yaw] for u in self.units()])
-        return self.measurements.scan(self.samples, index, poses, self.part_masses())
+            masses = merged(masses, self.consist.parts, self.part_masses())
+        return self.measurements.scan(self.samples, index, poses, masses)
 
     def guide_reading(self) -> tuple[float, float]:
         """The line's offset and heading, as the sensor reports them."""

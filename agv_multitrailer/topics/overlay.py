@@ -13,10 +13,15 @@ TOUCHING = 1e-6  # of a cell
 
 def overlaid(grid: Grid, mask: Grid) -> Grid:
     """Every cell that a zone reaches into is occupied, whatever the mask's own cells are like."""
-    cells, turn = grid.cells.copy(), cmath.rect(1, mask.origin[2] - grid.origin[2])
-    to_cells = cmath.rect(1 / grid.resolution, -grid.origin[2])
-    cos, sin = abs(turn.real), abs(turn.imag)
-    for x, y, *halves in occupied_boxes(mask).tolist():
+    return with_boxes(grid, [[*box, mask.origin[2]] for box in occupied_boxes(mask).tolist()])
+
+
+def with_boxes(grid: Grid, boxes: list[list[float]]) -> Grid:
+    """The same for rows of x, y, half length, half width and yaw."""
+    cells, to_cells = grid.cells.copy(), cmath.rect(1 / grid.resolution, -grid.origin[2])
+    for x, y, *halves, yaw in boxes:
+        turn = cmath.rect(1, yaw - grid.origin[2])
+        cos, sin = abs(turn.real), abs(turn.imag)
         middle = (complex(x, y) - complex(*grid.origin[:2])) * to_cells
         length, width = np.divide(halves, grid.resolution)
         # Separating axes: the grid's two give the window, and the zone's two are tried in it.

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+import numpy as np
+
 from ..scenario.guide_line import Pose
 from ..scenario.schema.root import Scenario
+from ..simulation.tour.coupling import parked_boxes
+from ..simulation.view import RunView
 from ..world.occupancy import Grid
 from ..world.site import read_site
 from .bus import Bus, Message
 from .conventions import set_rotation, stamp_at
-from .overlay import overlaid
+from .overlay import overlaid, with_boxes
 
 
 class SiteTopics:
@@ -21,11 +25,13 @@ class SiteTopics:
             if grid:
                 self._publish_grid(topic, grid)
 
-    def publish_map_with_keep_out(self, scenario: Scenario) -> None:
-        """For a planner, which must keep the trailers out of both."""
-        walls, zones = read_site(scenario)
+    def publish_map_with_keep_out(self, run: RunView) -> None:
+        """For a planner, which must keep the trailers out of walls, zones and parked trailers."""
+        walls, zones = read_site(run.scenario)
         if walls:
-            self._publish_grid("map_with_keep_out", overlaid(walls, zones) if zones else walls)
+            poses = np.array([(unit.x, unit.y, unit.yaw) for unit in run.units()])
+            grid = with_boxes(walls, parked_boxes(run.links, run.consist.parked, poses).tolist())
+            self._publish_grid("map_with_keep_out", overlaid(grid, zones) if zones else grid)
 
     def publish_path(self, guide_line: list[Pose], height: Callable[[float, float], float]) -> None:
         path = self._stamped(self._bus.msg.Path())

@@ -22,6 +22,8 @@ TRAINS = {
     "mixed": {"trailers": MIXED},
     "nine": {"trailers": [{"count": 9, "mass": 30}], "tractor": {"type": "steered"}},
     "long hitches": {"trailers": [TYPES["centre_axle"] | {"steering": "centre_axle", "count": 3}]},
+    "long tail": {"tractor": {"hitch_offset": 1.5}, "trailers": [{}]},
+    "slipping": {"trailers": [{"steering": "quad_steer", "count": 8}]},
     "wide load": {"trailers": [{}, WIDE_LOAD], "tractor": {"type": "differential"}},
 }
 
@@ -30,7 +32,7 @@ TRAINS = {
 @pytest.mark.parametrize("name", TRAINS)
 def test_the_train_keeps_within_the_planners_width_on_its_tightest_curves(name):
     scenario = load_scenario(
-        TRAINS[name] | {"stop_on": ["jackknife"], "duration": 1e4, "step": 0.02}
+        TRAINS[name] | {"speed": 1, "stop_on": ["jackknife"], "duration": 1e4, "step": 0.02}
     )
     limits, simulation = navigation_limits(scenario), Simulation(scenario)
     path, outlines = [(-30, 0)], []

@@ -74,7 +74,9 @@ def test_for_a_localiser_odom_drifts_without_jumps_and_only_an_accident_ends_the
     from support.ros_bench import seconds
 
     wall, zone = (write_map(ros.folder, [(x, 15, x + 1, 16)], f"m{x}") for x in (1, 3))
-    scenario = ros.scenario(duration=1, tractor=WORN, trailers=[], map=wall, keep_out=zone)
+    parked = [{"x": -3, "y": 14, "trailer": {"body": {"front": 0.9, "rear": 0.1, "width": 0.8}}}]
+    site = {"map": wall, "keep_out": zone, "parked": parked}
+    scenario = ros.scenario(duration=1, tractor=WORN, trailers=[], **site)
     ros.listen("odom", "tractor/odom", "/tf", "/tf_static", "path", "map_with_keep_out", "outcome")
     simulator = ros.start(
         "simulator", scenario=scenario, external_localization=True, real_time_factor=4
@@ -87,7 +89,8 @@ def test_for_a_localiser_odom_drifts_without_jumps_and_only_an_accident_ends_the
     assert (true.header.frame_id, believed.header.frame_id) == ("map", "odom")
     assert (ros.latest("outcome").data, ros.latest("path").header.frame_id) == ("running", "map")
     assert "ALARM" not in simulator.log
-    assert ros.latest("map_with_keep_out").data.count(100) == 2 * 20 * 20
+    of_trailer = ros.latest("map_with_keep_out").data.count(100) - 2 * 20 * 20
+    assert 20 * 16 < of_trailer <= 20 * 16 + 4 * 2  # its body, and 0.2 m of drawbar
     assert ros.node.count_subscribers("/initialpose") == 0
 
     assert ros.call("reset").success

@@ -77,3 +77,11 @@ def test_the_covariance_covers_the_drift_from_slip_in_a_turn(tractor):
     error, covariance = drift(scenario, 2500, VelocityCommand(1.0, 0.15))
     assert (abs(error) < 3 * np.sqrt(np.diag(covariance))).all()
     assert abs(error).max() > 1e-3
+
+
+def test_the_kinematic_models_gyro_adds_up_to_a_ramps_angle():
+    ramp = {"type": "ramp", "at": [2, 0], "length": 8, "slope": 0.1}
+    scenario = {"model": "kinematic", "trailers": [], "speed": 1, "path": {"type": "line"}}
+    scenario |= {"floor": {"relief": [ramp]}, "sensors": {"imu": {"rate": 100}}}
+    rates = [reading.imu.angular_velocity[1] for reading in stepped(scenario, 700, PARKED)[0]]
+    assert 0.01 * sum(rates) == pytest.approx(-math.atan(0.1), abs=1e-3)

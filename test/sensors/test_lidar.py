@@ -110,3 +110,13 @@ def test_the_footprint_is_the_bodies_and_the_bars_between_them():
     outline = shapely.Polygon(Simulation(load_scenario(keys)).footprint)
     assert outline.exterior.is_ccw
     assert outline.area == pytest.approx(1.6 * 1.0 + 2 * 1.1 * 0.8 + 0.05 * (0.8 + 0.5), abs=2e-3)
+
+
+def test_a_scan_shows_the_loads_of_the_instant_that_it_was_taken():
+    lidar = {"beams": 3, "fov": 0.01, "yaw": math.pi, "position": [0, 0, 0.8]}
+    mass = {"type": "table", "points": [[1.7, 0], [1.71, 50]]}
+    scenario = {"speed": 0, "trailers": [{"packages": [{"mass": mass, "position": [0.4, 0, 0.8]}]}]}
+    scenario["sensors"] = {"lidars": [lidar | {"rate": 1, "delay": 0.8}]}
+    scans = [reading.scans["scan"] for reading in stepped(scenario, 290, Command(0, 0, 1))[0]]
+    seen = {(round(scan.time), math.isfinite(scan.ranges[1])) for scan in scans}
+    assert seen == {(0, False), (1, False), (2, True)}

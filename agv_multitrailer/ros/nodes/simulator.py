@@ -106,7 +106,7 @@ class SimulatorNode(ServedNode):
         self._motion = Motion(bus, engine, frames, settings.has_clock, settings.pose_steps)
         self._displays = Displays(bus, name, engine, frames, settings.muted_alarm)
         if settings.is_localised:
-            self._displays.site.publish_map_with_keep_out(self._scenario)
+            self._displays.site.publish_map_with_keep_out(engine)
         self._control = RunControl(
             self,
             engine,

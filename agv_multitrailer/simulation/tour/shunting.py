@@ -103,7 +103,9 @@ class Shunting(Recorder):
         for index in range(kept, len(yaws)):
             unit_state = seen.units[consist.bodies[index]]
             pose, angle = (unit_state.x, unit_state.y, yaws[index]), yaws[index - 1] - yaws[index]
-            show_new_body(setup.channels, state.samples, index, pose, angle)
+            parts = range(setup.model.bodies[index].first_part, setup.model.bodies[index].end_part)
+            masses = {part: physics.parts[part].mass for part in parts}
+            show_new_body(setup.channels, state.samples, index, pose, angle, masses)
         self._note_train(np.add(self._tour.stored_energy, self._stored_energy()) - stored)
         self._begin_stage()
 

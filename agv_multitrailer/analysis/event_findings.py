@@ -8,6 +8,7 @@ import numpy as np
 
 from ..physics.events import WARNINGS, Event
 from ..simulation.log import Log
+from ..simulation.tour.touring import ROLLS
 from ..simulation.view import RunView
 from .cures import MEANINGS, cure_for
 from .findings import FAILURE, WARNING, Finding
@@ -42,9 +43,10 @@ def finding_of(run: RunView, log: Log, event: Event) -> Finding:
     cure = cure_for(event.kind, run.scenario, log, entry_at(log, event.t))
     if event.t == 0 and event.kind == "guide_lost":
         what, cure = "does not start on the guide line", "Move `start`, or leave it out."
-    problems = (visit.problem for visit in run.visits if visit.arrived == event.t and visit.problem)
+    problems = (v.problem for v in run.visits if event.t in (v.arrived, v.left) and v.problem)
     if event.kind in ("missed_stop", "coupling_failed"):
         what += f": {next(problems, 'see the stops')}"
+        cure = "Fit stronger brakes, or lighten the train." if ROLLS in what else cure
     severity = WARNING if event.kind in WARNINGS else FAILURE
     body = [link.name for link in run.links].index(event.unit)
     x, y = (float(np.interp(event.t, log["t"], log[axis][:, body])) for axis in "xy")

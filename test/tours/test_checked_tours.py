@@ -1,7 +1,7 @@
 """`check` of a tour: each stretch with its own load, and the cycle."""
 
 import pytest
-from support.verdicts import SAFE, TOW_TRACTOR, failures, judged, wagons
+from support.verdicts import SAFE, TOW_TRACTOR, failures, judged, wagons, warnings
 
 from agv_multitrailer.analysis.check.cycle import cycle_of
 
@@ -64,3 +64,39 @@ def test_a_pick_up_that_misses_fails_the_check():
     keys = {"path": {"type": "legs", "legs": legs}, "speed": 0.5, "trailers": [{}]}
     keys |= {"parked": [{"x": -11, "y": 0}], "stops": [{"at": [-8, 0], "pick_up": 1}]}
     assert "coupling_failed" in failures(judged(keys))
+
+
+LOOP = {"type": "waypoints", "points": [[0, 0], [30, 0], [30, 30], [-20, 30], [-20, 0]]}
+LOOP |= {"closed": True, "corner_radius": 3}
+HILL = {"tractor": {"drive_unit": {"brake_force": 150}}, "floor": {"slope": [0.05, 0]}}
+HILL |= {"trailers": [{}], "speed": 0.5, "path": STRAIGHT | {"points": [[0, 0], [10, 0]]}}
+
+
+def test_on_a_loop_a_load_is_judged_where_only_the_second_lap_carries_it():
+    stops = [
+        {"at": [4, 0], "load": {"tractor": 0}},
+        {"at": [22, 30], "load": {"trailer_1": 0}},
+        {"at": [-3, 0], "load": {"trailer_1": 300}},
+    ]
+    found = judged(TRAIN, path=LOOP, speed=2.4, stops=stops)
+    assert any(finding.kind == "capsize" and finding.x > 20 for finding in found.findings)
+
+
+def test_a_loop_that_drops_a_trailer_on_its_line_passes_only_as_one_tour():
+    keys = {"path": LOOP, "speed": 1, "stops": [{"at": [10, 0], "drop": 1}]}
+    assert failures(judged(keys, stop_at_end=False)) == ["one_tour"]
+    once = judged(keys, stop_at_end=True)
+    assert (failures(once), "one_tour" in warnings(once)) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("dwell", "load", "kind"), [(4, 700, "missed_stop"), (0, 3000, "emergency_stop")]
+)
+def test_brakes_that_cannot_hold_the_last_load_fail(dwell, load, kind):
+    """The slope, less rolling resistance, pulls with 325 N at 700 kg; the brakes give 300 N."""
+    heavy, light = (
+        judged(HILL, stops=[{"at": [10, 0], "dwell": dwell, "load": {"trailer_1": mass}}])
+        for mass in (load, 300)
+    )
+    assert kind in failures(heavy)
+    assert light.passes

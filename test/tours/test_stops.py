@@ -94,3 +94,10 @@ def test_a_lif_layout_gives_stations_and_reverse_edges(tmp_path):
 def test_a_stop_that_cannot_be_made_is_refused(stops, cause):
     with pytest.raises(InputError, match=cause):
         load_scenario(TRAIN | {"stops": stops})
+
+
+def test_a_stop_near_a_crossing_is_on_the_pass_that_it_lies_on():
+    points = [[0, 0], [20, 0], [20, 8], [10, 8], [10, -8]]
+    path = {"type": "waypoints", "points": points, "corner_radius": 3}
+    stop = run(TRAIN | {"path": path, "stops": [{"at": [10, 0.4]}]}).summary["stops"][0]
+    assert (stop["x"], stop["y"]) == pytest.approx((10, 0.4), abs=0.02)

@@ -11,6 +11,7 @@ from ...scenario import turning
 from ...scenario.files import route_of
 from ...scenario.schema.path import RoutePath
 from ...scenario.schema.root import Scenario
+from ...scenario.tour.makeup import first_makeup
 from ...world.occupancy import UNKNOWN, values_at
 from ...world.site import read_site
 from ..cures import cure_for
@@ -88,3 +89,17 @@ def slow_faults(drive: Drive) -> Iterator[Fault]:
         cure = "If the real train is faster here, give its `controller.max_acceleration`."
         entry = [speeds.argmax()]
         yield fault_at(drive, entry, 0, WARNING, "speed_not_reached", text, cure, reach=EVERYWHERE)
+
+
+def repeat_findings(scenario: Scenario, drive: Drive) -> list[Finding]:
+    """A tour that ends with other trailers than it began with is judged once only."""
+    run, start = drive.engine, scenario.start
+    if not drive.is_complete or run.consist.makeup.trailers == first_makeup(scenario).trailers:
+        return []
+    goes_on = drive.course.samples.is_closed and not scenario.stop_at_end
+    text = "The tour ends with other trailers than it began with, so it is judged only once. "
+    text += (
+        "This train would drive on." if goes_on else "Each tour of a shift must begin as this one."
+    )
+    cure = "Set `stop_at_end: true`." if goes_on else "Clear the route of the trailers left on it."
+    return [Finding(FAILURE if goes_on else WARNING, "one_tour", text, cure, x=start.x, y=start.y)]

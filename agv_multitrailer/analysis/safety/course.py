@@ -9,7 +9,7 @@ from ...control.sampled_line import SampledLine, sample_line
 from ...scenario.guide_line import build_guide_line
 from ...scenario.schema.root import Scenario, wanted_speed
 from ...scenario.schema.schedule import largest_size, only_reverses
-from ...scenario.tour.halts import is_tour, itinerary_of
+from ...scenario.tour.halts import Halt, is_tour, itinerary_of
 from ...scenario.tour.stretches import couples
 from ...scenario.turning import to_last_frame, train_length
 from ...sensors.guide import build_guide_sensor
@@ -61,6 +61,16 @@ def course_of(scenario: Scenario) -> Course:
         return Course(samples, line.length, guide.pivot_station, way, run_in)
     plan = itinerary_of(scenario)
     start = plan.start - plan.way * to_last_frame(scenario) * plan.legs[0].is_reverse
-    if run_in:  # beyond the first stop, so that the lap also has the loads of a second tour
-        run_in = max(run_in, plan.way * (plan.halts[0].station - plan.start) + PAST_THE_STOP)
+    if run_in:
+        station = _loads_repeat_from(plan.halts).station
+        run_in = max(run_in, plan.way * (station - plan.start) + PAST_THE_STOP)
     return Course(samples, line.length, start, plan.way, run_in, is_tour=True)
+
+
+def _loads_repeat_from(halts: list[Halt]) -> Halt:
+    """The halt by which each unit that any stop loads has been loaded."""
+    last, loaded = halts[0], set[str]()
+    for halt in halts:
+        if new := set(halt.stop.load or ()) - loaded:
+            last, loaded = halt, loaded | new
+    return last

@@ -143,3 +143,5 @@ def stops_along(drive: Drive, since: float = -math.inf) -> Iterator[tuple[float,
         yield progress, stop
         if stop.strain > NEARLY_FAILS and not stop.fails:
             yield progress, stopper.stop(speed, -stopper.side)
+    if drive.engine.has_finished_tour and drive.engine.itinerary.halts[-1].stop.load:
+        yield drive.course.goal, stopper.stop(0.0)  # the brakes must hold what is loaded last

@@ -17,7 +17,7 @@ from ..schema.tour import Stop
 from ..turning import to_last_frame
 
 NEAR = 0.5  # m from a stop's place to the line
-SAME = 0.02  # m
+SAME, CLEARLY_FARTHER = 0.02, 0.1  # m
 
 
 class Halt(NamedTuple):
@@ -95,7 +95,7 @@ def _is_end(plan: Itinerary, halt: Halt) -> bool:
 
 
 def _places(scenario: Scenario, plan: Itinerary, index: int) -> list[Halt]:
-    """Those that a stop may mean, the likeliest first: a leg's end, then in the order driven."""
+    """Those that a stop may mean, the likeliest first: nearest, a leg's end, earliest."""
     stop, where = scenario.stops[index], f"stops[{index}]"
     if not isinstance(stop.at, str):
         points = [stop.at]
@@ -107,9 +107,10 @@ def _places(scenario: Scenario, plan: Itinerary, index: int) -> list[Halt]:
     if stop.leg and stop.leg > len(plan.legs):
         raise InputError(f"{where}.leg is {stop.leg}; the path has only {len(plan.legs)}")
     legs = [stop.leg - 1] if stop.leg else range(len(plan.legs))
-    found = [
-        Halt(n, at, stop, index + 1) for n in legs for p in points for at in _passes(plan, n, p)
-    ]
+    passes = [(n, at, away) for n in legs for p in points for at, away in _passes(plan, n, p)]
+    nearest = min((away for _, _, away in passes), default=0.0)
+    farther = {(n, at) for n, at, away in passes if away > nearest + CLEARLY_FARTHER}
+    found = [Halt(n, at, stop, index + 1) for n, at, _ in passes]
     if stop.pick_up and any(plan.legs[halt.leg].is_reverse for halt in found):
         found = [halt for halt in found if plan.legs[halt.leg].is_reverse]
     if not found:
@@ -117,21 +118,26 @@ def _places(scenario: Scenario, plan: Itinerary, index: int) -> list[Halt]:
             f"{where}.at is {list(stop.at) if points == [stop.at] else show(stop.at)}, but the "
             f"train does not come within {NEAR:g} m of it; move the stop onto the line ahead"
         )
-    return sorted(found, key=lambda h: (not _is_end(plan, h), h.leg, plan.way * h.station))
+    return sorted(
+        found, key=lambda h: (h[:2] in farther, not _is_end(plan, h), h.leg, plan.way * h.station)
+    )
 
 
-def _passes(plan: Itinerary, number: int, point: tuple[float, float]) -> Iterator[float]:
+def _passes(
+    plan: Itinerary, number: int, point: tuple[float, float]
+) -> Iterator[tuple[float, float]]:
+    """Each station abreast of the point, and its distance."""
     leg, length = plan.legs[number], plan.line.length
-    for station, _, _ in passes_by(leg.pieces, *point, NEAR):
+    for station, away, _ in passes_by(leg.pieces, *point, NEAR):
         ahead = plan.way * (station - plan.start)
         if plan.line.is_closed:
             ahead = (ahead + SAME) % length - SAME
             laps = (0, 1) if ahead < SAME else (0,)
-            yield from (plan.start + plan.way * (ahead + lap * length) for lap in laps)
+            yield from ((plan.start + plan.way * (ahead + lap * length), away) for lap in laps)
         elif length == math.inf:
-            yield from [station] * (ahead > -SAME)
+            yield from [(station, away)] * (ahead > -SAME)
         elif leg.first - NEAR <= station <= leg.last + NEAR and (number or ahead > -SAME):
-            yield min(max(station, leg.first), leg.last)
+            yield min(max(station, leg.first), leg.last), away
 
 
 def _in_order(choices: list[list[Halt]], way: int) -> list[Halt]:

@@ -47,6 +47,7 @@ class Tour:
     leg: int = 0
     halt: int = 0  # the next, or that at which it stands; it counts on round a loop
     leaves_at: int | None = None  # the step, while it stands at that halt
+    stood_at: tuple[float, float] = (0.0, 0.0)  # the pivot, on arrival there
     coming: Makeup | None = None  # once trailers have been drawn in
     seen: LastSeen | None = None  # None while the train is the whole fleet, and always has been
     visits: tuple[Visit, ...] = ()

@@ -31,6 +31,7 @@ from .state import NEVER, Visit
 COUPLING_TIME = 1.0  # s
 COUPLING_REACH = 0.3  # m, beyond the clearance
 STANDING = 0.01  # m/s
+ROLLS = "it rolls"
 
 
 class Touring(Shunting):
@@ -146,7 +147,8 @@ class Touring(Shunting):
             problem = f"it stands {miss:.3f} m from its stop; the tolerance is {stop.tolerance:g} m"
             visit = self._raise(MISSED_STOP, visit, problem)
         leaves_at = progress.step + whole_steps(stop.dwell, self.scenario.step)
-        self._tour = replace(tour, leaves_at=leaves_at)
+        pivot = self._state.physics.bodies[0]
+        self._tour = replace(tour, leaves_at=leaves_at, stood_at=(pivot.x, pivot.y))
         if battery := self.scenario.battery:
             progress.charging = stop.charge / (3600 * battery.capacity)
         if (makeup := tour.consist.makeup.loaded(stop.load)) != tour.consist.makeup:
@@ -184,7 +186,7 @@ class Touring(Shunting):
         """An event of the last unit or, for a forward stop that is missed, of the drive unit."""
         index, kind = bit.bit_length() - 1, EVENT_KINDS[bit.bit_length() - 1]
         body = len(self.consist.bodies) - 1 if visit.is_reverse or bit == COUPLING_FAILED else 0
-        self.events += (Event(visit.arrived, kind, self.consist.links[body].name),)
+        self.events += (Event(round(self.time, 9), kind, self.consist.links[body].name),)
         self._state.watches[body * len(EVENT_KINDS) + index].showing_until = (
             self.time + loop.ALARM_HOLD
         )
@@ -235,7 +237,11 @@ class Touring(Shunting):
 
     def _leave(self) -> None:
         progress, plan, tour = self._state.progress, self.itinerary, self._tour
-        visits = (*tour.visits[:-1], tour.visits[-1]._replace(left=round(self.time, 9)))
+        visit, pivot = tour.visits[-1], self._state.physics.bodies[0]
+        rolled, halt = math.dist((pivot.x, pivot.y), tour.stood_at), plan.halt(tour.halt)
+        if halt and rolled > halt.stop.tolerance:
+            visit = self._raise(MISSED_STOP, visit, f"{ROLLS} {rolled:.3f} m while it should wait")
+        visits = (*tour.visits[:-1], visit._replace(left=round(self.time, 9)))
         self._tour, progress.charging = replace(tour, visits=visits), 0.0
         following = plan.halt(tour.halt + 1)
         if following is None and plan.line.length < math.inf:

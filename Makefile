@@ -22,8 +22,9 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# More workers than two cores, since the ROS tests mostly wait.
 test: lint
-	$(BIN)/pytest --numprocesses=2
+	$(BIN)/pytest --numprocesses=3 --dist=worksteal
 
 bench: setup
 	@set -e; for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -u benchmarks/$$name.py; done

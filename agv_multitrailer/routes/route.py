@@ -34,10 +34,23 @@ class TightCorner(NamedTuple):
     radius: float
 
 
+class Remark(NamedTuple):
+    """What a route's source says, or leaves out, that the line does not obey."""
+
+    fails: bool
+    kind: str
+    text: str
+    cure: str
+    x: float
+    y: float
+
+
 class Route(NamedTuple):
     stretches: tuple[Stretch, ...]
     is_closed: bool
     tight_corners: tuple[TightCorner, ...]
+    remarks: tuple[Remark, ...] = ()
+    moved: float = 0.0  # m: the farthest that smoothing took the line from a rough route's point
 
 
 class RouteLeg(NamedTuple):

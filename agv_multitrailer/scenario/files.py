@@ -12,10 +12,10 @@ from pathlib import Path
 from ..errors import InputError, error_prefix
 from ..inputs.fields import show
 from ..inputs.files import file_version
-from ..routes.rounding.corners import round_corners
+from ..routes.rounding.rough import follow_points
 from ..routes.route import CSV_HEADINGS, Route, RouteLeg, Waypoint
 from .map_file import read_map_file
-from .schema.path import GraphPath, Legs, RouteFile, RoutePath, Waypoints
+from .schema.path import GraphPath, Legs, RouteFile, RoutePath, Waypoints, check_closed
 from .schema.relief import Profile
 from .schema.root import Scenario
 
@@ -71,7 +71,9 @@ def route_of(path: RoutePath) -> Route:
     if len(routes) == 1:
         return routes[0]
     stretches = tuple(stretch for route in routes for stretch in route.stretches)
-    return Route(stretches, False, tuple(c for route in routes for c in route.tight_corners))
+    corners = tuple(corner for route in routes for corner in route.tight_corners)
+    remarks = tuple(remark for route in routes for remark in route.remarks)
+    return Route(stretches, False, corners, remarks, max(route.moved for route in routes))
 
 
 def places_named(path: GraphPath, name: str) -> list[tuple[float, float]]:
@@ -91,31 +93,23 @@ def _read_legs(path: RoutePath, _version: object) -> tuple[RouteLeg, ...]:
         if not path.legs:
             raise InputError("path.legs is empty; give at least one")
         return tuple(_rounded_leg(path, index) for index in range(len(path.legs)))
+    if isinstance(path, GraphPath):
+        from .graph_route import graph_legs
+
+        return graph_legs(path)
     if isinstance(path, Waypoints):
-        legs = [([Waypoint(*point) for point in path.points], False)]
-    elif isinstance(path, RouteFile):
+        points = [Waypoint(*point) for point in path.points]
+    else:
         from ..inputs.csv_columns import read_columns
 
-        legs = [([Waypoint(*row) for row in read_columns(Path(path.file), CSV_HEADINGS)], False)]
-    else:
-        from ..routes.graphs.shortest_route import shortest_route
-
-        legs = shortest_route(Path(path.file), path.nodes, path.vehicle_type)
-    return tuple(
-        RouteLeg(_rounded(points, path.corner_radius, path, len(legs)), is_reverse)
-        for points, is_reverse in legs
-    )
+        points = [Waypoint(*row) for row in read_columns(Path(path.file), CSV_HEADINGS)]
+    return (RouteLeg(follow_points(points, path.corner_radius, path.closed)),)
 
 
 def _rounded_leg(path: Legs, index: int) -> RouteLeg:
     leg = path.legs[index]
     points = [Waypoint(*point, leg.speed_limit or math.inf) for point in leg.points]
     radius = path.corner_radius if leg.corner_radius is None else leg.corner_radius
+    check_closed(path, len(path.legs))
     with error_prefix(f"path.legs[{index}].points"):
-        return RouteLeg(_rounded(points, radius, path, len(path.legs)), leg.reverse)
-
-
-def _rounded(points: list[Waypoint], radius: float, path: RoutePath, legs: int) -> Route:
-    if path.closed and legs > 1:
-        raise InputError("path.closed is for a route of one leg; add a leg that leads back")
-    return round_corners(points, radius, path.closed)
+        return RouteLeg(follow_points(points, radius, path.closed), leg.reverse)

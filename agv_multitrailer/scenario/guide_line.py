@@ -68,7 +68,7 @@ def build_guide_line(scenario: Scenario) -> GuideLine:
     if has_legs(scenario):
         return _line_of_legs(scenario)
     if isinstance(path, RoutePath):
-        stretches, is_closed, _ = route_of(path)
+        stretches, is_closed, *_ = route_of(path)
     else:
         stretches, is_closed = tuple(_chained(*_shape(path))), isinstance(path, Circle | Square)
     pieces = _pieces(stretches, 0.0)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cmath
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -38,17 +38,45 @@ def round_corners(points: Sequence[Waypoint], radius: float, closed: bool) -> Ro
     points, closed = _without_repeats(points, closed)
     if radius == 0:
         return Route(_unwrapped(_plain_legs(points)), closed, ())
+    is_coarse = all(abs(math.remainder(value, 0.01)) < 1e-8 for p in points for value in p[:2])
+    tolerance, given = 0.01 if is_coarse else 0.002, _polyline(points, closed)
+    outline = simplify(given, tolerance)
+    return _route(points, given, outline, _fit_corners(outline, radius, tolerance), radius)
+
+
+def round_drawn(
+    points: Sequence[Waypoint],
+    radii: Mapping[tuple[float, float], float],
+    radius: float,
+    closed: bool,
+) -> Route:
+    """No point is dropped. Those in `radii` are where the tangents of a drawn arc meet."""
+    points, closed = _without_repeats(points, closed)
+    outline = _polyline(points, closed)
+    drawn = [radii.get(point[:2]) for point in points]
+    route = _route(points, outline, outline, _fit_corners(outline, radius, 0.002, drawn), radius)
+    tight = [c for c in route.tight_corners if c.radius < TIGHT_SHARE * radii.get(c[:2], radius)]
+    return route._replace(tight_corners=tuple(tight))
+
+
+def _polyline(points: Sequence[Waypoint], closed: bool) -> Polyline:
     places = [complex(point.x, point.y) for point in points]
     stations = list(accumulate((abs(b - a) for a, b in pairwise(places)), initial=0.0))
-    is_coarse = all(abs(math.remainder(value, 0.01)) < 1e-8 for p in points for value in p[:2])
-    tolerance = 0.01 if is_coarse else 0.002
-    outline = simplify(Polyline(places, stations, closed), tolerance)
-    corners = _fit_corners(outline, radius, tolerance)
+    return Polyline(places, stations, closed)
+
+
+def _route(
+    points: Sequence[Waypoint],
+    given: Polyline,
+    outline: Polyline,
+    corners: Sequence[_Corner],
+    radius: float,
+) -> Route:
     pieces = list(_pieces(outline, corners))
-    if closed:
-        pieces = _from_first_point(pieces, stations[-1])
-    stretches = _with_speed_limits(pieces, points, stations, closed)
-    return Route(_unwrapped(stretches), closed, _tight_corners(outline, corners, radius))
+    if given.is_closed:
+        pieces = _from_first_point(pieces, given.stations[-1])
+    stretches = _with_speed_limits(pieces, points, given.stations, given.is_closed)
+    return Route(_unwrapped(stretches), given.is_closed, _tight_corners(outline, corners, radius))
 
 
 def _without_repeats(points: Sequence[Waypoint], closed: bool) -> tuple[list[Waypoint], bool]:
@@ -75,7 +103,9 @@ def _plain_legs(points: Sequence[Waypoint]) -> Iterator[Stretch]:
         yield Stretch(start.x, start.y, yaw, length, 0.0, start.speed_limit)
 
 
-def _fit_corners(outline: Polyline, radius: float, tolerance: float) -> list[_Corner]:
+def _fit_corners(
+    outline: Polyline, radius: float, tolerance: float, drawn: Sequence[float | None] = ()
+) -> list[_Corner]:
     """One per leg, at its start. That of an open route's first leg serves for its end too."""
     lengths = [abs(b - a) for a, b in pairwise(outline.vertices)]
     turns, needs, wanted = [0.0] * len(lengths), [0.0] * len(lengths), [radius] * len(lengths)
@@ -84,7 +114,9 @@ def _fit_corners(outline: Polyline, radius: float, tolerance: float) -> list[_Co
         turn = turns[index] = cmath.phase(after / before)
         if 1e-12 < abs(turn) < REVERSAL:
             needs[index] = math.tan(abs(turn) / 2)
-            if is_gentle(before, after, tolerance):
+            if drawn and (own := drawn[index]):
+                wanted[index] = own
+            elif radius and is_gentle(before, after, tolerance):
                 stray_per_radius = needs[index] * math.tan(abs(turn) / 4)
                 wanted[index] = max(radius, allowed_stray(tolerance) / stray_per_radius)
     fitted = zip(turns, largest_radii(lengths, needs, wanted), needs, strict=True)

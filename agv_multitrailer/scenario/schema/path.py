@@ -6,8 +6,10 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from ...errors import InputError
 from ...inputs.fields import (
     COORDINATE,
+    Choice,
     FileName,
     Flag,
     Group,
@@ -24,6 +26,7 @@ from ...routes.route import MAX_WAYPOINTS
 HEADING = Number("rad", -7, 7)
 PLACE = Vector(x=COORDINATE, y=COORDINATE)
 EXTENT = Number("m", 0.1, 1e6)
+UNITS = Choice("mm", "cm", "m", "in", "ft")
 
 Pair = tuple[float, float]
 
@@ -100,7 +103,10 @@ class Waypoints(RouteKeys):
 @dataclass(frozen=True, kw_only=True)
 class RouteFile(RouteKeys):
     type: str = type_key("file")
-    file: str = key(FileName(), "A [CSV file](routes.md#csv) of x and y")
+    file: str = key(FileName(), "A [CSV file](routes.md#csv) of x and y, or a [DXF](drawings.md)")
+    layer: str | None = key(NodeName(), "DXF: the layer that holds the route", None)
+    units: str | None = key(UNITS, "DXF: in place of the drawing's own", None)
+    flip: bool = key(Flag(), "Drive it from its other end", False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,3 +138,8 @@ class Legs(RouteKeys):
 RoutePath = Waypoints | RouteFile | GraphPath | Legs
 GuidePath = Circle | Line | Square | SCurve | RoutePath
 PATH = OneOf(Circle, Line, Square, SCurve, Waypoints, RouteFile, GraphPath, Legs)
+
+
+def check_closed(path: RoutePath, legs: int) -> None:
+    if path.closed and legs > 1:
+        raise InputError("path.closed is for a route of one leg; add a leg that leads back")

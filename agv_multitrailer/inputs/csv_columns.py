@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import InputError
 from .csv_header import METRES_PER_UNIT, Column, Headings, unit_size, words
@@ -23,8 +24,20 @@ _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean):?", r
 _EXCEL_HINT = re.compile(r'(?i)\s*("?sep=(.)"?[,;\t ]*)\n')
 
 
+class Table(NamedTuple):
+    header: Row | None
+    units: Row | None  # a row under the header
+    data: list[Row]
+    columns: list[Column]
+    separator: str
+
+
 def read_columns(path: Path, patterns: Mapping[str, str]) -> list[tuple[float, ...]]:
     """Each row's values, in metres. For `patterns`, see `Headings`."""
+    return values_of(read_table(path, patterns))[0]
+
+
+def read_table(path: Path, patterns: Mapping[str, str]) -> Table:
     headings, text = Headings(patterns), plain_text(read_text(path))
     if hint := _EXCEL_HINT.match(text):
         separator, text = hint[2], text.replace(hint[1], "", 1)
@@ -43,8 +56,10 @@ def read_columns(path: Path, patterns: Mapping[str, str]) -> list[tuple[float, .
         )
     titles = [row for row in table if row.line < first.line]
     data = [row for row in table[len(titles) :] if row is not header and not row.is_comment]
+    units = None
     if header:
-        columns = _take_units_row(data, [headings.column(header, name) for name in patterns])
+        columns = [headings.column(header, name) for name in patterns]
+        units = _take_units_row(data, columns)
     else:
         columns = _unnamed_columns(titles, data, headings)
     if len(data) > MAX_ROWS or any(body):
@@ -59,7 +74,7 @@ def read_columns(path: Path, patterns: Mapping[str, str]) -> list[tuple[float, .
     if header:
         _refuse_shifted_cells(len(header.cells), data, columns, separator)
     _refuse_unclear_units(first.line, titles, data[0], columns)
-    return _lengths(data, columns, separator)
+    return Table(header, units, data, columns, separator)
 
 
 def _fit(text: str, separator: str, headings: Headings) -> tuple[bool, int, bool, int]:
@@ -89,21 +104,22 @@ def _find_header(rows: list[Row], headings: Headings) -> Row | None:
     return max(found, key=lambda row: (not row.is_comment, row.line), default=None)
 
 
-def _take_units_row(data: list[Row], columns: list[Column]) -> list[Column]:
+def _take_units_row(data: list[Row], columns: list[Column]) -> Row | None:
+    """Move it out of `data`, and its units into `columns`."""
     units = [data[0].cell(column.position) for column in columns] if data else []
     if not any(units) or any(re.search(r"\d", u) or _NOT_FINITE.fullmatch(u) for u in units):
-        return columns
-    line = data.pop(0).line
+        return None
+    row = data.pop(0)
     if not "".join(units).strip("-=:"):  # a rule under the header
-        return columns
+        return None
     for index, ((name, position, stated), unit) in enumerate(zip(columns, units, strict=True)):
-        columns[index] = Column(name, position, unit_size(unit, line, name) or stated)
+        columns[index] = Column(name, position, unit_size(unit, row.line, name) or stated)
         if stated not in (None, columns[index].metres_per_unit):
             raise InputError(
-                f"line {line}: the unit of {name} is {show(unit)}, "
+                f"line {row.line}: the unit of {name} is {show(unit)}, "
                 "but the header gives another; keep the right one"
             )
-    return columns
+    return row
 
 
 def _unnamed_columns(titles: list[Row], data: list[Row], headings: Headings) -> list[Column]:
@@ -179,17 +195,22 @@ def _refuse_unclear_units(line: int, titles: list[Row], first: Row, columns: lis
                 raise InputError(f"line {row.line} mentions {word}, but {bare} has no unit; {cure}")
 
 
-def _lengths(data: list[Row], columns: list[Column], separator: str) -> list[tuple[float, ...]]:
+def values_of(
+    table: Table, further: Sequence[Cell] = ()
+) -> tuple[list[tuple[float, ...]], list[float]]:
+    """Each row's lengths in metres, and the numbers in further cells, with one decimal mark."""
+    _, _, data, columns, separator = table
     cells = [Cell(row.line, name, row.cell(at)) for row in data for name, at, _ in columns]
     sizes = [column.metres_per_unit or 1.0 for column in columns]
     # Where decimal commas are at home, 12.000 may well be twelve thousand.
     points_may_group = separator == ";" or (separator != "," and min(sizes) < 0.02)
-    numbers = read_numbers(cells, points_may_group=points_may_group)
-    lengths = [number * size for number, size in zip(numbers, sizes * len(data), strict=True)]
+    numbers = read_numbers([*cells, *further], points_may_group=points_may_group)
+    lengths = [number * size for number, size in zip(numbers, sizes * len(data), strict=False)]
     for cell, length in zip(cells, lengths, strict=True):
         if abs(length) > COORDINATE.high:
             raise InputError(
                 f"{cell}, which is beyond {COORDINATE.high / 1000:.0f} km; "
                 "check the column's unit, or move the origin nearer"
             )
-    return [tuple(lengths[i : i + len(sizes)]) for i in range(0, len(lengths), len(sizes))]
+    rows = [tuple(lengths[i : i + len(sizes)]) for i in range(0, len(lengths), len(sizes))]
+    return rows, numbers[len(cells) :]

@@ -13,7 +13,7 @@ from ..errors import InputError, error_prefix
 from ..inputs.fields import show
 from ..inputs.files import file_version
 from ..routes.rounding.rough import follow_points
-from ..routes.route import CSV_HEADINGS, Route, RouteLeg, Waypoint
+from ..routes.route import Route, RouteLeg, Waypoint
 from .map_file import read_map_file
 from .schema.path import GraphPath, Legs, RouteFile, RoutePath, Waypoints, check_closed
 from .schema.relief import Profile
@@ -100,9 +100,9 @@ def _read_legs(path: RoutePath, _version: object) -> tuple[RouteLeg, ...]:
     if isinstance(path, Waypoints):
         points = [Waypoint(*point) for point in path.points]
     else:
-        from ..inputs.csv_columns import read_columns
+        from ..routes.csv_route import read_csv_route
 
-        points = [Waypoint(*row) for row in read_columns(Path(path.file), CSV_HEADINGS)]
+        points = read_csv_route(Path(path.file))
     return (RouteLeg(follow_points(points, path.corner_radius, path.closed)),)
 
 

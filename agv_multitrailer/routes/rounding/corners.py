@@ -10,13 +10,15 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ...errors import InputError
-from ..route import Route, Stretch, TightCorner, Waypoint
+from ..route import Remark, Route, Stretch, TightCorner, Waypoint
 from .radii import largest_radii
+from .reversals import NEARLY_BACK, cut_off, reversals
 from .simplify import SAME_PLACE, Polyline, allowed_stray, is_gentle, simplify
 
 CLOSING_GAP = 0.001  # m
 REVERSAL = math.radians(175)  # beyond this an arc would take over 20 radii from each leg
 TIGHT_SHARE = 0.98
+LONGEST_TIP = 0.3  # m that an arc may cut off a corner that nearly turns back
 SLIVER = 1e-7  # m; what rounding errors leave of a leg that is used up
 
 
@@ -24,6 +26,7 @@ class _Corner(NamedTuple):
     turn: float = 0.0
     radius: float = 0.0
     setback: float = 0.0  # from the vertex to either end of the arc
+    is_drawn: bool = False  # the arc is the user's own, and the vertex is not
 
 
 class _Piece(NamedTuple):
@@ -37,7 +40,8 @@ class _Piece(NamedTuple):
 def round_corners(points: Sequence[Waypoint], radius: float, closed: bool) -> Route:
     points, closed = _without_repeats(points, closed)
     if radius == 0:
-        return Route(_unwrapped(_plain_legs(points)), closed, ())
+        stretches = _unwrapped(_plain_legs(points))
+        return Route(stretches, closed, (), reversals(stretches, closed))
     is_coarse = all(abs(math.remainder(value, 0.01)) < 1e-8 for p in points for value in p[:2])
     tolerance, given = 0.01 if is_coarse else 0.002, _polyline(points, closed)
     outline = simplify(given, tolerance)
@@ -76,7 +80,16 @@ def _route(
     if given.is_closed:
         pieces = _from_first_point(pieces, given.stations[-1])
     stretches = _with_speed_limits(pieces, points, given.stations, given.is_closed)
-    return Route(_unwrapped(stretches), given.is_closed, _tight_corners(outline, corners, radius))
+    line, tight = _unwrapped(stretches), _tight_corners(outline, corners, radius)
+    remarks = (*reversals(line, given.is_closed), *_cut_off_tips(outline, corners))
+    return Route(line, given.is_closed, tight, remarks)
+
+
+def _cut_off_tips(outline: Polyline, corners: Sequence[_Corner]) -> Iterator[Remark]:
+    for vertex, (turn, radius, setback, is_drawn) in zip(outline.vertices, corners, strict=False):
+        gap = math.hypot(radius, setback) - radius
+        if abs(turn) >= NEARLY_BACK and gap > LONGEST_TIP and not is_drawn:
+            yield cut_off(vertex, turn, gap)
 
 
 def _without_repeats(points: Sequence[Waypoint], closed: bool) -> tuple[list[Waypoint], bool]:
@@ -120,7 +133,10 @@ def _fit_corners(
                 stray_per_radius = needs[index] * math.tan(abs(turn) / 4)
                 wanted[index] = max(radius, allowed_stray(tolerance) / stray_per_radius)
     fitted = zip(turns, largest_radii(lengths, needs, wanted), needs, strict=True)
-    return [_Corner(turn, fit, fit * need) for turn, fit, need in fitted]
+    return [
+        _Corner(turn, fit, fit * need, bool(drawn and drawn[index]))
+        for index, (turn, fit, need) in enumerate(fitted)
+    ]
 
 
 def _pieces(outline: Polyline, corners: Sequence[_Corner]) -> Iterator[_Piece]:

@@ -1,12 +1,63 @@
-"""Follows a rough route as the curve that it stands for."""
+"""Follows a rough route as the curve that it stands for, and a clean one as it is."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 
-from ..route import Route, Waypoint
+from ..route import Remark, Route, Waypoint
 from .corners import round_corners
+from .simplify import SAME_PLACE
+
+FEWEST_STEPS, LONGEST_STEP = 6, 1.5  # so many steps shorter than this, in m, may be rough
+TIGHT_SHARE = 0.9  # a fitted radius is less exact than a given one
+FEWEST_WIGGLES = 4
 
 
 def follow_points(points: Sequence[Waypoint], radius: float, closed: bool) -> Route:
-    return round_corners(points, radius, closed)
+    steps = (math.dist(one[:2], other[:2]) for one, other in pairwise(points))
+    if radius == 0 or sum(SAME_PLACE < step < LONGEST_STEP for step in steps) < FEWEST_STEPS:
+        return round_corners(points, radius, closed)
+    readings = _readings(points, radius, closed)
+    route = next(readings)
+    # Points that may be meant are smoothed only if that rids the line of many tight bends.
+    if (wiggles := _wiggles(route, radius)) >= FEWEST_WIGGLES:
+        route = next((one for one in readings if 3 * _wiggles(one, radius) <= wiggles), route)
+    return route
+
+
+def _readings(points: Sequence[Waypoint], radius: float, closed: bool) -> Iterator[Route]:
+    """The line for the noise that is certain, which may be none; then for more noise."""
+    import numpy as np
+
+    from ..smoothing.noise import noise_levels
+
+    x, y, limits = np.array(points, dtype=float).T
+    firsts = np.flatnonzero(np.append(True, np.hypot(np.diff(x), np.diff(y)) >= SAME_PLACE))
+    places, limits = (x + 1j * y)[firsts], np.minimum.reduceat(limits, firsts)
+    levels = list(noise_levels(places))
+    if not (levels and levels[0].is_certain):
+        yield round_corners(points, radius, closed)
+    for noise in levels:
+        from ..smoothing.smooth import smoothed
+
+        if (line := smoothed(places, limits, noise, radius, closed)) is None:
+            yield round_corners(points, radius, closed)
+            continue
+        route = round_corners(line.points, radius, line.is_closed)
+        tight = tuple(one for one in route.tight_corners if one.radius < TIGHT_SHARE * radius)
+        remarks = (*route.remarks, *([_left_out(line.lost)] if line.lost else []))
+        yield route._replace(tight_corners=tight, remarks=remarks, moved=line.moved)
+
+
+def _wiggles(route: Route, radius: float) -> int:
+    """Bends that are too tight, to the left and to the right in turn, and reversals."""
+    tight = (one for one in route.stretches if one.length < TIGHT_SHARE * radius * abs(one.turn))
+    return len(list(groupby(one.turn > 0 for one in tight))) + len(route.remarks)
+
+
+def _left_out(point: Waypoint) -> Remark:
+    text = "The smoothed line leaves out this point, which is too far from it to be noise."
+    cure = "Delete the point if it is wrong; otherwise lead the route through it in a wider loop."
+    return Remark(True, "skipped", text, cure, point.x, point.y)

@@ -1,0 +1,72 @@
+"""A rough route's points, grouped into clusters that are large enough to show its direction."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .curves import Indices, Places, Values
+from .noise import Noise
+
+REACH = 6.0  # standard deviations from a cluster's mean
+SHORTEST_SPAN = 0.05  # m; errors of points nearer than this are never taken as independent
+
+
+class Samples(NamedTuple):
+    places: Places
+    deviations: Values
+    shares: Values  # of one independent measurement
+    clusters: Indices
+    bound: float  # standard deviations that no point's error exceeds
+
+    def part(self, start: int, end: int) -> Samples:
+        places, deviations, shares, clusters = (values[start:end] for values in self[:4])
+        return Samples(places, deviations, shares, clusters - clusters[0], self.bound)
+
+    def weights(self) -> Values:
+        return self.shares / self.deviations**2
+
+    def means(self) -> Places:
+        return _means(self.places, self.clusters)
+
+
+def samples_of(places: Places, noise: Noise) -> Samples:
+    reaches = noise.deviations * (1.0 if noise.is_grid else REACH)
+    clusters = _clusters(places.tolist(), reaches.tolist())
+    counts, gaps = np.bincount(clusters), abs(np.diff(_means(places, clusters)))
+    lengths = (np.append(gaps, gaps[-1:]) + np.append(gaps[:1], gaps)) / 2 if len(gaps) else 1.0
+    shares = np.minimum(1, lengths / max(noise.span, SHORTEST_SPAN) / counts)[clusters]
+    return Samples(places, noise.deviations, shares, clusters, 3.0 if noise.is_grid else 4.5)
+
+
+def ends_of(samples: Samples) -> tuple[complex, complex]:
+    """The first and the last place; of a standstill there, its middle."""
+    counts, ends = np.bincount(samples.clusters), []
+    for places, count in ((samples.places, counts[0]), (samples.places[::-1], counts[-1])):
+        standing = places[: max(1, count - int(1.5 * np.median(counts)))]
+        ends.append(complex(np.median(standing.real), np.median(standing.imag)))
+    return ends[0], ends[1]
+
+
+def _means(places: Places, clusters: Indices) -> Places:
+    sums = np.bincount(clusters, places.real) + 1j * np.bincount(clusters, places.imag)
+    return sums / np.bincount(clusters)
+
+
+def _clusters(places: list[complex], reaches: list[float]) -> Indices:
+    means, counts = [places[0]], [0]
+    for place, following, reach in zip(places, [*places[1:], places[-1]], reaches, strict=True):
+        gap = abs(place - means[-1])
+        if gap < reach or (gap < 1.5 * reach and abs(following - means[-1]) < reach):
+            counts[-1] += 1
+            means[-1] += (place - means[-1]) / counts[-1]
+        else:
+            means.append(place)
+            counts.append(1)
+        # A standstill may have been begun anew from a stray point.
+        while len(means) > 1 and abs(means[-1] - means[-2]) < 0.7 * reach:
+            mean, count = means.pop(), counts.pop()
+            counts[-1] += count
+            means[-1] += (mean - means[-1]) * count / counts[-1]
+    return np.repeat(np.arange(len(counts)), counts)

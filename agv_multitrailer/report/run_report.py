@@ -15,6 +15,7 @@ from ..scenario import train, turning
 from ..scenario.guide_line import has_legs
 from ..scenario.schema.root import Scenario, wanted_speed
 from ..scenario.schema.schedule import lowest
+from ..scenario.smoothing import line_moved
 from ..simulation.engine import Engine
 from ..simulation.log import Log
 from ..simulation.view import COMPLETED, INTERRUPTED
@@ -88,6 +89,9 @@ def common_figures(scenario: Scenario, metrics: Mapping[str, Any]) -> list[Figur
                 "at the sensor" + "; in reverse, at the last unit" * backs,
             ),
         ]
+    if moved := line_moved(scenario):
+        distance = f"{at_least(1000 * moved, 0)} mm"
+        figures.append(Figure("Line moved by smoothing", distance, "at most, from a given point"))
     if metrics.get("wh_per_lap") is not None:
         figures.append(Figure("Energy for a lap", f"{metrics['wh_per_lap']:.3g} Wh"))
     return figures

@@ -129,6 +129,11 @@ def test_a_route_on_the_topic_is_taken_in_passing_or_from_its_beginning(ros):
     arrives_at(30, 34)
     assert "beginning again" in demo.log
     ros.latest("path", lambda path: path.poses[0].pose.position.x == pytest.approx(30))
+    assert "smoothing" not in demo.log
+    # Each point of this staircase is 0.05 / (2 * sqrt(2)) = 17.7 mm from its diagonal.
+    send(*((40 + step // 2 / 20, 40 + (step + 1) // 2 / 20) for step in range(161)))
+    arrives_at(44, 44)
+    assert "the route is rough; smoothing moved it by 18 mm" in demo.log
 
 
 @pytest.mark.compiled

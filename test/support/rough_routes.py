@@ -13,7 +13,9 @@ def traced(bends, spacing, yaw=0.0):
     lengths, turns = np.array(bends, dtype=float).T
     along = np.linspace(0, lengths.sum(), round(lengths.sum() / spacing) + 1)
     places, headings = np.zeros(len(along), complex), yaw + np.cumsum(turns) - turns
-    for start, length, turn, heading in zip(np.cumsum(lengths) - lengths, lengths, turns, headings):
+    for start, (length, turn), heading in zip(
+        np.cumsum(lengths) - lengths, bends, headings, strict=True
+    ):
         if length:
             driven = (along - start).clip(0, length)
             turned = turn * driven / length

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ...scenario.smoothing import line_moved
 from ...simulation.engine import Engine
 from ...simulation.log import Log
 from ..assumptions import settings_of
@@ -45,6 +46,7 @@ def check_summary(check: Check) -> dict[str, Any]:
         "stop_swept_width": check.stop_width,
         "stop_aisle_width": check.stop_width + both_sides,
         "max_off_tracking": max(check.tracking.off_tracking),
+        "line_moved": line_moved(judgement.scenario),
         "stopping_distance": stop and _finite(stop.distance),
         "safe_lap_time": None if check.unsafe_at_any_speed else _lap_time(check.safe_run),
     }

@@ -11,6 +11,7 @@ from nav_msgs.msg import Path
 from rclpy.node import Node
 from std_srvs.srv import Trigger
 
+from ...analysis.rounding import at_least
 from ...analysis.safety.safe_speed import speed_limits_for
 from ...errors import InputError
 from ...inputs.fields import Group, show
@@ -19,6 +20,7 @@ from ...scenario.guide_line import build_guide_line
 from ...scenario.load import on_route
 from ...scenario.schema.root import Scenario, Start, wanted_speed
 from ...scenario.schema.schedule import only_reverses
+from ...scenario.smoothing import line_moved
 from ...scenario.train import pivot_lead
 from ...sensors.guide import build_guide_sensor
 from ...simulation.engine import Engine
@@ -127,6 +129,8 @@ class RunControl:
         except InputError as error:
             logger.warning(f"the route is ignored: {error}")
             return
+        if moved := line_moved(self._scenario):
+            logger.info(f"the route is rough; smoothing moved it by {at_least(1000 * moved, 0)} mm")
         for warning in warnings_for(self._scenario):
             logger.warning(warning)
         pivot = engine.units()[0]

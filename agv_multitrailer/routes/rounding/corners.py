@@ -18,6 +18,7 @@ from .simplify import SAME_PLACE, Polyline, allowed_stray, is_gentle, simplify
 CLOSING_GAP = 0.001  # m
 REVERSAL = math.radians(175)  # beyond this an arc would take over 20 radii from each leg
 TIGHT_SHARE = 0.98
+FITTED_TIGHT_SHARE = 0.9  # a fitted radius is less exact than a given one
 LONGEST_TIP = 0.3  # m that an arc may cut off a corner that nearly turns back
 SLIVER = 1e-7  # m; what rounding errors leave of a leg that is used up
 
@@ -48,6 +49,17 @@ def round_corners(points: Sequence[Waypoint], radius: float, closed: bool) -> Ro
     return _route(points, given, outline, _fit_corners(outline, radius, tolerance), radius)
 
 
+def round_fitted(points: Sequence[Waypoint], radius: float, closed: bool) -> Route:
+    """For a smoothed line. Its straights may be long, slight arcs, and a loop may begin on one."""
+    points, closed = _without_repeats(points, closed)
+    given = _polyline(points, closed)
+    outline = simplify(given, 0.002)
+    corners = _fit_corners(outline, radius, 0.002)
+    route = _route(points, given, outline, corners, radius, widest_corner=1.01 * radius)
+    tight = (one for one in route.tight_corners if one.radius < FITTED_TIGHT_SHARE * radius)
+    return route._replace(tight_corners=tuple(tight))
+
+
 def round_drawn(
     points: Sequence[Waypoint],
     radii: Mapping[tuple[float, float], float],
@@ -75,10 +87,11 @@ def _route(
     outline: Polyline,
     corners: Sequence[_Corner],
     radius: float,
+    widest_corner: float = math.inf,
 ) -> Route:
     pieces = list(_pieces(outline, corners))
     if given.is_closed:
-        pieces = _from_first_point(pieces, given.stations[-1])
+        pieces = _from_first_point(pieces, given.stations[-1], widest_corner)
     stretches = _with_speed_limits(pieces, points, given.stations, given.is_closed)
     line, tight = _unwrapped(stretches), _tight_corners(outline, corners, radius)
     remarks = (*reversals(line, given.is_closed), *_cut_off_tips(outline, corners))
@@ -169,14 +182,14 @@ def _part(piece: _Piece, start: float, end: float) -> _Piece:
     return _Piece(part, start, end)
 
 
-def _from_first_point(pieces: list[_Piece], lap: float) -> list[_Piece]:
+def _from_first_point(pieces: list[_Piece], lap: float, widest_corner: float) -> list[_Piece]:
     """Begin a closed route at the user's first point, or after the arc that cuts it off."""
     seam = 0.0 if pieces[0].start < -SAME_PLACE else lap
     ended = sum(piece.end <= seam + SAME_PLACE for piece in pieces)
     head, tail = pieces[ended:], pieces[:ended]
     if head and head[0].start < seam - SAME_PLACE:
         across = head.pop(0)
-        if across.stretch.turn:
+        if across.stretch.turn and across.stretch.length < widest_corner * abs(across.stretch.turn):
             tail.append(across)
         else:
             head.insert(0, _part(across, seam, across.end))

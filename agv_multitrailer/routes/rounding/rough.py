@@ -7,11 +7,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from ..route import Remark, Route, Waypoint
-from .corners import round_corners
+from .corners import FITTED_TIGHT_SHARE, round_corners, round_fitted
 from .simplify import SAME_PLACE
 
 FEWEST_STEPS, LONGEST_STEP = 6, 1.5  # so many steps shorter than this, in m, may be rough
-TIGHT_SHARE = 0.9  # a fitted radius is less exact than a given one
 FEWEST_WIGGLES = 4
 
 
@@ -45,15 +44,15 @@ def _readings(points: Sequence[Waypoint], radius: float, closed: bool) -> Iterat
         if (line := smoothed(places, limits, noise, radius, closed)) is None:
             yield round_corners(points, radius, closed)
             continue
-        route = round_corners(line.points, radius, line.is_closed)
-        tight = tuple(one for one in route.tight_corners if one.radius < TIGHT_SHARE * radius)
+        route = round_fitted(line.points, radius, line.is_closed)
         remarks = (*route.remarks, *([_left_out(line.lost)] if line.lost else []))
-        yield route._replace(tight_corners=tight, remarks=remarks, moved=line.moved)
+        yield route._replace(remarks=remarks, moved=line.moved)
 
 
 def _wiggles(route: Route, radius: float) -> int:
     """Bends that are too tight, to the left and to the right in turn, and reversals."""
-    tight = (one for one in route.stretches if one.length < TIGHT_SHARE * radius * abs(one.turn))
+    least = FITTED_TIGHT_SHARE * radius
+    tight = (one for one in route.stretches if one.length < least * abs(one.turn))
     return len(list(groupby(one.turn > 0 for one in tight))) + len(route.remarks)
 
 

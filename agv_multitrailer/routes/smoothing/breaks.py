@@ -20,7 +20,7 @@ def cusps(samples: Samples) -> Iterator[int]:
     """Where it turns back, or nearly: smoothing would cut off the tip."""
     means = samples.means()
     turns, starts = abs(turns_of(means)), np.searchsorted(samples.clusters, range(len(means) + 1))
-    for tip in np.flatnonzero(turns > CUSP) + 1:
+    for tip in (np.flatnonzero(turns > CUSP) + 1).tolist():
         outward = sum(leg / abs(leg) for leg in means[tip] - means[[tip - 1, tip + 1]])
         first, end = starts[tip], starts[tip + 1]
         split = first + 1 + int(np.argmax((samples.places[first:end] / outward).real))

@@ -140,7 +140,9 @@ def _sideways(
     bands[1] = np.bincount(legs, weights * shares * (1 - shares), count)
     usual = float(np.median(weights)) * len(weights) / count
     bands[0] += 1e-3 * usual  # holds nodes that have no point near
-    behind, ahead = (2 / side / (lengths[1:] + lengths[:-1]) for side in (lengths[:-1], lengths[1:]))
+    behind, ahead = (
+        2 / side / (lengths[1:] + lengths[:-1]) for side in (lengths[:-1], lengths[1:])
+    )
     bend = np.array([behind, curvatures**2 - behind - ahead, ahead])
     change = np.zeros((4, count - 3))
     change[1:] = bend[:, 1:]

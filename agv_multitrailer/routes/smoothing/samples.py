@@ -21,8 +21,11 @@ class Samples(NamedTuple):
     bound: float  # standard deviations that no point's error exceeds
 
     def part(self, start: int, end: int) -> Samples:
-        places, deviations, shares, clusters = (values[start:end] for values in self[:4])
-        return Samples(places, deviations, shares, clusters - clusters[0], self.bound)
+        cut = slice(start, end)
+        clusters = self.clusters[cut] - self.clusters[start]
+        return Samples(
+            self.places[cut], self.deviations[cut], self.shares[cut], clusters, self.bound
+        )
 
     def weights(self) -> Values:
         return self.shares / self.deviations**2
@@ -51,7 +54,7 @@ def ends_of(samples: Samples) -> tuple[complex, complex]:
 
 def _means(places: Places, clusters: Indices) -> Places:
     sums = np.bincount(clusters, places.real) + 1j * np.bincount(clusters, places.imag)
-    return sums / np.bincount(clusters)
+    return np.asarray(sums / np.bincount(clusters), complex)
 
 
 def _clusters(places: list[complex], reaches: list[float]) -> Indices:

@@ -57,7 +57,9 @@ def smoothed(
     if closed:
         nodes -= (nodes[-1] - nodes[0]) * stations_of(nodes) / (last - first)
     nodes += origin
-    points = list(map(Waypoint, nodes.real.tolist(), nodes.imag.tolist(), node_limits[kept].tolist()))
+    points = list(
+        map(Waypoint, nodes.real.tolist(), nodes.imag.tolist(), node_limits[kept].tolist())
+    )
     worst = int(np.argmax(misses / noise.deviations))
     is_lost = misses[worst] > max(1.5 * REACH * noise.deviations[worst], 0.1)
     lost = Waypoint(float(places[worst].real), float(places[worst].imag)) if is_lost else None
@@ -110,7 +112,10 @@ def _joined(fits: list[Fit]) -> tuple[Places, Values]:
     ends = [complex(fits[0].nodes[0]), *joints, complex(fits[-1].nodes[-1])]
     for fit, (start, end) in zip(fits, pairwise(ends), strict=True):
         stations = stations_of(fit.nodes)
-        first, last = _station_near(fit.nodes, 0, start), _station_near(fit.nodes, stations[-1], end)
+        first, last = (
+            _station_near(fit.nodes, 0, start),
+            _station_near(fit.nodes, stations[-1], end),
+        )
         inner = fit.nodes[1:-1][(stations[1:-1] > first + 0.02) & (stations[1:-1] < last - 0.02)]
         pieces += [np.array([start]), inner]
         length = stations_of(np.concatenate([[start], inner, [end]]))[-1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from ..errors import InputError
 from ..inputs.fields import COORDINATE, Choice, Number, Vector, refuse, show
 from ..inputs.files import read_text
 from ..inputs.yaml_text import parse
+from ..routes.route import Remark
 
 RESOLUTION = Number("m", 1e-4, 100)
 THRESHOLD = Number("", 0, 1)
@@ -38,6 +40,7 @@ class MapFile:
     occupied_thresh: float
     negate: bool
     mode: str
+    lacks_yaw: bool = False  # it is written as nan, and read as 0
 
 
 def read_map_file(path: Path) -> MapFile:
@@ -51,7 +54,9 @@ def read_map_file(path: Path) -> MapFile:
         if name not in keys:
             raise InputError(f"{name} is missing; add it, as in `{name}: {example}`")
     mode = keys.get("mode", "trinary")
-    x, y, yaw = ORIGIN.read(_unquoted(keys["origin"]), "origin")
+    origin = _unquoted(keys["origin"])
+    lacks_yaw = isinstance(origin, list) and len(origin) == 3 and _is_nan(origin[2])
+    x, y, yaw = ORIGIN.read([*origin[:2], 0] if lacks_yaw else origin, "origin")
     return MapFile(
         resolution=RESOLUTION.read(_unquoted(keys["resolution"]), "resolution"),
         origin=(x, y, yaw),
@@ -60,7 +65,23 @@ def read_map_file(path: Path) -> MapFile:
         negate=_read_negate(keys["negate"]),
         mode=MODE.read(mode.lower() if isinstance(mode, str) else mode, "mode"),
         image=_find_image(keys["image"], path.parent),
+        lacks_yaw=lacks_yaw,
     )
+
+
+def map_remarks(description: MapFile) -> tuple[Remark, ...]:
+    if not description.lacks_yaw:
+        return ()
+    text = f"The origin of {show(description.image.name)} has a yaw of nan, which is read as 0."
+    cure = "Write 0 as the third number of `origin` in its YAML file."
+    return (Remark(False, "map_origin", text, cure, *description.origin[:2]),)
+
+
+def _is_nan(value: Any) -> bool:
+    """Mapping programs write it for a map whose orientation they have not set."""
+    if isinstance(value, str):
+        return value.lower().lstrip("+-.") in ("nan", "nan(ind)")
+    return isinstance(value, float) and math.isnan(value)
 
 
 def _unquoted(value: Any) -> Any:

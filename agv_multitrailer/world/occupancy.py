@@ -14,9 +14,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..errors import InputError, error_prefix
 from ..inputs.files import file_version, opened
-from ..scenario.map_file import MapFile, read_map_file
+from ..routes.route import Remark
+from ..scenario.map_file import MapFile, map_remarks, read_map_file
 
 UNKNOWN, FREE, OCCUPIED = -1, 0, 100
+UNEXPLORED_GREY = 205  # what mapping programs save for a cell that they have not seen
 
 MAX_PIXELS = 100_000_000
 TOO_LARGE = f"more than {MAX_PIXELS // 10**6} million pixels; crop it, or make it coarser"
@@ -35,6 +37,12 @@ class Grid:
     cells: NDArray[np.int8]  # by row along the map's y, then by column along its x
     resolution: float
     origin: tuple[float, float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class _ImageGrid(Grid):
+    doubted: Grid  # the same, but UNKNOWN where the thresholds have made unexplored floor free
+    remarks: tuple[Remark, ...]
 
 
 def read_grid(path: str) -> Grid:
@@ -57,6 +65,12 @@ def values_at(grid: Grid, x: ArrayLike, y: ArrayLike) -> NDArray[np.int8]:
     values = np.full(column.shape, UNKNOWN, np.int8)
     values[inside] = grid.cells[row[inside].astype(np.intp), column[inside].astype(np.intp)]
     return values
+
+
+def is_unmapped(grid: Grid, x: ArrayLike, y: ArrayLike) -> NDArray[np.bool_]:
+    """Whether points count as free floor, although the map does not show that they are."""
+    values = values_at(grid.doubted if isinstance(grid, _ImageGrid) else grid, x, y)
+    return (values != FREE) & (values != OCCUPIED)
 
 
 def occupied_boxes(grid: Grid) -> NDArray[np.float64]:
@@ -86,7 +100,10 @@ def _read_cells(description: MapFile, _image_version: object) -> Grid:
         cells[transparent[::-1]] = UNKNOWN
     cells = np.ascontiguousarray(cells)
     cells.flags.writeable = False
-    return Grid(cells, description.resolution, description.origin)
+    is_doubted = (levels == UNEXPLORED_GREY)[grey[::-1]] & (cells == FREE)
+    doubted = np.where(is_doubted, np.int8(UNKNOWN), cells) if is_doubted.any() else cells
+    place = description.resolution, description.origin
+    return _ImageGrid(cells, *place, Grid(doubted, *place), map_remarks(description))
 
 
 def _occupancy_by_level(description: MapFile) -> NDArray[np.int8]:

@@ -8,25 +8,37 @@ from dataclasses import replace
 import numpy as np
 
 from ...scenario import turning
+from ...scenario.checks.warnings import unremarked_corners
 from ...scenario.files import route_of
 from ...scenario.schema.path import RoutePath
 from ...scenario.schema.root import Scenario
 from ...scenario.tour.makeup import first_makeup
-from ...world.occupancy import UNKNOWN, values_at
+from ...simulation.log import Log
+from ...world.occupancy import Grid, is_unmapped
 from ...world.site import read_site
 from ..cures import cure_for
 from ..findings import FAILURE, WARNING, Finding
 from ..rounding import at_most
 from ..safety.drive_faults import NEARLY
 from ..safety.drives import Drive
-from ..safety.faults import EVERYWHERE, Fault, fault_at, runs_of
+from ..safety.faults import EVERYWHERE, Entries, Fault, fault_at, runs_of
+
+MOST_SAMPLES = 80  # along one side of a body
+
+
+def remark_findings(scenario: Scenario) -> Iterator[Finding]:
+    """What the files of the route and of the site say, and the drives do not show."""
+    remarks = [*route_of(scenario.path).remarks] if isinstance(scenario.path, RoutePath) else []
+    remarks += [remark for grid in read_site(scenario) for remark in getattr(grid, "remarks", ())]
+    for fails, kind, text, cure, x, y in dict.fromkeys(remarks):
+        yield Finding(FAILURE if fails else WARNING, kind, text, cure, x=x, y=y)
 
 
 def corner_findings(scenario: Scenario) -> Iterator[Finding]:
     if not isinstance(scenario.path, RoutePath):
         return
     wanted, needed = scenario.path.corner_radius, turning.tightest_line(scenario)
-    for x, y, radius in route_of(scenario.path).tight_corners:
+    for x, y, radius in unremarked_corners(route_of(scenario.path)):
         text = f"A corner radius of {wanted:g} m does not fit here; the line has {radius:.2f} m."
         if radius < needed:
             text += f" To circle, this train needs {needed:.2f} m."
@@ -64,18 +76,37 @@ def steering_faults(drive: Drive) -> Iterator[Fault]:
 def map_faults(drive: Drive) -> Iterator[Fault]:
     if (grid := read_site(drive.engine.scenario).map) is None:
         return
-    from ..envelope import corners_of, on_floor  # only maps need shapely
-
-    links = drive.engine.links
-    corners = np.stack(
-        [on_floor(drive.log, i, corners_of(link.footprint()[0])) for i, link in enumerate(links)], 1
-    )
-    is_unknown = (values_at(grid, corners.real, corners.imag) == UNKNOWN).any(axis=2)
-    if is_unknown.any():
-        entry, body = map(int, np.argwhere(is_unknown)[0])
-        text = f"{links[body].unit} is on floor that the map does not know, which counts as free."
+    firsts = [
+        (int(entries[0]), body)
+        for body in range(len(drive.engine.links))
+        if len(entries := _unmapped_entries(drive, body, grid))
+    ]
+    if firsts:
+        entry, body = min(firsts)
+        unit = drive.engine.links[body].unit
+        text = f"{unit} is on floor that the map does not know, which counts as free."
         cure = "Map that area, or check the map's origin and resolution."
         yield fault_at(drive, [entry], body, WARNING, "unmapped", text, cure, reach=EVERYWHERE)
+
+
+def _unmapped_entries(drive: Drive, body: int, grid: Grid) -> Entries:
+    """By its corners at every entry, and by every cell under it each time it has moved on."""
+    from ..envelope import corners_of, on_floor  # only maps need shapely
+
+    shape = drive.engine.links[body].footprint()[0]
+    corners = on_floor(drive.log, body, corners_of(shape))
+    is_on = np.asarray(is_unmapped(grid, corners.real, corners.imag).any(axis=1))
+    moved = abs(np.diff(corners, axis=0, prepend=corners[:1])).max(axis=1).cumsum()
+    entries = np.append(np.unique(moved // (shape.length / 4), return_index=True)[1], -1)
+    along, across = (
+        size * np.linspace(-0.5, 0.5, min(2 + int(1.5 * size / grid.resolution), MOST_SAMPLES))
+        for size in (shape.length, shape.width)
+    )
+    lattice = (shape.x + along[:, None] + 1j * (shape.y + across)).ravel()
+    for some in np.array_split(entries, 1 + len(entries) // 200):
+        points = on_floor(Log(drive.log.rows[some]), body, lattice)
+        is_on[some] |= is_unmapped(grid, points.real, points.imag).any(axis=1)
+    return np.flatnonzero(is_on)
 
 
 def slow_faults(drive: Drive) -> Iterator[Fault]:

@@ -87,7 +87,7 @@ def judge(
     run = run or run_unrecorded(scenario, limits)
     faults += _run_faults(recorded := Drive(RECORDED, run, course))
     drives += [recorded] * (not course.run_in)
-    others = [*route_findings.corner_findings(scenario)]
+    others = [*route_findings.remark_findings(scenario), *route_findings.corner_findings(scenario)]
     others += route_findings.repeat_findings(scenario, drives[0])
     listing = in_route_order([*listed(faults), *map(Listed, others)])
     return Judgement(scenario, course, limits, evidence, drives, run, listing)

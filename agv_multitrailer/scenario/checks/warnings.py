@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from pathlib import Path
 
+from ...routes.route import Route, TightCorner
 from .. import train, turning
 from ..defaults.fuzzy import has_other_presets_tables
 from ..files import route_of
+from ..map_file import map_remarks, read_map_file
 from ..schema.path import Circle, RoutePath, SCurve, Square
 from ..schema.root import Scenario, wanted_speed
 from ..schema.schedule import highest, largest_size
@@ -18,12 +21,31 @@ from .tour import reversing_warnings
 
 MOST_SWAY_PER_STEP = 0.17  # rad of its phase
 TOO_SOFT = 0.75  # which halves the tipping speed
+SAME_CORNER = 0.5  # m
 
 
 def warnings_for(scenario: Scenario) -> list[str]:
     """What will probably go wrong in this run, with any train that it has."""
     warnings = [text for _, one in planned_trains(scenario) for text in _of_one_train(one)]
-    return [*dict.fromkeys(warnings), *reversing_warnings(scenario)]
+    return [*dict.fromkeys(warnings), *reversing_warnings(scenario), *_remarks(scenario)]
+
+
+def unremarked_corners(route: Route) -> list[TightCorner]:
+    """Its tight corners, less the reversals that a remark tells of."""
+    told = [(remark.x, remark.y) for remark in route.remarks if remark.kind == "skipped"]
+    return [
+        corner
+        for corner in route.tight_corners
+        if corner.radius or all(math.dist(corner[:2], place) > SAME_CORNER for place in told)
+    ]
+
+
+def _remarks(scenario: Scenario) -> list[str]:
+    remarks = [*route_of(scenario.path).remarks] if isinstance(scenario.path, RoutePath) else []
+    for name in (scenario.map, scenario.keep_out):
+        if isinstance(name, str) and name.lower().endswith((".yaml", ".yml")):
+            remarks += map_remarks(read_map_file(Path(name)))
+    return [f"at ({r.x:.2f}, {r.y:.2f}): {r.text} {r.cure}" for r in dict.fromkeys(remarks)]
 
 
 def _of_one_train(scenario: Scenario) -> list[str]:
@@ -37,7 +59,9 @@ def _of_one_train(scenario: Scenario) -> list[str]:
     if scenario.controller.type != "forces" and scenario.model != "kinematic":
         warnings += filter(None, [_weak_drive(train.with_payload(scenario, highest))])
         warnings += _beyond_data_sheet(scenario)
-    if isinstance(scenario.path, RoutePath) and (corners := route_of(scenario.path).tight_corners):
+    if isinstance(scenario.path, RoutePath) and (
+        corners := unremarked_corners(route_of(scenario.path))
+    ):
         x, y, radius = min(corners, key=lambda corner: corner.radius)
         warnings.append(
             f"path.corner_radius ({scenario.path.corner_radius:g} m) does not fit at "

@@ -15,6 +15,7 @@
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
   <exec_depend>python3-bs4</exec_depend>
+  <exec_depend>python3-ezdxf</exec_depend>
   <exec_depend>python3-filelock</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-networkx</exec_depend>

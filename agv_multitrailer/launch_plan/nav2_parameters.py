@@ -13,7 +13,7 @@ from ..scenario.schema.sensors import Lidar
 from ..scenario.train import pivot_lead
 from ..scenario.turning import start_yaws
 from ..topics.frames import Frames
-from ..world.occupancy import read_grid
+from ..world.site import read_map
 from .nav2_limits import NavigationLimits
 
 SERVERS = {
@@ -37,11 +37,11 @@ def nav2_parameters(
     is_stamped: bool = False,
 ) -> Keys:
     lidar = next((one for one in scenario.sensors.lidars if one.unit == "tractor"), None)
-    if not (scenario.map and lidar):
+    if not ((grid := read_map(scenario.map)) and lidar):
         lacking = "a lidar on the tractor" if scenario.map else "a `map`, as plant_ring has"
         raise InputError(f"Nav2 needs a scenario with {lacking}")
     root, base = f"/{namespace}".rstrip("/"), frames.of("tractor")
-    cell = read_grid(scenario.map).resolution
+    cell = grid.resolution
     nodes = {
         "amcl": _amcl(scenario, lidar, frames),
         "planner_server": _planner(limits, cell),

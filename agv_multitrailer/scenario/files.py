@@ -10,11 +10,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import InputError, error_prefix
+from ..inputs.dxf.document import is_drawing, read_document
 from ..inputs.fields import show
 from ..inputs.files import file_version
 from ..routes.rounding.rough import follow_points
 from ..routes.route import Route, RouteLeg, Waypoint
+from .drawings import route_layer, with_drawings_resolved
 from .map_file import read_map_file
+from .schema.drawing import Drawing
 from .schema.path import GraphPath, Legs, RouteFile, RoutePath, Waypoints, check_closed
 from .schema.relief import Profile
 from .schema.root import Scenario
@@ -48,11 +51,14 @@ def with_files_found(scenario: Scenario, folders: Callable[[str], list[Path]]) -
             )
     scenario = replace(scenario, floor=replace(scenario.floor, relief=tuple(relief)))
     for where in ("map", "keep_out"):
-        if name := getattr(scenario, where):
+        if isinstance(name := getattr(scenario, where), Drawing):
+            drawing = replace(name, file=found(name.file, where))
+            scenario = replace(scenario, **{where: drawing})  # type: ignore[arg-type]
+        elif name:
             scenario = replace(scenario, **{where: found(name, where)})  # type: ignore[arg-type]
             with error_prefix(f"{where} {show(Path(name).name)}"):
                 read_map_file(Path(getattr(scenario, where)))
-    return scenario
+    return with_drawings_resolved(scenario)
 
 
 def legs_of(path: RoutePath) -> tuple[RouteLeg, ...]:
@@ -99,11 +105,33 @@ def _read_legs(path: RoutePath, _version: object) -> tuple[RouteLeg, ...]:
         return graph_legs(path)
     if isinstance(path, Waypoints):
         points = [Waypoint(*point) for point in path.points]
+    elif is_drawing(path.file):
+        return (RouteLeg(_drawn_route(path)),)
     else:
-        from ..routes.csv_route import read_csv_route
-
-        points = read_csv_route(Path(path.file))
+        points = _csv_points(path)
     return (RouteLeg(follow_points(points, path.corner_radius, path.closed)),)
+
+
+def _drawn_route(path: RouteFile) -> Route:
+    document = read_document(path.file)
+    from ..routes.drawn import drawn_route  # ezdxf is there by now
+
+    layer = route_layer(document, path.layer)
+    return drawn_route(document, layer, path.units, path.flip, path.corner_radius, path.closed)
+
+
+def _csv_points(path: RouteFile) -> list[Waypoint]:
+    from ..routes.csv_route import read_csv_route
+
+    for name in ("layer", "units"):
+        if getattr(path, name) is not None:
+            raise InputError(f"path.{name} is for a .dxf file; remove it")
+    points = read_csv_route(Path(path.file))
+    if not path.flip:
+        return points
+    # A limit holds up to the next point, so each point takes that of the one before it.
+    points = [p._replace(speed_limit=points[i - 1].speed_limit) for i, p in enumerate(points)]
+    return points[:1] + points[:0:-1] if path.closed else points[::-1]  # a loop keeps its beginning
 
 
 def _rounded_leg(path: Legs, index: int) -> RouteLeg:

@@ -24,6 +24,9 @@ def apply_overrides(data: Mapping[str, Any], overrides: Overrides) -> dict[str, 
     for path, value in pairs:
         if not isinstance(path, str) or not KEY_PATH.fullmatch(path):
             raise InputError(f"{show(path)} is not a key; write it like trailers[0].mass")
+        top, dot, _ = path.partition(".")
+        if dot and top in ("map", "keep_out") and isinstance(changed.get(top), str):
+            changed[top] = {"file": changed[top]}
         if path == "trailers.count":
             total = int(TRAILER_COUNT.read(value, path))
             changed["trailers"] = _with_total(changed["trailers"], total)

@@ -9,6 +9,7 @@ from typing import Any
 
 from ...errors import InputError
 from ...inputs import yaml_text
+from ...inputs.dxf.document import is_drawing
 from ...inputs.fields import show
 from ...inputs.files import read_text
 from ...scenario.map_file import read_map_file
@@ -29,6 +30,8 @@ def with_files_renamed(data: Mapping[str, Any], rename: Callable[[str, str], str
     changed = dict(data)
     for name in MAP_KEYS:
         changed = renamed(changed, name, name)
+        if name in changed:
+            changed[name] = renamed(changed[name], "file", name)
     if "path" in changed:
         changed["path"] = renamed(changed["path"], "file", "path.file")
     floor = changed.get("floor")
@@ -49,7 +52,7 @@ class NamedFiles:
         folder = str(len(self.places) + 1)  # one each, since names may repeat
         place = self.places[name] = f"{folder}/{file.name}"
         self._read(place, file)
-        if not is_map:
+        if not is_map or is_drawing(file.name):
             return
         try:
             image = read_map_file(file).image

@@ -113,9 +113,9 @@ def _first_valid_case(plan: SweepPlan, paths: Paths) -> Scenario:
 
 def _read_images(scenario: Scenario, plan: SweepPlan) -> None:
     """Unless the maps vary, a bad image would spoil every case."""
-    varied = {variation.key for variation in plan.variations}
+    varied = {variation.key.partition(".")[0] for variation in plan.variations}
     for key in MAP_KEYS:
         if key not in varied and (name := getattr(scenario, key)):
-            from ...world.occupancy import read_grid  # slow, so only for those with a map
+            from ...world.site import read_map  # slow, so only for those with a map
 
-            read_grid(name)
+            read_map(name, is_zones=key == "keep_out")

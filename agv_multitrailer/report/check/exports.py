@@ -1,4 +1,7 @@
-"""A check's envelope for GIS and CAD, and its safe speeds as a table. All in the map's metres."""
+"""A check's envelope for GIS and CAD, and its safe speeds as a table.
+
+DXF is in the units of the scenario's drawing, and all else in metres.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +22,9 @@ from ...analysis.check.protective_fields import field_outline
 from ...analysis.envelope import Area, polygons, rings_of
 from ...analysis.rounding import at_least, at_most
 from ...output.table import csv_lines
+from ...scenario.drawings import export_units
 from ...scenario.guide_line import guide_line_poses
+from ...scenario.schema.root import Scenario
 from ...scenario.turning import longest_train
 
 LAYER_COLOURS = {
@@ -75,32 +80,55 @@ def geojson_text(check: Check) -> str:
     return json.dumps({"type": "FeatureCollection", "features": features}) + "\n"
 
 
-def dxf_text(check: Check) -> str:
-    from ezdxf import units
+def _new_drawing(scenario: Scenario, colours: dict[str, int]) -> tuple[Any, float]:
+    """With these layers, and how many of its units make a metre."""
     from ezdxf.filemanagement import new
 
-    drawing = new(units=units.M)
-    space = drawing.modelspace()
-    for name, colour in LAYER_COLOURS.items():
+    units = export_units(scenario)
+    drawing = new(units=units.code)
+    for name, colour in colours.items():
         drawing.layers.add(name, color=colour)
+    return drawing, 1 / units.metres
+
+
+def _text_of(drawing: Any) -> str:
+    drawing.write(text := io.StringIO())
+    return text.getvalue()
+
+
+def route_dxf_text(scenario: Scenario, lines: list[list[tuple[float, float, float]]]) -> str:
+    """Each line is x, y and bulge of its vertices, in metres. It reads back as a route."""
+    drawing, scale = _new_drawing(scenario, {"route": 3})
+    for line in lines:
+        vertices = [(x * scale, y * scale, bulge) for x, y, bulge in line]
+        drawing.modelspace().add_lwpolyline(vertices, "xyb", dxfattribs={"layer": "route"})
+    return _text_of(drawing)
+
+
+def dxf_text(check: Check) -> str:
+    drawing, scale = _new_drawing(check.judgement.scenario, LAYER_COLOURS)
+    space = drawing.modelspace()
     for name, shape in _layers(check).items():
         if isinstance(shape, shapely.LineString):
-            space.add_lwpolyline(shape.coords, dxfattribs={"layer": name})
+            space.add_lwpolyline(
+                np.multiply(shape.coords, scale).tolist(), dxfattribs={"layer": name}
+            )
         else:
             for ring in rings_of(shape):
-                space.add_lwpolyline(ring[:-1].tolist(), close=True, dxfattribs={"layer": name})
+                space.add_lwpolyline(
+                    (ring[:-1] * scale).tolist(), close=True, dxfattribs={"layer": name}
+                )
     for number, finding in enumerate(check.findings, 1):
-        place = {"layer": "findings", "insert": (finding.x, finding.y)}
-        space.add_text(f"{number} {finding.kind}", height=0.3, dxfattribs=place)
+        place = {"layer": "findings", "insert": (np.array([finding.x, finding.y]) * scale).tolist()}
+        space.add_text(f"{number} {finding.kind}", height=0.3 * scale, dxfattribs=place)
     for sizes, area in _fields(check):
-        corners, layer = rings_of(area)[0][:-1].tolist(), {"layer": "protective_field"}
+        corners, layer = (rings_of(area)[0][:-1] * scale).tolist(), {"layer": "protective_field"}
         space.add_lwpolyline(corners, close=True, dxfattribs=layer)
         label = (
             f"{sizes['speed']:g} m/s: {at_least(sizes['length'])} x {at_least(sizes['width'])} m"
         )
-        space.add_text(label, height=0.1, dxfattribs=layer | {"insert": corners[2]})
-    drawing.write(text := io.StringIO())
-    return text.getvalue()
+        space.add_text(label, height=0.1 * scale, dxfattribs=layer | {"insert": corners[2]})
+    return _text_of(drawing)
 
 
 def safe_speed_lines(check: Check) -> Iterator[str]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ...inputs.fields import Choice, FileName, Flag, Group, ListOf, Number, key
+from ...inputs.fields import Choice, Flag, Group, ListOf, Number, key
 from .controller import Controller
+from .drawing import MAP_SOURCE, Drawing
 from .drive import Battery
 from .floor import Floor
 from .path import COORDINATE, HEADING, PATH, Circle, GuidePath
@@ -148,9 +149,11 @@ class Scenario:
     command_delay: float = key(
         DELAY, "From any controller's command to the drive, rounded up to whole steps", 0.0
     )
-    map: str | None = key(FileName(), "The [obstacles](routes.md#maps), as map_server's YAML", None)
-    keep_out: str | None = key(
-        FileName(), "A mask in the same format; it counts as obstacles", None
+    map: Drawing | str | None = key(
+        MAP_SOURCE, "The obstacles: [map_server's YAML](routes.md#maps) or [DXF](drawings.md)", None
+    )
+    keep_out: Drawing | str | None = key(
+        MAP_SOURCE, "Zones in either format; they count as obstacles", None
     )
     safety: Safety = key(Group(Safety), "What [safe](safety.md) means for this train", Safety())
 

@@ -1,0 +1,121 @@
+"""Curves and the boundaries of hatches as lists of x, y and bulge."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from ezdxf.entities.boundary_paths import ArcEdge, EllipseEdge, LineEdge, PolylinePath
+from ezdxf.math import BSpline, arc_angle_span_deg, fit_points_to_cad_cv
+
+from .edges import check_count
+
+Vertex = tuple[float, float, float]  # the bulge is that of the edge that begins here
+Run = list[Vertex]
+
+TEXT_BOX = 8  # the flag of an island that keeps a hatch off a text
+
+
+def arc_run(x: float, y: float, radius: float, first: float, last: float) -> Run:
+    """Anticlockwise between two angles in degrees. In halves, as no bulge gives a full circle."""
+    start, half = math.radians(first), math.radians(arc_angle_span_deg(first, last)) / 2
+    bulge, radius = math.tan(half / 4), abs(radius)
+    return [
+        (x + radius * math.cos(angle), y + radius * math.sin(angle), bulge)
+        for angle in (start, start + half, start + 2 * half)
+    ]
+
+
+def ellipse_points(ellipse: Any, tolerance: float) -> list[Vertex]:
+    """x, y and z along one of ezdxf's `ConstructionEllipse`."""
+    centre, major, minor = ellipse.center, ellipse.major_axis, ellipse.minor_axis
+    span, radius = ellipse.param_span, max(major.magnitude, minor.magnitude)
+    count = max(4, math.ceil(span * math.sqrt(radius / (8 * tolerance))))
+    check_count(count)
+    angles = (ellipse.start_param + span * step / count for step in range(count + 1))
+    return [(centre + major * math.cos(angle) + minor * math.sin(angle)).xyz for angle in angles]
+
+
+def spline_points(spline: BSpline, tolerance: float) -> list[Vertex]:
+    """x, y and z. A knot may be a corner, so each is among the points."""
+    knots = sorted({*spline.knots()[spline.degree : spline.count + 1]})
+    size = sum(a.distance(b) for a, b in pairwise(spline.control_points))
+    check_count(math.sqrt(size / tolerance))
+    points = [spline.point(knots[0])]
+    for first, last in pairwise(knots):
+        # In thirds at the least, since the middle of an S lies on its chord.
+        waiting = [(t, spline.point(t)) for t in (last, (first + 2 * last) / 3)]
+        waiting.append((third := (2 * first + last) / 3, spline.point(third)))
+        while waiting:
+            (t, end), start = waiting[-1], points[-1]
+            near, far = spline.point((3 * first + t) / 4), spline.point((first + 3 * t) / 4)
+            # A parabola is 3/4 as far from its chord at these points as in its middle.
+            stray = max(near.distance(start.lerp(end, 0.25)), far.distance(start.lerp(end, 0.75)))
+            if stray > 0.75 * tolerance and t - first > 1e-9 * (last - knots[0]):
+                waiting.append(((first + t) / 2, spline.point((first + t) / 2)))
+            else:
+                first = t
+                points.append(waiting.pop()[1])
+    return [point.xyz for point in points]
+
+
+def reversed_run(run: Run) -> Run:
+    bulges = [-vertex[2] for vertex in run[-2::-1]]
+    return [(x, y, bulge) for (x, y, _), bulge in zip(run[::-1], [*bulges, 0.0], strict=True)]
+
+
+def hatch_rings(hatch: Any, tolerance: float) -> Iterator[tuple[Run, bool]]:
+    """Each with whether it has chords in place of curves."""
+    for path in hatch.paths:
+        if path.path_type_flags & TEXT_BOX and len(hatch.paths) > 1:
+            continue
+        if isinstance(path, PolylinePath):
+            yield [*path.vertices], False
+        else:
+            has_chords = not all(isinstance(edge, LineEdge | ArcEdge) for edge in path.edges)
+            runs = [_edge_run(edge, tolerance) for edge in path.edges]
+            yield from ((ring, has_chords) for ring in _joined(runs, tolerance))
+
+
+def _edge_run(edge: Any, tolerance: float) -> Run:
+    if isinstance(edge, LineEdge):
+        return [(edge.start[0], edge.start[1], 0.0), (edge.end[0], edge.end[1], 0.0)]
+    if isinstance(edge, ArcEdge):
+        run = arc_run(edge.center[0], edge.center[1], edge.radius, edge.start_angle, edge.end_angle)
+        return [*run[:2], (*run[2][:2], 0.0)]
+    if isinstance(edge, EllipseEdge):
+        points = ellipse_points(edge.construction_tool(), tolerance)
+    elif len(edge.control_points):
+        knots, weights = edge.knot_values or None, edge.weights or None
+        spline = BSpline(edge.control_points, edge.degree + 1, knots, weights)
+        points = spline_points(spline, tolerance)
+    else:
+        ends = [edge.start_tangent, edge.end_tangent]
+        spline = fit_points_to_cad_cv(edge.fit_points, ends if all(ends) else None)
+        points = spline_points(spline, tolerance)
+    return [(x, y, 0.0) for x, y, _ in points]
+
+
+def _joined(runs: list[Run], tolerance: float) -> Iterator[Run]:
+    """Programs differ in the order and the direction in which they write a boundary's edges."""
+
+    def gap(vertex: Vertex, run: Run) -> float:
+        return min(math.dist(vertex[:2], run[0][:2]), math.dist(vertex[:2], run[-1][:2]))
+
+    while runs:
+        ring = runs.pop(0)
+        if runs and gap(ring[0], runs[0]) < gap(ring[-1], runs[0]):
+            ring = reversed_run(ring)
+        while runs:
+            end, index = ring[-1], 0
+            if gap(end, runs[0]) > tolerance:
+                gaps = [gap(end, run) for run in runs]
+                if math.dist(end[:2], ring[0][:2]) < min(gaps):
+                    break
+                index = gaps.index(min(gaps))
+            run = runs.pop(index)
+            is_forward = math.dist(end[:2], run[0][:2]) <= math.dist(end[:2], run[-1][:2])
+            ring += run if is_forward else reversed_run(run)
+        yield ring

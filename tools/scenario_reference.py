@@ -7,7 +7,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from agv_multitrailer.inputs.fields import Group, ListOf, OneOf, to_mapping
+from agv_multitrailer.inputs.fields import Group, ListOf, OneOf, keys_of, to_mapping
 from agv_multitrailer.scenario.schema.root import Scenario
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "scenario-keys.md"
@@ -39,7 +39,7 @@ def default_of(field: dataclasses.Field[Any]) -> str:
 def collect(schema: type, place: str, places: dict[type, list[str]]) -> None:
     """Note everywhere that each group of keys can stand."""
     places.setdefault(schema, []).append(place)
-    for field in dataclasses.fields(schema):
+    for field in keys_of(schema):
         kind, path = field.metadata["kind"], f"{place}.{field.name}".lstrip(".")
         if isinstance(kind, ListOf):
             kind, path = kind.entry, f"{path}[]"
@@ -55,7 +55,7 @@ def render() -> str:
     collect(Scenario, "", places)
     lines = [INTRODUCTION]
     for schema, paths in places.items():
-        fields = dataclasses.fields(schema)
+        fields = keys_of(schema)
         title = ", ".join(f"`{path}`" for path in paths if path) or "Top level"
         if len(paths) > 2 and "speed" in paths:
             title = "[A value over time](scenario.md#values-over-time)"

@@ -26,6 +26,15 @@ def key(kind: Kind, meaning: str, default: Any = MISSING, *, derived: str = "") 
     return dataclasses.field(default=None if derived else default, metadata=metadata)
 
 
+def hidden(default: Any) -> Any:
+    """Declare a field that is no key: it is neither read nor written."""
+    return dataclasses.field(default=default, repr=False)
+
+
+def keys_of(group: Any) -> list[dataclasses.Field[Any]]:
+    return [field for field in dataclasses.fields(group) if "kind" in field.metadata]
+
+
 def show(value: Any) -> str:
     """A value as it may appear in a message: on one line, and short."""
     if value is None:
@@ -222,7 +231,7 @@ class Group:
     schema: type
 
     def read(self, value: Any, where: str) -> Any:
-        fields = {field.name: field for field in dataclasses.fields(self.schema)}
+        fields = {field.name: field for field in keys_of(self.schema)}
         if value is None and not where.endswith("]"):  # a heading whose keys are commented out
             value = {}
         if not isinstance(value, Mapping):
@@ -267,7 +276,7 @@ def type_key(name: str) -> Any:
 def to_mapping(value: Any) -> Any:
     """The plain lists and mappings that read back as `value`."""
     if dataclasses.is_dataclass(value):
-        items = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        items = {field.name: getattr(value, field.name) for field in keys_of(value)}
         return {name: to_mapping(item) for name, item in items.items() if item is not None}
     if isinstance(value, Mapping):
         return {name: to_mapping(item) for name, item in value.items()}

@@ -14,6 +14,7 @@ from ..inputs.fields import COORDINATE, Choice, Number, Vector, refuse, show
 from ..inputs.files import read_text
 from ..inputs.yaml_text import parse
 from ..routes.route import Remark
+from .schema.root import Scenario
 
 RESOLUTION = Number("m", 1e-4, 100)
 THRESHOLD = Number("", 0, 1)
@@ -67,6 +68,16 @@ def read_map_file(path: Path) -> MapFile:
         image=_find_image(keys["image"], path.parent),
         lacks_yaw=lacks_yaw,
     )
+
+
+def nav2_maps(scenario: Scenario) -> dict[str, MapFile]:
+    """Those of `map` and `keep_out` that are not drawings, by key."""
+    names = {"map": scenario.map, "keep_out": scenario.keep_out}
+    return {
+        key: read_map_file(Path(name))
+        for key, name in names.items()
+        if isinstance(name, str) and not name.lower().endswith(".dxf")
+    }
 
 
 def map_remarks(description: MapFile) -> tuple[Remark, ...]:

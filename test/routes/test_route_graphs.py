@@ -8,7 +8,9 @@ import pytest
 from support.paths import SHARED
 
 from agv_multitrailer.errors import InputError
+from agv_multitrailer.routes.graphs.request import Request
 from agv_multitrailer.routes.graphs.shortest_route import shortest_route
+from agv_multitrailer.routes.route import Waypoint
 
 PLANTS = SHARED / "plants"
 needs_plants = pytest.mark.skipif(not PLANTS.is_dir(), reason="the public plant files are absent")
@@ -62,13 +64,21 @@ def places(waypoints):
     return [(point.x, point.y) for point in waypoints]
 
 
+def points_of(path, nodes, vehicle_type=None):
+    """With no corner radius, the line keeps the graph's points."""
+    legs = shortest_route(path, Request(tuple(nodes), vehicle_type))
+    stretches = [stretch for leg in legs for stretch in leg.route.stretches]
+    x, y, yaw, length, *_ = stretches[-1]
+    end = Waypoint(round(x + length * math.cos(yaw), 9), round(y + length * math.sin(yaw), 9))
+    return [*(Waypoint(one.x, one.y, one.speed_limit) for one in stretches), end]
+
+
 @pytest.fixture
 def route(tmp_path):
     def find(document, nodes, vehicle_type=None, encoding="utf-8"):
         text = document if isinstance(document, str) else json.dumps(document, ensure_ascii=False)
         (tmp_path / "graph").write_text(text, encoding)
-        legs = shortest_route(tmp_path / "graph", nodes.split(), vehicle_type)
-        return [waypoint for waypoints, _ in legs for waypoint in waypoints]
+        return points_of(tmp_path / "graph", nodes.split(), vehicle_type)
 
     return find
 
@@ -99,9 +109,9 @@ def test_an_edge_is_followed_only_where_it_joins_its_nodes(route, kind, coordina
     assert places(route(nav2(line(1, 2, coordinates, kind)), "1 2")) == [(0, 0), *bends, (4, 0)]
 
 
-def test_only_a_positive_absolute_speed_limit_counts_in_nav2(route):
+def test_an_absolute_speed_limit_of_zero_is_none_in_nav2(route):
     graph = nav2(
-        line(1, 2, abs_speed_limit=0.4), line(2, 3, speed_limit=50), line(3, 4, abs_speed_limit=0)
+        line(1, 2, abs_speed_limit=0.4), line(2, 3, speed_limit=100), line(3, 4, abs_speed_limit=0)
     )
     assert [point.speed_limit for point in route(graph, "1 4")] == [0.4] + [math.inf] * 3
 
@@ -226,7 +236,7 @@ def test_a_file_over_fifty_megabytes_is_refused(tmp_path):
     with (tmp_path / "graph").open("wb") as file:
         file.truncate(50_000_001)
     with pytest.raises(InputError, match="larger than 50 MB"):
-        shortest_route(tmp_path / "graph", ["1", "2"], None)
+        points_of(tmp_path / "graph", ["1", "2"])
 
 
 def with_each_value_replaced(value, other):
@@ -258,19 +268,19 @@ def test_the_depot_graph_leads_from_node_to_node_though_it_repeats_edge_ids():
     path = PLANTS / "nav2-depot" / "depot_graph.geojson"
     features = json.loads(path.read_text())["features"]
     position = {f["properties"]["id"]: f["geometry"]["coordinates"] for f in features}
-    [(found, _)] = shortest_route(path, ["1", "3"], None)
-    assert places(found) == [tuple(position[1]), tuple(position[3])]
+    first, last = places(points_of(path, ["1", "3"]))
+    assert [*first, *last] == pytest.approx([*position[1], *position[3]], abs=1e-9)
 
 
 @needs_plants
 def test_the_curve_in_the_lif_specification_is_said_to_miss_its_nodes():
     with pytest.raises(InputError, match=r"'N1-N2'.*misses its own nodes.* 5\.00 m.* 11\.40 m"):
-        shortest_route(PLANTS / "lif" / "spec-10.17-trajectory.lif.json", ["N1", "N2"], None)
+        points_of(PLANTS / "lif" / "spec-10.17-trajectory.lif.json", ["N1", "N2"])
 
 
 @needs_plants
 def test_the_lif_example_can_be_driven_only_along_its_valid_edge():
     path = PLANTS / "lif" / "example-1.0.0.lif.json"
-    assert shortest_route(path, ["node-002", "node-001"], None)[0][0][0] == (2000, 2500, 2)
+    assert points_of(path, ["node-002", "node-001"])[0] == (2000, 2500, 2)
     with pytest.raises(InputError, match=r"'edge-001'.*degree 3 needs at least 4 control points"):
-        shortest_route(path, ["node-001", "node-002"], None)
+        points_of(path, ["node-001", "node-002"])

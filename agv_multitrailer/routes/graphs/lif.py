@@ -1,4 +1,4 @@
-"""Reads track layouts in the VDMA's Layout Interchange Format (LIF)."""
+"""Reads track layouts in the VDMA's Layout Interchange Format (LIF), versions 1 and 2."""
 
 from __future__ import annotations
 
@@ -12,9 +12,12 @@ from typing import Any
 
 from ...errors import InputError
 from ...inputs.fields import COORDINATE, Number, show
+from . import lif_rules
+from .lif_rules import EDGE_ENTRIES, NODE_ENTRIES, entries_by_type, lowest, read_rules
 from .nurbs import sample_nurbs
 from .parts import (
     ANY_TYPE,
+    NO_TYPE,
     NODE_TOLERANCE,
     SPEED_LIMIT,
     Point,
@@ -26,29 +29,40 @@ from .parts import (
     read_list,
     read_object,
 )
+from .rules import Note, Rules, unknown_keys
 
 DEGREE = Number("", 1, 15, whole=True)
-ORIENTATION = Number("rad", -1e3, 1e3)
+ROTATION_SPEED = Number("rad/s", 0, 1e300)
 KNOT = Number("", -1e12, 1e12)
 WEIGHT = Number("", 1e-6, 1e6)
+NODE_KEYS = {
+    *("nodeId", "nodeName", "nodeDescription", "nodeDescriptor", "mapId", "nodePosition"),
+    *NODE_ENTRIES,
+}
+EDGE_KEYS = {
+    *("edgeId", "edgeName", "edgeDescription", "edgeDescriptor", "startNodeId", "endNodeId"),
+    *EDGE_ENTRIES,
+}
 
 
 def read_lif(document: dict[str, Any]) -> RouteGraph:
     graph = RouteGraph(floor_key="mapId")
-    for where, node in _in_all_layouts(document, "nodes"):
+    for where, origin, node in _in_all_layouts(document, "nodes"):
         name = read_id(node.get("nodeId"), f"{where}.nodeId")
         position = _read_point(node.get("nodePosition"), f"node {show(name)}: nodePosition")
-        graph.add_node(name, position, node.get("mapId"))
+        graph.add_node(name, position, node.get("mapId"), partial(_node_rules, node), origin)
+        with suppress(InputError):  # its rules tell of it
+            graph.node_types.update(name for name, _ in entries_by_type(node, NODE_ENTRIES))
     edges = list(_in_all_layouts(document, "edges"))
-    uses = Counter(repr(edge.get("edgeId")) for _, edge in edges)
-    for where, edge in edges:
+    uses = Counter(repr(edge.get("edgeId")) for *_, edge in edges)
+    for where, _, edge in edges:
         edge_id = edge.get("edgeId")
         name = f"the edge {where}" if edge_id is None else f"edge {show(edge_id)}"
         tracers = _tracers(edge)
         if edge_id is not None and uses[repr(edge_id)] > 1:
             tracers = dict.fromkeys(tracers, _faulty("its id is repeated; give each edge its own"))
         graph.add_edge(name, {key: edge.get(key) for key in ("startNodeId", "endNodeId")}, tracers)
-    for layout in document["layouts"]:
+    for *_, layout in _layouts(document):
         stations = layout.get("stations")
         for station in stations if isinstance(stations, list) else ():
             with suppress(InputError):  # a faulty one matters only if a stop names it
@@ -62,12 +76,34 @@ def _add_station(graph: RouteGraph, station: dict[str, Any]) -> None:
         graph.stations.setdefault(read_id(station.get(key), key), nodes)
 
 
-def _in_all_layouts(document: dict[str, Any], key: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    for number, layout in enumerate(read_list(document["layouts"], "layouts")):
-        layout = read_object(layout, f"layouts[{number}]")
-        where = f"layouts[{number}].{key}"
+def _layouts(document: dict[str, Any]) -> Iterator[tuple[str, str | None, dict[str, Any]]]:
+    """Each with its place in the file and its origin."""
+    owners: list[tuple[str, str | None, Any]] = [("", None, document)]
+    for number, entry in enumerate(read_list(optional(document, "origins", []), "origins")):
+        where = f"origins[{number}]"
+        name = read_id(optional(read_object(entry, where), "originId", where), f"{where}.originId")
+        owners.append((f"{where}.", name, entry))
+    for prefix, origin, owner in owners:
+        layouts = read_list(optional(owner, "layouts", []), f"{prefix}layouts")
+        for number, layout in enumerate(layouts):
+            where = f"{prefix}layouts[{number}]"
+            yield where, origin, read_object(layout, where)
+
+
+def _in_all_layouts(
+    document: dict[str, Any], key: str
+) -> Iterator[tuple[str, str | None, dict[str, Any]]]:
+    for place, origin, layout in _layouts(document):
+        where = f"{place}.{key}"
         for index, entry in enumerate(read_list(optional(layout, key, []), where)):
-            yield f"{where}[{index}]", read_object(entry, f"{where}[{index}]")
+            yield f"{where}[{index}]", origin, read_object(entry, f"{where}[{index}]")
+
+
+def _node_rules(node: dict[str, Any]) -> dict[str, Rules]:
+    notes = (*unknown_keys(node, NODE_KEYS), *unknown_keys(node["nodePosition"], ("x", "y", "z")))
+    entries = entries_by_type(node, NODE_ENTRIES)
+    rules = {name: read_rules(entry, lif_rules.NODE_ENTRY_KEYS, notes) for name, entry in entries}
+    return rules or {ANY_TYPE: Rules(notes=notes)}
 
 
 def _read_point(value: Any, where: str) -> Point:
@@ -81,24 +117,33 @@ def _faulty(fault: str) -> Tracer:
 
 
 def _tracers(edge: dict[str, Any]) -> dict[str, Tracer]:
-    key = "vehicleTypeEdgeProperties"
     tracers: dict[str, Tracer] = {}
+    notes = tuple(unknown_keys(edge, EDGE_KEYS))
     try:
-        for index, entry in enumerate(read_list(optional(edge, key, []), key)):
-            where = f"{key}[{index}]"
-            name = read_id(read_object(entry, where).get("vehicleTypeId"), f"{where}.vehicleTypeId")
+        for name, entry in entries_by_type(edge, EDGE_ENTRIES):
             repeated = f"the vehicle type {show(name)} is repeated in it; keep one entry"
-            tracers[name] = _faulty(repeated) if name in tracers else partial(_trace, entry)
+            tracers[name] = _faulty(repeated) if name in tracers else partial(_trace, entry, notes)
     except InputError as error:
         return {ANY_TYPE: _faulty(str(error))}
-    return tracers
+    return tracers or {NO_TYPE: partial(_trace, {}, notes)}
 
 
-def _trace(properties: dict[str, Any], start: Point, end: Point) -> Track:
-    speed, trajectory = properties.get("maxSpeed"), properties.get("trajectory")
-    speed_limit = math.inf if speed is None else SPEED_LIMIT.read(speed, "maxSpeed")
+def _trace(entry: dict[str, Any], notes: tuple[Note, ...], start: Point, end: Point) -> Track:
+    speed_limit = lowest(entry, lif_rules.SPEED, SPEED_LIMIT)
+    points = _points(entry.get("trajectory"), start, end)
+    directions, impossible = lif_rules.read_directions(entry, points)
+    return Track(
+        points,
+        speed_limit,
+        directions=directions,
+        rotation_limit=lowest(entry, lif_rules.ROTATION_SPEED, ROTATION_SPEED),
+        rules=read_rules(entry, lif_rules.EDGE_ENTRY_KEYS, [*notes, *impossible]),
+    )
+
+
+def _points(trajectory: Any, start: Point, end: Point) -> tuple[Point, ...]:
     if trajectory is None:
-        return Track((start, end), speed_limit, is_reverse=_backs(properties, start, end))
+        return start, end
     curve = _read_curve(read_object(trajectory, "trajectory"))
     if max(math.dist(curve[-1], start), math.dist(curve[0], end)) <= NODE_TOLERANCE and (
         math.dist(curve[0], start) > NODE_TOLERANCE
@@ -112,18 +157,7 @@ def _trace(properties: dict[str, Any], start: Point, end: Point) -> Track:
             f"{_place(curve[-1])}, {misses[1]:.2f} m from the end node at {_place(end)}; give the "
             "control points in the map's coordinates, from node to node, or remove the trajectory"
         )
-    points = _snapped_to_nodes(curve, start, end)
-    return Track(points, speed_limit, is_reverse=_backs(properties, *points[:2]))
-
-
-def _backs(properties: dict[str, Any], start: Point, toward: Point) -> bool:
-    """Whether the vehicle faces away from where the edge sets out to."""
-    if (orientation := properties.get("vehicleOrientation")) is None:
-        return False
-    angle = ORIENTATION.read(orientation, "vehicleOrientation")
-    if properties.get("orientationType") == "GLOBAL":
-        angle -= math.atan2(toward[1] - start[1], toward[0] - start[0])
-    return math.cos(angle) < -math.cos(math.pi / 4)
+    return _snapped_to_nodes(curve, start, end)
 
 
 def _read_curve(trajectory: dict[str, Any]) -> list[Point]:

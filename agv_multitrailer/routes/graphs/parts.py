@@ -6,22 +6,31 @@ import math
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ...inputs.fields import Number, refuse, show
-
-Point = tuple[float, float]
+from .request import Point as Point
+from .rules import Note, Rules
 
 SPEED_LIMIT = Number("m/s", 0.001, 1e9)
 NODE_TOLERANCE = 0.05  # m, between the end of an edge's line and its node
+ANGLE_TOLERANCE = 0.1  # rad, between a heading that is asked for and the line
 ANY_TYPE = ""
+NO_TYPE = "\0"  # of an edge that names none, and so is closed to each that is asked for
 
 
 class Node(NamedTuple):
     position: Point
     floor: str | None
+    origin: str | None  # LIF 2: coordinates under different ones are not related
+    read_rules: Callable[[], Mapping[str, Rules]]
+
+    @property
+    def rules(self) -> Mapping[str, Rules]:
+        """By vehicle type."""
+        return self.read_rules()
 
 
 class Track(NamedTuple):
@@ -30,7 +39,11 @@ class Track(NamedTuple):
     points: tuple[Point, ...]
     speed_limit: float = math.inf
     fault: str = ""
-    is_reverse: bool = False  # the vehicle backs along it
+    directions: tuple[bool, ...] = (False,)  # whether the vehicle backs, for each that it may take
+    speed_share: float = 1.0  # of the full speed
+    rotation_limit: float = math.inf  # rad/s
+    cost: float | None = None  # for routing, in place of its length
+    rules: Rules = Rules()
 
     @property
     def length(self) -> float:
@@ -67,12 +80,24 @@ class RouteGraph:
     edges: list[Edge] = field(default_factory=list)
     stations: dict[str, list[str]] = field(default_factory=dict)  # each with its nodes
     loose_edges: list[str] = field(default_factory=list)  # why each was left out
+    node_types: set[str] = field(default_factory=set)  # the vehicle types that any node names
+    is_nav2: bool = False
+    has_costs: bool = False
 
-    def add_node(self, name: str, position: Point, floor: Any) -> None:
+    def add_node(
+        self,
+        name: str,
+        position: Point,
+        floor: Any,
+        read_rules: Callable[[], Mapping[str, Rules]],
+        origin: str | None = None,
+    ) -> None:
+        """Its rules are read on demand, so that a fault in them matters only near the way."""
         if name in self.nodes:
             raise InputError(f"the node id {show(name)} is repeated; give each node its own")
         where = f"{self.floor_key} of node {show(name)}"
-        self.nodes[name] = Node(position, None if floor in (None, "") else read_id(floor, where))
+        floor = None if floor in (None, "") else read_id(floor, where)
+        self.nodes[name] = Node(position, floor, origin, cache(partial(_or_fault, read_rules)))
 
     def add_edge(self, name: str, ends: Mapping[str, Any], tracers: Mapping[str, Tracer]) -> None:
         """`ends` holds the ids of the start and end nodes, under the format's keys."""
@@ -89,6 +114,31 @@ class RouteGraph:
         if name not in self.nodes:
             refuse(where, value, "must be the id of a node")
         return name
+
+
+def _or_fault(read_rules: Callable[[], Mapping[str, Rules]]) -> Mapping[str, Rules]:
+    try:
+        return read_rules()
+    except InputError as error:
+        note = Note("unread_property", f"cannot be read: {error}", "Correct it.", fails=True)
+        return {ANY_TYPE: Rules(notes=(note,))}
+
+
+def heading(start: Point, end: Point) -> float:
+    return math.atan2(end[1] - start[1], end[0] - start[0])
+
+
+def wrapped(angle: float) -> float:
+    return math.remainder(angle, math.tau)
+
+
+def offset_from(point: Point, start: Point, end: Point) -> float:
+    """Its distance from a straight piece, positive on the left."""
+    seen, piece = complex(*point) - complex(*start), complex(*end) - complex(*start)
+    if not piece:
+        return abs(seen)
+    share = seen / piece
+    return math.copysign(abs(seen - min(max(share.real, 0.0), 1.0) * piece), share.imag)
 
 
 def read_id(value: Any, where: str) -> str:

@@ -1,4 +1,4 @@
-"""Finds the shortest way between two nodes of a route graph."""
+"""Finds the cheapest way between two nodes of a route graph."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from collections import defaultdict
 from itertools import count
 
 from .parts import ANY_TYPE, Edge, RouteGraph, Track
+from .request import Request
+from .steps import Step
 
 FAULT_PENALTY = 1e-6  # m, so that a sound edge wins a tie with a faulty one
 
@@ -15,20 +17,45 @@ FAULT_PENALTY = 1e-6  # m, so that a sound edge wins a tie with a faulty one
 class Network:
     """The edges that are open to a vehicle type, or all of them if none is given."""
 
-    def __init__(self, graph: RouteGraph, vehicle_type: str | None) -> None:
-        self.nodes = graph.nodes
-        self.vehicle_type = vehicle_type
+    def __init__(self, graph: RouteGraph, request: Request) -> None:
+        self.graph, self.nodes, self.request = graph, graph.nodes, request
+        self.vehicle_type = vehicle_type = request.vehicle_type
         self.exits: dict[str, list[Edge]] = defaultdict(list)
+        self._steps: dict[Edge, list[Step]] = {}
         for edge in graph.edges:
             if vehicle_type is None or {vehicle_type, ANY_TYPE} & edge.tracers.keys():
                 self.exits[edge.start].append(edge)
+        # The least cost of a metre, so that no estimate is too high.
+        edges = [edge for edge in graph.edges if graph.has_costs and math.dist(*edge.ends)]
+        self.least_rate = min([1.0, *(self._cost(edge) / math.dist(*edge.ends) for edge in edges)])
 
-    def tracks(self, edge: Edge) -> list[Track]:
-        if self.vehicle_type in edge.tracks:
-            return [edge.tracks[self.vehicle_type]]
-        return list(edge.tracks.values()) or [Track(edge.ends)]
+    def steps(self, edge: Edge) -> list[Step]:
+        """For each vehicle type that counts, and each direction that it may face."""
+        if edge not in self._steps:
+            tracks = edge.tracks
+            if self.vehicle_type is not None and self.vehicle_type in tracks:
+                tracks = {self.vehicle_type: tracks[self.vehicle_type]}
+            if self.request.by_chords:
+                tracks = {name: track._replace(points=edge.ends) for name, track in tracks.items()}
+            self._steps[edge] = [
+                Step(edge, name, track, is_reverse)
+                for name, track in tracks.items()
+                for is_reverse in track.directions
+            ]
+        return self._steps[edge]
 
-    def shortest_way(self, start: str, goal: str) -> list[Edge] | None:
+    def cost(self, track: Track) -> float:
+        """In a graph that has costs, Nav2's; in any other, the length as drawn."""
+        if track.cost is not None:
+            return track.cost
+        chord = math.dist(track.points[0], track.points[-1])
+        return (chord if self.graph.has_costs else track.length) + FAULT_PENALTY * bool(track.fault)
+
+    def keeps_floor(self, edge: Edge) -> bool:
+        start, end = self.nodes[edge.start], self.nodes[edge.end]
+        return start.origin == end.origin and len({start.floor, end.floor} - {None}) < 2
+
+    def shortest_way(self, start: str, goal: str) -> list[Step] | None:
         """A*, in which an edge counts as straight until its turn comes, and only then is traced."""
         # networkx.astar_path breaks ties in another way: on grids it changed 2 to 10% of routes.
         target = self.nodes[goal].position
@@ -37,8 +64,8 @@ class Network:
         order = count()
 
         def offer(edge: Edge, before: float, *, is_traced: bool) -> None:
-            length = self._length(edge) if is_traced else math.dist(*edge.ends)
-            estimate = before + length + math.dist(edge.ends[1], target)
+            length = self._cost(edge) if is_traced else self.least_rate * math.dist(*edge.ends)
+            estimate = before + length + self.least_rate * math.dist(edge.ends[1], target)
             distance = before + length if is_traced else before
             heapq.heappush(queue, (estimate, next(order), distance, edge, is_traced))
 
@@ -58,7 +85,7 @@ class Network:
             return None
         way, node = [], goal
         while arrival := arrivals[node]:
-            way.append(arrival)
+            way.append(self.steps(arrival)[0])
             node = arrival.start
         return way[::-1]
 
@@ -68,5 +95,5 @@ class Network:
         links = {name: [edge.end for edge in self.exits[name]] for name in self.nodes}
         return networkx.has_path(networkx.DiGraph(links), start, goal)
 
-    def _length(self, edge: Edge) -> float:
-        return min(track.length + FAULT_PENALTY * bool(track.fault) for track in self.tracks(edge))
+    def _cost(self, edge: Edge) -> float:
+        return min(self.cost(step.track) for step in self.steps(edge))

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from pathlib import Path
 
 from ...routes.route import Route, TightCorner
 from .. import train, turning
 from ..defaults.fuzzy import has_other_presets_tables
 from ..files import route_of
-from ..map_file import map_remarks, read_map_file
+from ..map_file import map_remarks, nav2_maps
 from ..schema.path import Circle, RoutePath, SCurve, Square
 from ..schema.root import Scenario, wanted_speed
 from ..schema.schedule import highest, largest_size
@@ -42,9 +41,7 @@ def unremarked_corners(route: Route) -> list[TightCorner]:
 
 def _remarks(scenario: Scenario) -> list[str]:
     remarks = [*route_of(scenario.path).remarks] if isinstance(scenario.path, RoutePath) else []
-    for name in (scenario.map, scenario.keep_out):
-        if isinstance(name, str) and name.lower().endswith((".yaml", ".yml")):
-            remarks += map_remarks(read_map_file(Path(name)))
+    remarks += [remark for one in nav2_maps(scenario).values() for remark in map_remarks(one)]
     return [f"at ({r.x:.2f}, {r.y:.2f}): {r.text} {r.cure}" for r in dict.fromkeys(remarks)]
 
 

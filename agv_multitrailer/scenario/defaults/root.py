@@ -14,7 +14,7 @@ from .. import turning
 from ..files import legs_of, route_of
 from ..guide_line import has_legs
 from ..schema.floor import Floor, Zone
-from ..schema.path import Circle, GuidePath, Line, RoutePath, SCurve, Square
+from ..schema.path import Circle, GraphPath, GuidePath, Line, RoutePath, SCurve, Square
 from ..schema.root import Scenario, Start, wanted_speed
 from ..schema.schedule import Safe, Table, largest_size, only_reverses
 from ..schema.sensors import Sensors
@@ -22,6 +22,7 @@ from ..schema.vehicle import Package, Trailer
 from ..tour.makeup import at_least_loaded, heaviest_loads
 from ..tour.stretches import planned_trains
 from .controller import tuned_controller
+from .train_facts import train_facts
 from .vehicle import filled_tractor, filled_trailer
 
 USUAL_DURATION = 120.0  # s
@@ -43,6 +44,8 @@ def with_defaults(scenario: Scenario, is_placed: bool = True) -> Scenario:
         scenario = replace(scenario, path=_path(scenario, scenario.path))
         return replace(scenario, controller=tuned_controller(scenario))
     path = fill(scenario.path, corner_radius=_easy_radius(scenario, 1.0))
+    if isinstance(path, GraphPath):
+        path = replace(path, train=train_facts(scenario, path))
     route = route_of(path)
     scenario = replace(scenario, path=path)
     if has_legs(scenario) and isinstance(scenario.speed, float):

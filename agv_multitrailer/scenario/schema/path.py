@@ -18,9 +18,11 @@ from ...inputs.fields import (
     Number,
     OneOf,
     Vector,
+    hidden,
     key,
     type_key,
 )
+from ...routes.graphs.request import Train
 from ...routes.route import MAX_WAYPOINTS
 
 HEADING = Number("rad", -7, 7)
@@ -112,11 +114,12 @@ class RouteFile(RouteKeys):
 @dataclass(frozen=True, kw_only=True)
 class GraphPath(RouteKeys):
     type: str = type_key("graph")
-    file: str = key(FileName(), "A [Nav2 route graph or a LIF layout](routes.md#graphs)")
-    nodes: tuple[str, ...] = key(
-        ListOf(NodeName(), 10_000), "Visited in order, by the shortest way"
-    )
+    file: str = key(FileName(), "A [Nav2 route graph or a LIF layout](graphs.md)")
+    nodes: tuple[str, ...] = key(ListOf(NodeName(), 10_000), "Nodes or stations, visited in order")
     vehicle_type: str | None = key(NodeName(), "LIF: whose edges and limits count", None)
+    load_set: str | None = key(NodeName(), "LIF: the name of what the train carries", None)
+    train: Train = hidden(Train())  # what routing must know of it; filled in at every load
+    by_chords: bool = hidden(False)  # straight from node to node, as Nav2 drives
 
 
 @dataclass(frozen=True)

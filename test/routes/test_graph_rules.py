@@ -253,7 +253,7 @@ def test_two_corners_need_the_straight_between_them_however_many_edges_it_has(
 def test_a_train_backs_only_where_its_heading_stays(tmp_path):
     back = {"vehicleOrientation": math.pi}
     nodes = {"A": (0, 0), "B": (40, 0), "C": (60, 0), "D": (80, 0)}
-    spin = on_graph(tmp_path, lif(nodes, "AB", ("BC", back)), "AC")
-    assert remarks(spin) == [("orientation", True)]
+    askew = on_graph(tmp_path, lif(nodes | {"C": (30, 15)}, "AB", ("BC", back)), "AC")
+    assert remarks(askew) == [("orientation", True)]
     shunt = on_graph(tmp_path, lif(nodes, "AB", ("BC", back), "BD", ("DC", back)), "AC")
     assert ([leg.is_reverse for leg in legs_of(shunt.path)], length(shunt)) == ([False, True], 100)

@@ -8,12 +8,12 @@ from itertools import groupby
 
 from ...errors import InputError
 from ...inputs.fields import show
-from ..rounding.corners import CLOSING_GAP, round_corners
+from ..rounding.corners import CLOSING_GAP, REVERSAL, round_corners
 from ..route import MAX_WAYPOINTS, Remark, Route, RouteLeg, Waypoint
 from .parts import SPEED_LIMIT
 from .request import Request
 from .steps import Step
-from .turns import REVERSAL, swing
+from .turns import swing
 
 
 def legs_along(way: Sequence[Step], request: Request) -> list[RouteLeg]:
@@ -68,13 +68,14 @@ def _rounded(way: Sequence[Step], request: Request) -> Route:
     limits.append((math.inf, math.inf))
     points.append(Waypoint(x, y, len(limits)))
     route = round_corners(points, request.corner_radius, request.closed)
-    stretches, remarks = [], list[Remark]()
+    stretches = []
     for stretch in route.stretches:
         speed, rate = limits[int(stretch.speed_limit) - 1]
         if abs(stretch.turn) > 1e-9 and rate:
             speed = min(speed, max(rate * stretch.length / abs(stretch.turn), SPEED_LIMIT.low))
         stretches.append(stretch._replace(speed_limit=speed))
-    remarks += _rotation_remarks(route, [rate for _, rate in limits])
+    remarks = [*_rotation_remarks(route, [rate for _, rate in limits])]
+    remarks.sort(key=lambda remark: not remark.fails)
     return route._replace(stretches=tuple(stretches), remarks=(*route.remarks, *remarks[:1]))
 
 

@@ -6,13 +6,14 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..rounding.corners import REVERSAL
+from ..rounding.reversals import NEARLY_BACK
 from .parts import ANGLE_TOLERANCE, wrapped
 from .steps import Step
 
-REVERSAL = math.radians(175)
 CUSP_TOLERANCE = 2 * ANGLE_TOLERANCE  # of the vehicle's heading, where it changes direction
 COLLINEAR, GENTLE = 0.002, 0.2  # rad: a turn that is no corner, at a node and within a curve
-MOST_SLACK = 12.0  # radii; it serves turns of up to 170 degrees
+MOST_SLACK = 4.0  # radii; more than any turn short of NEARLY_BACK takes
 SPARE = 0.02  # radii
 
 
@@ -38,7 +39,7 @@ def run_after(run: Run, step: Step, radius: float) -> Run | None:
         if before and index and turn < GENTLE and 1.8 * need <= (before[0] + length) / 2:
             slack -= 2 * need
         elif turn > COLLINEAR:
-            if turn >= REVERSAL or need > slack + SPARE * radius:
+            if turn >= (NEARLY_BACK if radius else REVERSAL) or need > slack + SPARE * radius:
                 return None
             slack = -need
         slack, before = slack + length, (length, heading)

@@ -52,7 +52,7 @@ def _makeups(
         trailers, here = [*makeup.trailers], where[0] if where else (0.0, 0.0)
         for _ in range(min(stop.drop, len(trailers))):
             parked[trailers.pop()] = here
-        nearest = sorted([*parked][::-1], key=lambda n: math.dist(parked[n], here))
+        nearest = sorted(parked, key=lambda n: (math.dist(parked[n], here), n))
         for number in nearest[: stop.pick_up]:
             trailers.append(number)
             del parked[number]

@@ -19,6 +19,7 @@ from .rounding.rough import follow_points
 from .route import MAX_WAYPOINTS, Route, Waypoint
 
 CURVE_STEP = 0.1  # m between the short arcs that stand for a spline
+CORNER = 0.05  # rad; a smaller kink comes from rounding or imprecise drawing
 
 Span = tuple[complex, complex, float]  # start, end and bulge
 
@@ -31,21 +32,75 @@ def drawn_route(
     spans = [*_spans(reversed_edges(edges) if flip else edges)]
     if len(spans) > MAX_WAYPOINTS:
         raise InputError(f"the route has more than {MAX_WAYPOINTS:,} segments; simplify it")
+    spans = _without_gaps(spans, is_loop)
+    if not any(bulge for *_, bulge in spans):
+        places = [spans[0][0], *(end for _, end, _ in spans)]
+        return follow_points(_waypoints(places), radius, closed or is_loop)
+    spans = [*_cut_at_corners(spans, is_loop, radius)]
     places, radii = [spans[0][0]], {}
-    for (start, end, bulge), (next_start, _, next_bulge) in pairwise([*spans, spans[0]]):
+    for span, following, kink in zip(
+        spans, [*spans[1:], spans[0]], _kinks(spans, is_loop), strict=True
+    ):
+        start, end, bulge = span
         if bulge:
-            half = 2 * math.atan(bulge)
-            corner = start + (end - start) / 2 * complex(1, -math.tan(half))
-            radii[corner.real, corner.imag] = abs(end - start) / (2 * abs(math.sin(half)))
-            places.append(corner)
-        # Across a small gap it is the straight line that gives way.
-        places.append(next_start if next_bulge and not bulge else end)
-    places[-1] = places[-1] if is_loop else spans[-1][1]
-    places[0] = places[-1] if is_loop else places[0]
-    points = [Waypoint(place.real, place.imag) for place in places]
-    if radii:
-        return round_drawn(points, radii, radius, closed or is_loop)
-    return follow_points(points, radius, closed or is_loop)
+            places.append(start + (end - start) / 2 * complex(1, -math.tan(2 * math.atan(bulge))))
+            radii[places[-1].real, places[-1].imag] = _radius(span)
+        if (bulge or following[2]) and kink < CORNER:  # no wider than the arc that it is part of
+            radii[end.real, end.imag] = min(radius, _radius(span), _radius(following))
+        places.append(end)
+    return round_drawn(_waypoints(places), radii, radius, closed or is_loop)
+
+
+def _waypoints(places: list[complex]) -> list[Waypoint]:
+    return [Waypoint(place.real, place.imag) for place in places]
+
+
+def _radius(span: Span) -> float:
+    start, end, bulge = span
+    return abs(end - start) * (1 + bulge**2) / (4 * abs(bulge)) if bulge else math.inf
+
+
+def _without_gaps(spans: list[Span], is_loop: bool) -> list[Span]:
+    """Where a straight line meets an arc, it is the line that gives way."""
+    joints = [
+        after[0] if after[2] and not before[2] else before[1]
+        for before, after in pairwise([spans[-1], *spans, spans[0]])
+    ]
+    if not is_loop:
+        joints[0], joints[-1] = spans[0][0], spans[-1][1]
+    joined = zip(pairwise(joints), spans, strict=True)
+    return [(start, end, span[2]) for (start, end), span in joined if start != end]
+
+
+def _kinks(spans: list[Span], is_loop: bool) -> list[float]:
+    """The angle by which the heading jumps at the end of each."""
+    kinks = []
+    for (a, b, bulge), (c, d, next_bulge) in pairwise([*spans, spans[0]]):
+        jump = cmath.phase((d - c) / (b - a)) - 2 * (math.atan(bulge) + math.atan(next_bulge))
+        kinks.append(abs(math.remainder(jump, math.tau)))
+    return kinks if is_loop else [*kinks[:-1], 0.0]
+
+
+def _cut_at_corners(spans: list[Span], is_loop: bool, radius: float) -> Iterator[Span]:
+    """Rounding a corner changes the arc beside it, so that must be a short one."""
+    kinks = _kinks(spans, is_loop)
+    for index, (start, end, bulge) in enumerate(spans):
+        half, cuts = 2 * math.atan(bulge), [0.0, 1.0]
+        for side, kink in enumerate((kinks[index - 1], kinks[index])):
+            if bulge and kink > 1e-4:
+                needed = max(3 * radius * math.tan(kink / 2), CURVE_STEP)
+                share = needed / (2 * abs(half) * _radius((start, end, bulge)))
+                cut = 1 - share if side else share
+                cuts[-1:-1] = [cut] if cuts[-2] + 0.001 < cut < 0.999 else []
+        inner = [
+            start
+            + (end - start) * cmath.rect(math.sin(cut * half) / math.sin(half), (cut - 1) * half)
+            for cut in cuts[1:-1]
+        ]
+        for (a, b), (first, last) in zip(
+            pairwise([start, *inner, end]), pairwise(cuts), strict=True
+        ):
+            yield a, b, math.tan((last - first) * half / 2)
 
 
 def _spans(edges: Edges) -> Iterator[Span]:
@@ -55,7 +110,7 @@ def _spans(edges: Edges) -> Iterator[Span]:
     bulges = np.where(abs(edges[:, BULGE] * (ends - starts)) > EXACT / 10, edges[:, BULGE], 0.0)
     curves = np.where(has_flag(edges, CHORD), edges[:, OWNER], -1)
     # A corner in a spline ends a run of chords.
-    is_corner = abs(np.angle((ends - starts)[1:] / (ends - starts)[:-1])) > 0.05
+    is_corner = abs(np.angle((ends - starts)[1:] / (ends - starts)[:-1])) > CORNER
     cuts = np.flatnonzero((np.diff(curves) != 0) | (is_corner & (curves[1:] >= 0))) + 1
     for first, last in pairwise([0, *cuts, len(edges)]):
         if curves[first] < 0 or last - first < 3:

@@ -46,12 +46,12 @@ def obstacle_tree(boxes: Array) -> Sequence[Box]:
     low[leaves], high[leaves] = centre - extent, centre + extent
     level = first_leaf
     while level > 1:
-        low[level // 2 : level] = low[level : 2 * level].reshape(-1, 2, 2).min(axis=1)
-        high[level // 2 : level] = high[level : 2 * level].reshape(-1, 2, 2).max(axis=1)
+        first, second = slice(level, 2 * level, 2), slice(level + 1, 2 * level, 2)
+        low[level // 2 : level] = np.minimum(low[first], low[second])
+        high[level // 2 : level] = np.maximum(high[first], high[second])
         level //= 2
-    nodes = np.column_stack(
-        [(low + high) / 2, np.tile([1.0, 0.0], (len(low), 1)), (high - low) / 2]
-    )
+    nodes = np.empty((len(low), 6))
+    nodes[:, :2], nodes[:, 2:4], nodes[:, 4:] = (low + high) / 2, (1.0, 0.0), (high - low) / 2
     nodes[leaves] = np.column_stack([x, y, cos, sin, half_length, half_width])
     return table_of(Box, nodes)
 
@@ -60,10 +60,9 @@ def _z_order(points: Array) -> NDArray[np.intp]:
     """An order that keeps neighbours together."""
     span = max(float(np.ptp(points, axis=0).max()), 1e-9)
     x, y = ((points - points.min(axis=0)) / span * (2**MORTON_BITS - 1)).astype(np.int64).T
-    code = np.zeros_like(x)
-    for bit in range(MORTON_BITS):
-        code |= ((x >> bit & 1) | (y >> bit & 1) << 1) << 2 * bit
-    return np.argsort(code)
+    numbers = np.arange(2**MORTON_BITS)
+    spread = np.sum([(numbers >> bit & 1) << 2 * bit for bit in range(MORTON_BITS)], axis=0)
+    return np.argsort(spread[x] | spread[y] << 1)
 
 
 @kernel

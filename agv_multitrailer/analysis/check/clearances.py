@@ -9,11 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
+from ...inputs.fields import show
 from ...scenario.schema.root import Scenario
 from ...simulation.log import Log
 from ...simulation.rows import Array
 from ...simulation.tour.coupling import parked_boxes
+from ...world.drawing import DrawnMap
 from ...world.site import boxes_of, read_site
 from ..cures import has_other_than_quad_steer
 from ..envelope import CORNERS, Area, Places, corners_of, faces, on_floor, polygons
@@ -35,6 +38,7 @@ class Nearest(NamedTuple):
     spot: complex
     what: str
     part: str
+    box: int
 
 
 class Obstacles:
@@ -42,6 +46,7 @@ class Obstacles:
         site, self._scenario = read_site(scenario), scenario
         kinds = {"an obstacle": site.map, "a keep-out zone": site.keep_out}
         self._fixed = {name: boxes_of(grid) for name, grid in kinds.items() if grid}
+        self._drawn = {name: grid for name, grid in kinds.items() if isinstance(grid, DrawnMap)}
         self._reaches: dict[Drive, Array] = {}  # to the left and the right, at each station
 
     def finding(self, place: list[Fault]) -> Finding:
@@ -78,6 +83,8 @@ class Obstacles:
             text += " That is only as it sets out."
         elif gap > 0 and gap >= safety.crawl_clearance:
             cure += f" Or slow to {safety.crawl_speed:g} m/s, as `speed: {{type: safe}}` does."
+        if drawn := self._drawn.get(nearest.what):
+            text += f" It is on the layer {show(drawn.layer_names[drawn.box_layers[nearest.box]])}."
         return replace(
             fault.finding, text=text, cure=cure, x=nearest.spot.real, y=nearest.spot.imag
         )
@@ -95,10 +102,12 @@ class Obstacles:
             corners = on_floor(moment, fault.body, corners_of(shape), shape.height)[0]
             for what, boxes in self._boxes(fault.drive, moment).items():
                 if len(boxes):
-                    near, outline = _boxes_near(corners, boxes), polygons(corners)
+                    indices, outline = _indices_near(corners, boxes), polygons(corners)
+                    near = _polygons_of(boxes[indices])
                     gaps = shapely.distance(near, outline)
                     x, y = shapely.shortest_line(near[gaps.argmin()], outline).coords[0]
-                    found.append(Nearest(float(gaps.min()), complex(x, y), what, shape.kind))
+                    box = int(indices[gaps.argmin()])
+                    found.append(Nearest(float(gaps.min()), complex(x, y), what, shape.kind, box))
         return min(found, key=lambda nearest: nearest.gap)
 
     def _overlap(self, place: list[Fault], what: str, side: int) -> tuple[float, int]:
@@ -144,14 +153,20 @@ class Obstacles:
 
 
 def _boxes_near(corners: Places, boxes: Array) -> Area:
-    """As polygons: those that touch a rectangle, or may be the nearest to it."""
-    if not len(boxes):
-        return []
+    return _polygons_of(boxes[_indices_near(corners, boxes)]) if len(boxes) else []
+
+
+def _indices_near(corners: Places, boxes: Array) -> NDArray[np.intp]:
+    """Of the boxes that touch a rectangle, or may be the nearest to it."""
     turn, centres = np.exp(1j * boxes[:, 4]), boxes[:, 0] + 1j * boxes[:, 1]
     offsets = (corners.mean() - centres) / turn
     rough = np.hypot(
         (abs(offsets.real) - boxes[:, 2]).clip(0), (abs(offsets.imag) - boxes[:, 3]).clip(0)
     )
-    near = rough <= rough.min() + abs(corners[0] - corners[2]) / 2
-    sizes = CORNERS.real * boxes[near, 2:3] + 1j * CORNERS.imag * boxes[near, 3:4]
-    return polygons(centres[near, None] + turn[near, None] * sizes)
+    return np.flatnonzero(rough <= rough.min() + abs(corners[0] - corners[2]) / 2)
+
+
+def _polygons_of(boxes: Array) -> Area:
+    x, y, half_length, half_width, yaw = boxes.T[:, :, None]
+    sizes = CORNERS.real * half_length + 1j * CORNERS.imag * half_width
+    return polygons(x + 1j * y + np.exp(1j * yaw) * sizes)

@@ -9,25 +9,21 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import InputError
 from ...extras import missing_extra
 from ..fields import show
 from ..files import file_version, opened
+from .entity import Entity, block_name, layer_name
+
+if TYPE_CHECKING:
+    from .loading import LoadedDrawing
 
 MAX_BYTES = 100_000_000
 MAX_ENTITIES = 500_000
 MOST_LAYERS_LISTED = 60
 SMALLER = "save a copy with only the layers and the part of the site that matter"
-ANNOTATIONS = frozenset(
-    {
-        *("TEXT", "MTEXT", "RTEXT", "ARCALIGNEDTEXT", "ATTDEF", "ATTRIB", "ACAD_TABLE"),
-        *("DIMENSION", "ARC_DIMENSION", "LARGE_RADIAL_DIMENSION", "TOLERANCE"),
-        *("LEADER", "MLEADER", "MULTILEADER", "POINT", "XLINE", "RAY", "WIPEOUT"),
-        *("VIEWPORT", "LIGHT", "CAMERA", "SECTIONOBJECT", "GEOPOSITIONMARKER"),
-    }
-)
 
 logging.getLogger("ezdxf").setLevel(logging.ERROR)  # of styles and fonts, which we do not use
 
@@ -44,13 +40,6 @@ KNOWN_UNITS = (
     *(Units("km", 7, 1000.0), Units("in", 1, 0.0254), Units("ft", 2, 0.3048)),
     *(Units("yd", 10, 0.9144), Units("US survey ft", 21, 1200 / 3937)),
 )
-
-
-class Entity(NamedTuple):
-    kind: str
-    layer: str  # in lower case, as everywhere but in messages
-    values: dict[str, Any]  # those that the file gives; ezdxf is slow to look up a default
-    source: Any
 
 
 class Block(NamedTuple):
@@ -118,35 +107,42 @@ def without_garbage_collection() -> Iterator[None]:
 @functools.lru_cache(maxsize=3)
 @without_garbage_collection()
 def _read_document(file: str, _version: object) -> Document:
-    drawing, units_code = _load(file)
+    loaded = _load(file)
+    drawing = loaded.drawing
     names = {"0": "0"}
     off, frozen = set(), set()
     for layer in drawing.layers:
-        name, key = _layer_name(layer.dxf.name)
+        name, key = layer_name(layer.dxf.name)
         names[key] = name
         if layer.is_off():
             off.add(key)
         if layer.is_frozen():
             frozen.add(key)
-    model = entities_of(drawing.modelspace(), names)
+    model = [
+        one for one in loaded.entities(drawing.modelspace()) if not one.values.get("paperspace")
+    ]
     blocks: dict[str, Block] = {}
     used = {entity.layer for entity in model}
     waiting = [model]
     while waiting:
         for name in {block_name(one) for one in waiting.pop() if one.kind == "INSERT"} - {*blocks}:
             layout = drawing.blocks.get(name)
-            if layout is not None and not (layout.block.is_xref or layout.block.is_xref_overlay):
-                blocks[name] = Block(layout.block.dxf.base_point.xyz, entities_of(layout, names))
+            head = None if layout is None else layout.block
+            if head is not None and not (head.is_xref or head.is_xref_overlay):
+                blocks[name] = Block(head.dxf.base_point.xyz, loaded.entities(layout))
                 waiting.append(blocks[name].entities)
                 used |= {entity.layer for entity in waiting[-1]} - {"0"}
-    if len(model) + sum(len(block.entities) for block in blocks.values()) > MAX_ENTITIES:
+    entities = [*model, *(one for block in blocks.values() for one in block.entities)]
+    for name, key in map(layer_name, sorted({one.values.get("layer", "0") for one in entities})):
+        names.setdefault(key, name)  # a layer need not be in the table
+    if len(entities) > MAX_ENTITIES:
         raise InputError(f"it has more than {MAX_ENTITIES:,} entities, the limit; {SMALLER}")
     return Document(
-        model, blocks, names, sorted(used), frozenset(off), frozenset(frozen), units_code
+        model, blocks, names, sorted(used), frozenset(off), frozenset(frozen), loaded.units_code
     )
 
 
-def _load(file: str) -> tuple[Any, int]:
+def _load(file: str) -> LoadedDrawing:
     with opened(file) as stream:
         data = stream.read(MAX_BYTES + 1)
     if data.startswith(b"AC10") or file.lower().endswith(".dwg"):
@@ -158,44 +154,13 @@ def _load(file: str) -> tuple[Any, int]:
         raise InputError(f"it is larger than {MAX_BYTES // 10**6} MB, the limit; {SMALLER}")
     if problem := missing_extra("ezdxf", "reading it"):
         raise InputError(problem)
-    from ezdxf.filemanagement import readfile
+    from .loading import LoadedDrawing
 
     try:
-        drawing = readfile(file)
+        return LoadedDrawing(data)
     except MemoryError:
         raise InputError(f"it does not fit in memory; {SMALLER}") from None
-    except Exception as error:  # ezdxf's parser lets errors of many kinds through
-        detail = "" if isinstance(error, OSError) or not str(error) else f" ({show(str(error))})"
+    except Exception:  # ezdxf's parser lets errors of many kinds through
         raise InputError(
-            f"it is not DXF, or is cut short or damaged{detail}; save it as DXF again"
+            "it is not DXF, or is cut short or damaged; save it as DXF again"
         ) from None
-    # For a file without a header, ezdxf makes one up that says metres.
-    return drawing, drawing.header.get("$INSUNITS", 0) if b"$INSUNITS" in data else 0
-
-
-def entities_of(sources: Iterable[Any], layers: dict[str, str]) -> list[Entity]:
-    """The visible ones that are no annotations. It adds their layers to `layers`."""
-    entities = []
-    for source in sources:
-        if (kind := source.dxftype()) in ANNOTATIONS:
-            continue
-        values = source.dxf.all_existing_dxf_attribs()
-        if "layer" not in values and hasattr(source, "graphic_properties"):  # unknown to ezdxf
-            values |= source.graphic_properties()
-        if not values.get("invisible"):
-            name, key = _layer_name(values.get("layer", "0"))
-            layers.setdefault(key, name)
-            entities.append(Entity(kind, key, values, source))
-    return entities
-
-
-def block_name(insert: Entity) -> str:
-    return insert.values.get("name", "").lower()
-
-
-@functools.lru_cache(maxsize=4096)
-def _layer_name(written: str) -> tuple[str, str]:
-    from ezdxf.lldxf.encoding import decode_dxf_unicode
-
-    name = decode_dxf_unicode(written)
-    return name, name.lower()

@@ -13,8 +13,9 @@ from ezdxf.math import Z_AXIS
 
 from ...errors import InputError
 from ..fields import COORDINATE, show
-from .document import Document, Entity, Units, block_name, without_garbage_collection
+from .document import Document, Units, without_garbage_collection
 from .edges import END, LAYER, OWNER, START, Edges, check_count, largest_scale, transformed
+from .entity import Entity, block_name
 from .sketch import ORIGIN, Sketch, UnreadableError, plane_matrix
 
 CURVE_TOLERANCE = 0.0004  # m between a spline or an ellipse and its chords

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
+import numpy as np
 from ezdxf.entities.boundary_paths import ArcEdge, EllipseEdge, LineEdge, PolylinePath
 from ezdxf.math import BSpline, arc_angle_span_deg, fit_points_to_cad_cv
 
-from .edges import check_count
+from .edges import Edges, check_count, numbered
 
 Vertex = tuple[float, float, float]  # the bulge is that of the edge that begins here
 Run = list[Vertex]
 
+MOST_REFINEMENTS = 12
 TEXT_BOX = 8  # the flag of an island that keeps a hatch off a text
 
 
@@ -40,25 +41,31 @@ def ellipse_points(ellipse: Any, tolerance: float) -> list[Vertex]:
 
 def spline_points(spline: BSpline, tolerance: float) -> list[Vertex]:
     """x, y and z. A knot may be a corner, so each is among the points."""
-    knots = sorted({*spline.knots()[spline.degree : spline.count + 1]})
-    size = sum(a.distance(b) for a, b in pairwise(spline.control_points))
-    check_count(math.sqrt(size / tolerance))
-    points = [spline.point(knots[0])]
-    for first, last in pairwise(knots):
-        # In thirds at the least, since the middle of an S lies on its chord.
-        waiting = [(t, spline.point(t)) for t in (last, (first + 2 * last) / 3)]
-        waiting.append((third := (2 * first + last) / 3, spline.point(third)))
-        while waiting:
-            (t, end), start = waiting[-1], points[-1]
-            near, far = spline.point((3 * first + t) / 4), spline.point((first + 3 * t) / 4)
-            # A parabola is 3/4 as far from its chord at these points as in its middle.
-            stray = max(near.distance(start.lerp(end, 0.25)), far.distance(start.lerp(end, 0.75)))
-            if stray > 0.75 * tolerance and t - first > 1e-9 * (last - knots[0]):
-                waiting.append(((first + t) / 2, spline.point((first + t) / 2)))
-            else:
-                first = t
-                points.append(waiting.pop()[1])
-    return [point.xyz for point in points]
+    from scipy import interpolate  # slow to import, but faster than ezdxf from then on
+
+    controls = np.array([(*point.xyz, 1.0) for point in spline.control_points])
+    weights = np.reshape(spline.weights() or 1.0, (-1, 1))
+    curve = interpolate.BSpline(spline.knots(), controls * weights, spline.degree)
+
+    def points_at(places: Edges) -> Edges:
+        weighted = curve(places)
+        return weighted[:, :3] / weighted[:, 3:]
+
+    places = np.unique(spline.knots()[spline.degree : spline.count + 1])
+    counts = np.full(len(places) - 1, 4 if spline.degree > 1 else 1)
+    for _ in range(MOST_REFINEMENTS):
+        check_count(counts.sum())
+        span, number = numbered(counts.astype(np.intp))
+        places = np.append(places[span] + np.diff(places)[span] * number / counts[span], places[-1])
+        points, strays = points_at(places), np.zeros(len(span))
+        for share in (1 / 3, 2 / 3):  # the middle of an S lies on its chord
+            on_chord = points[:-1] + share * np.diff(points, axis=0)
+            offsets = points_at(places[:-1] + share * np.diff(places)) - on_chord
+            strays = np.maximum(strays, 9 / 8 * np.sqrt((offsets**2).sum(axis=1)))  # a parabola's
+        if not strays.max() > tolerance:
+            break
+        counts = np.where(strays > tolerance, np.ceil(1.15 * np.sqrt(strays / tolerance)), 1)
+    return points.tolist()
 
 
 def reversed_run(run: Run) -> Run:

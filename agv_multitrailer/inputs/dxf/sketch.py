@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from ezdxf.lldxf.const import DXFError
@@ -15,8 +14,8 @@ from ezdxf.render.trace import TraceBuilder
 
 from ...errors import InputError
 from . import outlines
-from .document import Entity, entities_of
 from .edges import CHORD, CLOSED, COLUMNS, FILLED, UNDIRECTED, Edges, check_count, transformed
+from .entity import Entity, entities_of
 from .outlines import Run, Vertex
 
 ORIGIN = Vec3()
@@ -101,10 +100,11 @@ class Sketch:
         self._in_space(points, flags | CLOSED * (is_closed or entity.values.get("flags", 0) & 1))
 
     def _light_polyline(self, entity: Entity) -> None:
-        rows = np.reshape(entity.source.lwpoints.values, (-1, 5)).tolist()
-        run, z = [(x, y, bulge) for x, y, _, _, bulge in rows], entity.values.get("elevation", 0.0)
-        is_wide = entity.values.get("const_width") or any(row[2] or row[3] for row in rows)
-        self._flat_polyline(entity, run, z, bool(is_wide))
+        line, z = entity.source, entity.values.get("elevation", 0.0)
+        if line is None:
+            self._flat_polyline(entity, entity.values["vertices"], z, is_wide=False)
+        else:
+            self._flat_polyline(entity, line.get_points("xyb"), z, line.has_width)
 
     def _polyline(self, entity: Entity) -> None:
         line = entity.source
@@ -160,12 +160,10 @@ class Sketch:
 
     def _parts(self, entity: Entity) -> None:
         """Multilines, meshes and the objects of add-ons come apart into plain entities."""
-        source: Any = entity.source
-        explode = getattr(source, "__virtual_entities__", None)
-        parts = [*(source.virtual_entities() if entity.kind == "POLYLINE" else [])]
-        if not (parts := parts or [*(explode() if explode else [])]):
+        name = "virtual_entities" if entity.kind == "POLYLINE" else "__virtual_entities__"
+        if not (parts := [*getattr(entity.source, name, list)()]):
             raise UnreadableError
-        for part in entities_of(parts, {}):
+        for part in entities_of(parts):
             if part.kind not in READERS:
                 raise UnreadableError
             self.add(part, self._layer)

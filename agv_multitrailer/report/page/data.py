@@ -14,9 +14,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...world.drawing import DrawnMap
 from ...world.occupancy import FREE, OCCUPIED, Grid
 from ..colours import Colour
 from .contents import Array, FloorShape, Plot, Scene, Slope
+from .vectors import vectors_near
 
 Json = dict[str, Any]
 Cells = NDArray[np.int8]
@@ -73,8 +75,8 @@ def _scene(scene: Scene, shown_in: Sequence[int], images: _Images) -> Json:
         "fields": [_shape(field, origin) for field in scene.fields if len(field.points)],
         "slopes": [_slope(slope, origin) for slope in scene.slopes],
         "floor": [_shape(shape, origin) for shape in scene.floor],
-        "map": images.place(scene.map, "map", origin),
-        "keepOut": images.place(scene.keep_out, "keep_out", origin),
+        "map": images.place(scene.map, "map", scene),
+        "keepOut": images.place(scene.keep_out, "keep_out", scene),
         "plots": [_plot(plot) for plot in scene.plots],
         "findings": [
             {
@@ -167,18 +169,37 @@ class _Images:
         self.packed: list[Json] = []
         self._indices: dict[tuple[object, ...], int] = {}
 
-    def place(self, grid: Grid | None, role: str, origin: Array) -> Json | None:
-        if grid is None or not grid.cells.size:
+    def place(self, grid: Grid | None, role: str, scene: Scene) -> Json | None:
+        if grid is None or not (isinstance(grid, DrawnMap) or grid.cells.size):
             return None
         # By content: a map that was read twice, or came from another process, is another object.
-        digest = hashlib.sha256(np.ascontiguousarray(grid.cells).data).digest()
-        key = (role, grid.resolution, grid.cells.shape, digest)
+        content = grid.edges if isinstance(grid, DrawnMap) else grid.cells
+        digest = hashlib.sha256(np.ascontiguousarray(content).data).digest()
+        key = (role, grid.resolution, content.shape, digest)
         if key not in self._indices:
             self._indices[key] = len(self.packed)
-            self.packed.append(_image(grid, _map_palette() if role == "map" else _mask_palette()))
-        x, y, yaw = grid.origin
+            palette = _map_palette() if role == "map" else _mask_palette()
+            self.packed.append(
+                _drawing(grid, palette, scene)
+                if isinstance(grid, DrawnMap)
+                else _image(grid, palette)
+            )
+        (x, y, yaw), origin = grid.origin, _origin(scene)
         pose = [float(x - origin[0]), float(y - origin[1]), float(yaw)]
         return {"image": self._indices[key], "pose": pose}
+
+
+def _drawing(drawn: DrawnMap, palette: Palette, scene: Scene) -> Json:
+    """In metres from its grid's corner. The grid shows what there are too many vectors for."""
+    driven = [_points(actor.poses) for actor in scene.actors]
+    places = np.concatenate([_origin(scene)[None], _points(scene.guide_line), *driven[:1]])
+    lines, areas, is_whole = vectors_near(drawn.edges, places[np.isfinite(places).all(axis=1)])
+    corner = np.array(drawn.origin[:2])
+    return ({"hasOccupied": True} if is_whole else _image(drawn, palette)) | {
+        "size": [drawn.resolution * cells for cells in drawn.shape[::-1]],
+        "lines": _pack(lines - corner),
+        "areas": [_pack(area - corner) for area in areas],
+    }
 
 
 def _image(grid: Grid, palette: Palette) -> Json:

@@ -65,14 +65,8 @@ class Plan {
   drawFloor() {
     const { scene, floor } = this;
     const addGrid = (id, grid) => {
-      const transform = `${placement(grid.pose)} scale(${grid.resolution})`;
-      addSvg(floor, "image", {
-        id,
-        href: grid.url,
-        width: grid.columns,
-        height: grid.rows,
-        transform,
-      });
+      if (grid.size) addDrawing(floor, id, grid);
+      else addImage(floor, grid, placement(grid.pose), { id });
     };
     floor.replaceChildren();
     this.svg.classList.toggle("mapped", Boolean(scene.map));
@@ -219,6 +213,22 @@ class Plan {
     drawFloorLabels(labels, scene, view, room);
     this.drawNames();
   }
+}
+
+function addImage(parent, { url, columns, rows, resolution }, place, attributes) {
+  const transform = `${place} scale(${resolution})`;
+  addSvg(parent, "image", { ...attributes, href: url, width: columns, height: rows, transform });
+}
+
+function addDrawing(parent, id, drawing) {
+  const group = addSvg(parent, "g", { id, class: "drawing", transform: placement(drawing.pose) });
+  const [width, height] = drawing.size;
+  if (id === "map") addSvg(group, "rect", { width, height });
+  if (drawing.url) addImage(group, drawing, "", { opacity: 0.4 });
+  for (const area of drawing.areas) {
+    addSvg(group, "path", { class: "area", d: pathThrough(unpack(area), 4) });
+  }
+  addSvg(group, "path", { d: pathThrough(unpack(drawing.lines), 4) });
 }
 
 function closedPath(points) {

@@ -53,7 +53,7 @@ def with_drawings_resolved(scenario: Scenario) -> Scenario:
     taken: dict[str, tuple[str, ...]] = {}  # layers, by the key that took them
     for where in sorted(uses, key=["path", "keep_out", "map"].index):
         use = uses[where]
-        sharing = [key for key, other in uses.items() if filecmp.cmp(use.file, other.file)]
+        sharing = [key for key, other in uses.items() if _is_same(use.file, other.file)]
         given = {uses[key].units: key for key in sharing if uses[key].units}
         if len(given) > 1:
             keys = " and ".join(f"{key}.units" for key in given.values())
@@ -77,6 +77,11 @@ def with_drawings_resolved(scenario: Scenario) -> Scenario:
 def _uses(scenario: Scenario) -> dict[str, Use]:
     named = {where: getattr(scenario, where) for where in ("map", "path", "keep_out")}
     return {k: use for k, use in named.items() if isinstance(use, Use) and is_drawing(use.file)}
+
+
+def _is_same(file: str, other: str) -> bool:
+    """By content, since a sweep makes a copy for each spelling of a name."""
+    return file == other or filecmp.cmp(file, other, shallow=False)
 
 
 def _named(where: str, use: Use) -> AbstractContextManager[None]:

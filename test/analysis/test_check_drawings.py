@@ -9,7 +9,7 @@ from support.commands import checked
 from support.drawings import INCHES, METRES, MM, new_drawing, on, rectangle, saved
 from support.plants import waypoints, write_map
 
-from agv_multitrailer import Simulation, load_scenario
+from agv_multitrailer import load_scenario, simulate
 from agv_multitrailer.cli.main import main
 from agv_multitrailer.output.names import is_ours
 
@@ -31,7 +31,7 @@ def hall(folder, rack, units=MM):
 
 
 def least_clearance(keys):
-    return Simulation(load_scenario(keys)).run().metrics["min_clearance"]
+    return simulate(load_scenario(keys)).metrics["min_clearance"]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -92,8 +92,11 @@ def transformed(edges: Edges, matrices: NDArray[np.float64], tolerance: float) -
         edges[:, BULGE] = 0
     check_count(len(edges) * len(matrices))
     copies = np.tile(edges, (len(matrices), 1, 1))
+    along_x, along_y, along_z, shift = matrices[:, :, None, :3].transpose(1, 0, 2, 3)
     for end in (START, END):
-        copies[:, :, end] = edges[:, end] @ matrices[:, :3, :3] + matrices[:, None, 3, :3]
+        # Not by `@`, which may round equal points differently, and so open an area's boundary.
+        x, y, z = edges[:, end].T[:, :, None]
+        copies[:, :, end] = x * along_x + y * along_y + z * along_z + shift
     copies[:, :, BULGE] *= sense[:, None]
     copies[:, :, OWNER] += np.arange(len(matrices))[:, None] * (edges[:, OWNER].max() + 1)
     return copies.reshape(-1, COLUMNS)

@@ -1,6 +1,6 @@
 """Loads a drawing with ezdxf, but takes its plainest entities straight from the tags.
 
-Most entities are plain, and ezdxf needs ten times as long to make an object of each.
+Most entities are plain, and ezdxf needs several times as long to make an object of each.
 """
 
 from __future__ import annotations

@@ -31,7 +31,7 @@ def hall(folder, rack, units=MM):
 
 
 def least_clearance(keys):
-    return simulate(load_scenario(keys)).metrics["min_clearance"]
+    return simulate(load_scenario(keys)).summary["metrics"]["min_clearance"]
 
 
 @pytest.mark.parametrize("seed", range(3))

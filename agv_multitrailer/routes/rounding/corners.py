@@ -57,7 +57,7 @@ def round_fitted(points: Sequence[Waypoint], radius: float, closed: bool) -> Rou
     corners = _fit_corners(outline, radius, 0.002)
     route = _route(points, given, outline, corners, radius, widest_corner=1.01 * radius)
     tight = (one for one in route.tight_corners if one.radius < FITTED_TIGHT_SHARE * radius)
-    return route._replace(tight_corners=tuple(tight))
+    return route._replace(tight_corners=tuple(tight), moved=max(map(_tip_length, corners)))
 
 
 def round_drawn(
@@ -99,10 +99,15 @@ def _route(
 
 
 def _cut_off_tips(outline: Polyline, corners: Sequence[_Corner]) -> Iterator[Remark]:
-    for vertex, (turn, radius, setback, is_drawn) in zip(outline.vertices, corners, strict=False):
-        gap = math.hypot(radius, setback) - radius
-        if abs(turn) >= NEARLY_BACK and gap > LONGEST_TIP and not is_drawn:
-            yield cut_off(vertex, turn, gap)
+    for vertex, corner in zip(outline.vertices, corners, strict=False):
+        is_sharp = abs(corner.turn) >= NEARLY_BACK and not corner.is_drawn
+        if is_sharp and _tip_length(corner) > LONGEST_TIP:
+            yield cut_off(vertex, corner.turn, _tip_length(corner))
+
+
+def _tip_length(corner: _Corner) -> float:
+    """From the vertex to the middle of its arc."""
+    return corner.setback * math.tan(abs(corner.turn) / 4)
 
 
 def _without_repeats(points: Sequence[Waypoint], closed: bool) -> tuple[list[Waypoint], bool]:

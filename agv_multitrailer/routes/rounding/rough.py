@@ -11,7 +11,7 @@ from .corners import FITTED_TIGHT_SHARE, round_corners, round_fitted
 from .simplify import SAME_PLACE
 
 FEWEST_STEPS, LONGEST_STEP = 6, 1.5  # so many steps shorter than this, in m, may be rough
-FEWEST_WIGGLES = 4
+SLIGHT = 0.03  # m
 
 
 def follow_points(points: Sequence[Waypoint], radius: float, closed: bool) -> Route:
@@ -20,9 +20,12 @@ def follow_points(points: Sequence[Waypoint], radius: float, closed: bool) -> Ro
         return round_corners(points, radius, closed)
     readings = _readings(points, radius, closed)
     route = next(readings)
-    # Points that may be meant are smoothed only if that rids the line of many tight bends.
-    if (wiggles := _wiggles(route, radius)) >= FEWEST_WIGGLES:
-        route = next((one for one in readings if 3 * _wiggles(one, radius) <= wiggles), route)
+    # Points that may be meant are smoothed only if that rids the line of most of its tight bends,
+    # and only slightly for the sake of one or two.
+    wiggles = _wiggles(route, radius)
+    for other in readings if wiggles else ():
+        if 3 * _wiggles(other, radius) <= wiggles and (wiggles > 2 or other.moved < SLIGHT):
+            return other
     return route
 
 
@@ -46,17 +49,19 @@ def _readings(points: Sequence[Waypoint], radius: float, closed: bool) -> Iterat
             continue
         route = round_fitted(line.points, radius, line.is_closed)
         remarks = (*route.remarks, *([_left_out(line.lost)] if line.lost else []))
-        yield route._replace(remarks=remarks, moved=line.moved)
+        yield route._replace(remarks=remarks, moved=max(line.moved, route.moved))
 
 
 def _wiggles(route: Route, radius: float) -> int:
-    """Bends that are too tight, to the left and to the right in turn, and reversals."""
+    """Bends that are too tight, to the left and to the right in turn."""
     least = FITTED_TIGHT_SHARE * radius
     tight = (one for one in route.stretches if one.length < least * abs(one.turn))
-    return len(list(groupby(one.turn > 0 for one in tight))) + len(route.remarks)
+    return len(list(groupby(one.turn > 0 for one in tight)))
 
 
 def _left_out(point: Waypoint) -> Remark:
-    text = "The smoothed line leaves out this point, which is too far from it to be noise."
-    cure = "Delete the point if it is wrong; otherwise lead the route through it in a wider loop."
+    text = "The smoothed line leaves out the way to this point, which is too long to be noise."
+    cure = (
+        "Delete the point if it is wrong; otherwise lead a loop through it, or add a reverse leg."
+    )
     return Remark(True, "skipped", text, cure, point.x, point.y)

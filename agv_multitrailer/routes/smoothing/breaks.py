@@ -7,12 +7,22 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .curves import best_line, crossing, curvatures_of, distances_to, runs_of, stations_of, turns_of
+from .curves import (
+    Values,
+    best_line,
+    crossing,
+    curvatures_of,
+    distances_to,
+    runs_of,
+    stations_of,
+    turns_of,
+)
 from .fit import Fit
 from .samples import Samples
 
 CUSP = math.radians(110)
 SLIGHTEST, SHARPEST = math.radians(2), math.radians(165)  # for two lines to have a clear crossing
+BLUNT = 3.0  # standard deviations
 CHANCE = 9.0  # of chi-squared: by so much a curve may fit the points of a corner better
 
 
@@ -72,12 +82,28 @@ def _corner(samples: Samples, most_error: float, least_turn: float) -> int | Non
         distances_to(places, vertex - far * heading, vertex),
         distances_to(places, vertex, vertex + far * next_heading),
     )
-    tolerance = samples.bound * samples.deviations
+    tolerance = samples.bound() * samples.deviations
     # Two straights also fit the legs of a U-turn, but cross far from any point.
     gap = abs(places[split] - places[split - 1])
     is_reached = abs(places - vertex).min() < gap + 2 * tolerance.max()
     fits = np.all(misses < tolerance) and np.sum(weights * misses**2) < most_error
-    return split if is_reached and fits else None
+    if not (is_reached and fits):
+        return None
+    is_after = np.arange(len(places)) >= split
+    local = (places - vertex) / np.where(is_after, next_heading, heading)
+    inward = local.imag * np.sign((next_heading / heading).imag)
+    is_blunt = most_error < math.inf and _tip_is_missing(local.real, inward, is_after, weights)
+    return None if is_blunt else split
+
+
+def _tip_is_missing(along: Values, inward: Values, is_after: np.ndarray, weights: Values) -> bool:
+    """Whether an arc between the two straights, at any of several sizes, is clearly better."""
+    lines = np.array([is_after, ~is_after, along * is_after, along * ~is_after], float).T
+    sizes = abs(along).max() * np.array([0.15, 0.25, 0.4, 0.6, 0.9])
+    offsets = np.column_stack([inward, (1 - abs(along)[:, None] / sizes).clip(0) ** 2])
+    lines, offsets = (values * np.sqrt(weights)[:, None] for values in (lines, offsets))
+    misses, *arcs = (offsets - lines @ np.linalg.lstsq(lines, offsets, rcond=None)[0]).T
+    return any(arc @ misses > BLUNT * np.linalg.norm(arc) + 1e-6 for arc in arcs)
 
 
 def _line_errors(places: np.ndarray, weights: np.ndarray) -> np.ndarray:

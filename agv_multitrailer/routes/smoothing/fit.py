@@ -36,20 +36,25 @@ def fit_line(samples: Samples, spacing: float) -> Fit:
         return straight
     nodes, along = _first_guess(samples, spacing)
     weights, boosts = samples.weights(), np.ones(len(along))
+    longest_steps = 1.3 * abs(np.diff(samples.places)) + 4 * spacing + 6 * samples.deviations[1:]
     for round_ in range(ROUNDS):
-        fit, legs, shares = _projected(nodes, along, samples.places)
+        latest, legs, shares = _projected(nodes, along, samples.places)
+        # At a sharp corner, the line may swing out into a loop that passes no point.
+        if round_ and np.any(np.diff(latest.along) > longest_steps):
+            break
+        fit = latest
         if round_ > 1:
             is_missed = maximum_filter1d(_is_missed(samples, fit.misses), 5)
             boosts[is_missed] = np.minimum(3 * boosts[is_missed], 1e3)
         penalties = _penalties(nodes, round_)
         moves = _sideways(nodes, legs, shares, fit.misses, weights * boosts, penalties)
-        headings = np.gradient(nodes)
-        moved = nodes + 1j * headings / abs(headings) * moves.clip(-2 * spacing, 2 * spacing)
+        lefts = 1j * np.exp(1j * np.angle(np.gradient(nodes)))
+        moved = nodes + lefts * moves.clip(-2 * spacing, 2 * spacing)
         along = np.interp(fit.along, stations_of(nodes), stations_of(moved))
         lengths = abs(np.diff(moved))
         is_even = lengths.max() < 2 * lengths.min()
-        nodes = moved if is_even else _spaced(moved, spacing)
-    return _projected(nodes, along, samples.places)[0]
+        nodes, along = (moved, along) if is_even else _spaced(moved, along, spacing)
+    return fit
 
 
 def _straight(samples: Samples, spacing: float) -> Fit | None:
@@ -62,15 +67,15 @@ def _straight(samples: Samples, spacing: float) -> Fit | None:
     ):
         return None
     ends = local.real.min() + np.array([0, max(along.max(), 1e-4)])
-    return Fit(_spaced(middle + direction * ends, spacing), along, local.imag)
+    return Fit(*_spaced(middle + direction * ends, along, spacing), local.imag)
 
 
 def _is_missed(samples: Samples, misses: Values) -> np.ndarray:
     """Where one point, or the mean of its neighbours, is farther off than the noise explains."""
     errors, totals = misses / samples.deviations, np.cumsum(samples.shares)
-    is_missed = abs(errors) > samples.bound
+    is_missed = abs(errors) > samples.bound()
     sums, counts = np.append(0, np.cumsum(errors * samples.shares)), np.append(0, totals)
-    if samples.bound > 4:  # a grid's errors do not average out
+    if not samples.is_grid:  # a grid's errors do not average out
         for reach in (2, 8):
             first, end = np.searchsorted(totals, [totals - reach, totals + reach])
             is_missed |= (sums[end] - sums[first]) ** 2 > 4.5**2 * (counts[end] - counts[first])
@@ -83,20 +88,21 @@ def _first_guess(samples: Samples, spacing: float) -> tuple[Places, Values]:
     before = max(0.0, ((samples.places[0] - means[0]) / first).real) + spacing / 4
     beyond = max(0.0, ((samples.places[-1] - means[-1]) / last).real) + spacing / 4
     outline = np.concatenate([[means[0] + before * first], means, [means[-1] + beyond * last]])
-    nodes = _spaced(outline, spacing)
-    stations = stations_of(outline)
+    nodes, along = _spaced(outline, stations_of(outline)[1:-1], spacing)
     blur = max(0.7, 4 * float(np.median(samples.deviations)) / spacing)
     pad = int(4 * blur) + 1
     padded = np.pad(nodes, pad, "reflect", reflect_type="odd")
-    nodes = gaussian_filter1d(padded, blur)[pad:-pad]
-    along = np.interp(stations[1:-1], np.linspace(0, stations[-1], len(nodes)), stations_of(nodes))
-    return _spaced(nodes, spacing), along[samples.clusters]
+    blurred = gaussian_filter1d(padded, blur)[pad:-pad]
+    along = np.interp(along, stations_of(nodes), stations_of(blurred))
+    return _spaced(blurred, along[samples.clusters], spacing)
 
 
-def _spaced(nodes: Places, spacing: float) -> Places:
+def _spaced(nodes: Places, along: Values, spacing: float) -> tuple[Places, Values]:
+    """With legs of like length, and the stations `along` moved to suit."""
     stations = stations_of(nodes)
     even = np.linspace(0, stations[-1], max(5, round(stations[-1] / spacing) + 1))
-    return np.interp(even, stations, nodes)
+    spaced = np.interp(even, stations, nodes)
+    return spaced, np.interp(along, even, stations_of(spaced))
 
 
 def _projected(nodes: Places, along: Values, places: Places) -> tuple[Fit, Indices, Values]:
@@ -143,7 +149,7 @@ def _sideways(
     behind, ahead = (
         2 / side / (lengths[1:] + lengths[:-1]) for side in (lengths[:-1], lengths[1:])
     )
-    bend = np.array([behind, curvatures**2 - behind - ahead, ahead])
+    bend = np.array([behind, -behind - ahead, ahead])
     change = np.zeros((4, count - 3))
     change[1:] = bend[:, 1:]
     change[:-1] -= bend[:, :-1]

@@ -31,6 +31,6 @@ def _is_staircase(steps: Places, cell: float) -> bool:
     starts = np.flatnonzero(np.diff(eighths, prepend=-1))
     ways, lengths = eighths[starts], np.add.reduceat(counts, starts)
     is_aside = np.isin((ways[1:-1] - ways[:-2]) % 8, (1, 2, 6, 7))
-    jogs = np.sum((lengths[1:-1] == 1) & (ways[:-2] == ways[2:]) & is_aside)
+    jogs = np.sum((lengths[1:-1] == 1) & is_aside)  # single steps between two turns
     # Among long legs or large cells, a few jogs may well be meant.
     return bool(jogs >= (1 if cell < 0.26 and np.median(counts) == 1 else 3))

@@ -65,11 +65,19 @@ def _is_rounded(places: Places, quantum: float) -> bool:
 
 def _plateau(deviation: float, scatters: list[_Scatter]) -> tuple[float, float]:
     """Correlated noise shows in full only between points far apart. Gives it, and its span."""
-    finest, span = deviation, 0.0
+    finest = deviation
     for scatter in scatters[1:]:
-        if 1.1 * deviation < scatter.typical < 2 * deviation:  # a shape grows faster
-            deviation, span = scatter.typical, 2 * scatter.step
-    return (1.25 * deviation, span) if deviation > 1.5 * finest else (deviation, 0.0)
+        if scatter.typical == 0 and deviation == finest:
+            continue
+        if not 1.05 * deviation < scatter.typical < 2.5 * deviation:  # a shape grows faster
+            break
+        deviation = scatter.typical
+    if deviation <= 1.3 * finest:
+        return (finest + deviation) / 2, 0.0
+    span = next(one.step for one in scatters if one.typical > 0.75 * deviation)
+    return deviation * (1.25 if span > LONGEST_STRIDE / 4 else 1), span * (
+        1 + (deviation > 1.6 * finest)
+    )
 
 
 def _scatters(places: Places) -> Iterator[_Scatter]:

@@ -18,13 +18,17 @@ class Samples(NamedTuple):
     deviations: Values
     shares: Values  # of one independent measurement
     clusters: Indices
-    bound: float  # standard deviations that no point's error exceeds
+    is_grid: bool
+
+    def bound(self) -> float:
+        """So many standard deviations no point's error exceeds."""
+        return 3.5 if self.is_grid else 4.5
 
     def part(self, start: int, end: int) -> Samples:
         cut = slice(start, end)
         clusters = self.clusters[cut] - self.clusters[start]
         return Samples(
-            self.places[cut], self.deviations[cut], self.shares[cut], clusters, self.bound
+            self.places[cut], self.deviations[cut], self.shares[cut], clusters, self.is_grid
         )
 
     def weights(self) -> Values:
@@ -36,20 +40,29 @@ class Samples(NamedTuple):
 
 def samples_of(places: Places, noise: Noise) -> Samples:
     reaches = noise.deviations * (1.0 if noise.is_grid else REACH)
+    if noise.is_grid:  # a planner's start and goal may lie anywhere in their cells
+        reaches[[1, -1]] *= 3.5
     clusters = _clusters(places.tolist(), reaches.tolist())
     counts, gaps = np.bincount(clusters), abs(np.diff(_means(places, clusters)))
     lengths = (np.append(gaps, gaps[-1:]) + np.append(gaps[:1], gaps)) / 2 if len(gaps) else 1.0
     shares = np.minimum(1, lengths / max(noise.span, SHORTEST_SPAN) / counts)[clusters]
-    return Samples(places, noise.deviations, shares, clusters, 3.0 if noise.is_grid else 4.5)
+    return Samples(places, noise.deviations, shares, clusters, noise.is_grid)
 
 
 def ends_of(samples: Samples) -> tuple[complex, complex]:
     """The first and the last place; of a standstill there, its middle."""
     counts, ends = np.bincount(samples.clusters), []
+    drift = np.median(samples.deviations)
     for places, count in ((samples.places, counts[0]), (samples.places[::-1], counts[-1])):
         standing = places[: max(1, count - int(1.5 * np.median(counts)))]
-        ends.append(complex(np.median(standing.real), np.median(standing.imag)))
+        while abs(_median(standing) - _median(standing[: len(standing) // 4 + 1])) > drift:
+            standing = standing[: len(standing) // 2]
+        ends.append(_median(standing))
     return ends[0], ends[1]
+
+
+def _median(places: Places) -> complex:
+    return complex(np.median(places.real), np.median(places.imag))
 
 
 def _means(places: Places, clusters: Indices) -> Places:

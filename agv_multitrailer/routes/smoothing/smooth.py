@@ -7,16 +7,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from ..route import Waypoint
 from .breaks import SHARPEST, SLIGHTEST, corners, cusps
-from .curves import Places, Values, crossing, distances_to, legs_at, stations_of
+from .curves import Places, Values, crossing, distances_to, legs_at, stations_of, turns_of
 from .fit import Fit, fit_line
 from .noise import LONGEST_STEP, Noise
 from .samples import REACH, Samples, ends_of, samples_of
 
 SPACING = 0.125  # m between nodes
-MOST_NODES = 100_000
+MOST_NODES = 200_000
 LONGEST_DROPOUT = 4.0  # m; a longer gap is a straight leg
 OVERLAP = 30.0  # m by which a loop is continued at both ends, so that it has no seam
 
@@ -25,7 +26,7 @@ class Smoothed(NamedTuple):
     points: list[Waypoint]
     is_closed: bool
     moved: float
-    lost: Waypoint | None  # a given point that is farther from the line than noise explains
+    lost: Waypoint | None  # a given point that is beside or behind the line by more than noise
 
 
 def smoothed(
@@ -47,10 +48,13 @@ def smoothed(
     samples = samples_of(filled, noise._replace(deviations=noise.deviations[order]))
     nodes, along = _line(samples, radius)
     misses = _distances(nodes, along[own[:count]], samples.places[own[:count]])
+    lost = _lost(places, along[own[:count]], misses, noise.deviations)
     node_limits = _limits(stations_of(nodes), along, limits[order])
     first, last = along[own[0]], along[own[count] if closed else -1]
     first = _station_near(nodes, first, start)
     last = _station_near(nodes, last, start if closed else goal)
+    if closed:
+        first, last = (_corner_near(nodes, end, 2 * SPACING + meeting) for end in (first, last))
     if last <= first:
         return None
     nodes, kept = _between(nodes, first, last)
@@ -60,10 +64,15 @@ def smoothed(
     points = list(
         map(Waypoint, nodes.real.tolist(), nodes.imag.tolist(), node_limits[kept].tolist())
     )
-    worst = int(np.argmax(misses / noise.deviations))
-    is_lost = misses[worst] > max(1.5 * REACH * noise.deviations[worst], 0.1)
-    lost = Waypoint(float(places[worst].real), float(places[worst].imag)) if is_lost else None
     return Smoothed(points, bool(closed), float(misses.max()), lost)
+
+
+def _lost(places: Places, along: Values, misses: Values, deviations: Values) -> Waypoint | None:
+    steady = median_filter(along, 3, mode="nearest")
+    retreats = np.maximum.accumulate(steady) - steady
+    excess = np.maximum(misses, retreats) / np.maximum(1.5 * REACH * deviations, 0.05)
+    worst = complex(places[excess.argmax()])
+    return Waypoint(worst.real, worst.imag) if excess.max() > 1 else None
 
 
 def _without_gaps(
@@ -84,9 +93,11 @@ def _without_gaps(
 def _line(samples: Samples, radius: float) -> tuple[Places, Values]:
     """Its nodes, and each point's station."""
     length = stations_of(samples.means())[-1]
-    spacing = max(SPACING, length / MOST_NODES, 2 * float(np.median(samples.deviations)))
+    deviation = float(np.median(samples.deviations))
+    spacing = max(SPACING, length / MOST_NODES, 2 * deviation)
     parts = _split(samples, cusps(samples))
-    return _joined([fit for part in parts for fit in _fits(part, spacing, radius, searches=2)])
+    fits = [fit for part in parts for fit in _fits(part, spacing, radius, searches=4)]
+    return _joined(_without_chamfers(fits, spacing + 6 * deviation))
 
 
 def _fits(samples: Samples, spacing: float, radius: float, searches: int) -> list[Fit]:
@@ -106,8 +117,21 @@ def _split(samples: Samples, breaks: Iterable[int]) -> list[Samples]:
     return [samples.part(*pair) for pair in pairwise([*edges, len(samples.places)])]
 
 
+def _without_chamfers(fits: list[Fit], longest: float) -> list[Fit]:
+    """A corner that was found twice leaves a stub between its legs."""
+    kept = fits[:1]
+    for fit, following in pairwise(fits[1:]):
+        before = kept[-1]
+        if stations_of(fit.nodes)[-1] < longest and _crossing(before, following) is not None:
+            beyond = np.full(len(fit.along), np.inf)
+            kept[-1] = before._replace(along=np.append(before.along, beyond))
+        else:
+            kept.append(fit)
+    return kept + fits[1:][-1:]
+
+
 def _joined(fits: list[Fit]) -> tuple[Places, Values]:
-    joints = [_joint(before, after) for before, after in pairwise(fits)]
+    joints = [_crossing(one, other) or complex(one.nodes[-1]) for one, other in pairwise(fits)]
     pieces, along, station = [], [], 0.0
     ends = [complex(fits[0].nodes[0]), *joints, complex(fits[-1].nodes[-1])]
     for fit, (start, end) in zip(fits, pairwise(ends), strict=True):
@@ -125,7 +149,8 @@ def _joined(fits: list[Fit]) -> tuple[Places, Values]:
     return nodes[np.append(True, abs(np.diff(nodes)) > 0)], np.concatenate(along)
 
 
-def _joint(before: Fit, after: Fit) -> complex:
+def _crossing(before: Fit, after: Fit) -> complex | None:
+    """Where the tangents at their ends meet, if that is near."""
     end, start = complex(before.nodes[-1]), complex(after.nodes[0])
     heading, next_heading = end - before.nodes[-2], after.nodes[1] - start
     if SLIGHTEST < abs(np.angle(next_heading / heading)) < SHARPEST:
@@ -133,7 +158,7 @@ def _joint(before: Fit, after: Fit) -> complex:
         noise = max(abs(before.misses).max(), abs(after.misses).max())
         if min(abs(vertex - end), abs(vertex - start)) < abs(start - end) + 4 * noise + SPACING:
             return complex(vertex)
-    return end
+    return None
 
 
 def _station_near(nodes: Places, station: float, place: complex) -> float:
@@ -142,6 +167,13 @@ def _station_near(nodes: Places, station: float, place: complex) -> float:
     leg = int(legs_at(stations, np.array(station)))
     step = nodes[leg + 1] - nodes[leg]
     return float(stations[leg] + ((place - nodes[leg]) / step).real * abs(step))
+
+
+def _corner_near(nodes: Places, station: float, reach: float) -> float:
+    """A loop that is cut near a corner is cut at it, or both ends might hold that corner."""
+    stations = stations_of(nodes)[1:-1]
+    turns = abs(turns_of(nodes)) * (abs(stations - station) < reach)
+    return float(stations[turns.argmax()]) if turns.max() > 0.2 else station
 
 
 def _between(nodes: Places, first: float, last: float) -> tuple[Places, np.ndarray]:
@@ -156,7 +188,7 @@ def _between(nodes: Places, first: float, last: float) -> tuple[Places, np.ndarr
 def _distances(nodes: Places, along: Values, places: Places) -> Values:
     """From the line near each point's own station, and not from another branch."""
     legs = legs_at(stations_of(nodes), along)
-    near = [(legs + shift).clip(0, len(nodes) - 2) for shift in (-1, 0, 1)]
+    near = [(legs + shift).clip(0, len(nodes) - 2) for shift in range(-3, 4)]
     return np.min([distances_to(places, nodes[leg], nodes[leg + 1]) for leg in near], axis=0)
 
 

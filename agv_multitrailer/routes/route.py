@@ -51,6 +51,7 @@ class Route(NamedTuple):
     tight_corners: tuple[TightCorner, ...]
     remarks: tuple[Remark, ...] = ()
     moved: float = 0.0  # m: the farthest that smoothing took the line from a rough route's point
+    scatter: float = 0.0  # m: the same before corners were rounded; the line is no more exact
 
 
 class RouteLeg(NamedTuple):

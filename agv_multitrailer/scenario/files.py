@@ -79,7 +79,8 @@ def route_of(path: RoutePath) -> Route:
     stretches = tuple(stretch for route in routes for stretch in route.stretches)
     corners = tuple(corner for route in routes for corner in route.tight_corners)
     remarks = tuple(remark for route in routes for remark in route.remarks)
-    return Route(stretches, False, corners, remarks, max(route.moved for route in routes))
+    moved, scatter = max(one.moved for one in routes), max(one.scatter for one in routes)
+    return Route(stretches, False, corners, remarks, moved, scatter)
 
 
 def places_named(path: GraphPath, name: str) -> list[tuple[float, float]]:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from support.rough_routes import (
+    dodge,
     followed,
     gap_between,
     gridded,
@@ -170,7 +171,7 @@ def test_a_speed_limit_covers_at_least_its_own_points(kind, start, end):
         ([(0, 0), (30, 0), (0, 12)], [(30, 0)]),
         ([(0, 0), (15, 0), (15, 0.1), (12, 0.1), (12, 0.2), (30, 0.2)], [(15, 0), (12, 0.1)]),
         ([(30, 0), (0, 3), (0, -3), (30, 0)], [(30, 0)]),
-        ([(0, 0), (30, 0), (10, 20)], []),
+        ([(0, 0), (30, 0), (20, 20)], []),
         ([(0, 0), (30, 0), (30, 1), (0, 1)], []),
     ],
 )
@@ -183,3 +184,41 @@ def test_a_part_that_would_be_skipped_is_a_failing_remark(points, places):
 def test_a_drawn_arc_skips_nothing():
     points = [Waypoint(0, 0), Waypoint(30, 0), Waypoint(0, 12)]
     assert not round_drawn(points, {(30, 0): 3}, 2, False).remarks
+
+
+def test_a_sharp_corner_says_how_much_its_arc_cuts_off():
+    (remark,) = follow_points([Waypoint(0, 0), Waypoint(30, 0), Waypoint(10, 20)], 2, False).remarks
+    assert not remark.fails and f"{2 / math.cos(3 * math.pi / 8) - 2:.1f} m" in remark.text
+
+
+@pytest.mark.parametrize("spacing", [0.1, 0.5, 1, 1.4])
+@pytest.mark.parametrize("aside", [0.2, 0.4])
+def test_a_logged_dodge_is_kept(spacing, aside):
+    log = logged(traced(dodge(aside), spacing), 0.02, np.random.default_rng(0))
+    assert places_on(followed(log)).imag.max() == approx(aside, abs=0.08)
+
+
+@pytest.mark.parametrize("cell", [0.05, 0.25])
+def test_the_line_stays_in_a_row_of_cells_that_dodges(cell):
+    along = np.arange(0, 20, cell)
+    line = places_on(followed(along + 1j * cell * (abs(along - 10) < 1.5)))
+    assert line.imag[abs(line.real - 10) < 1].min() > 0.4 * cell
+
+
+@pytest.mark.parametrize("spacing", [0.05, 0.5])
+@pytest.mark.parametrize(
+    ("start", "end", "kind"), [(1, 7, "dropout"), (10, 13, "dropout"), (9, 15, "skipped")]
+)
+def test_a_dropout_is_told_and_a_long_one_in_a_bend_fails(spacing, start, end, kind):
+    log = logged(traced(BEND, spacing), 0.01, np.random.default_rng(0))
+    first, last = round(start / spacing), round(end / spacing)
+    (remark,) = followed(np.delete(log, range(first + 1, last))).remarks
+    assert (remark.kind, remark.fails) == (kind, kind == "skipped")
+    assert complex(remark.x, remark.y) == approx((log[first] + log[last]) / 2, abs=0.1)
+
+
+@pytest.mark.parametrize("aside", [0.3, 1, 5])
+def test_an_outlier_fails_at_its_place(aside):
+    log = logged(traced([(20, 0)], 0.1), 0.01, np.random.default_rng(0))
+    log[100] += 1j * aside
+    assert any(one.fails and abs(one.x - 10) < 0.5 for one in followed(log).remarks)

@@ -31,6 +31,13 @@ def random_bends(chance, count=3, radii=(3.5, 8)):
     return bends
 
 
+def dodge(aside, radius=3.5):
+    """Bends that leave a straight to the left, and return to it."""
+    turn = math.acos(1 - aside / 2 / radius)
+    out = (radius * turn, turn)
+    return [(10, 0), out, (2 * radius * turn, -2 * turn), out, (10, 0)]
+
+
 def logged(places, deviation, chance, memory=0.0, standstills=0):
     """`memory` is the correlation of one error with the next."""
     counts = np.ones(len(places), int)

@@ -18,7 +18,7 @@ from ...world.occupancy import Grid, is_unmapped
 from ...world.site import read_site
 from ..cures import cure_for
 from ..findings import FAILURE, WARNING, Finding
-from ..rounding import at_most
+from ..rounding import at_least, at_most
 from ..safety.drive_faults import NEARLY
 from ..safety.drives import Drive
 from ..safety.faults import EVERYWHERE, Entries, Fault, fault_at, runs_of
@@ -120,6 +120,25 @@ def slow_faults(drive: Drive) -> Iterator[Fault]:
         cure = "If the real train is faster here, give its `controller.max_acceleration`."
         entry = [speeds.argmax()]
         yield fault_at(drive, entry, 0, WARNING, "speed_not_reached", text, cure, reach=EVERYWHERE)
+
+
+def smoothing_faults(drives: list[Drive]) -> Iterator[Fault]:
+    """Where the clearance is kept by less than a rough route's points scatter."""
+    tightest = min(drives, key=lambda drive: drive.log["clearance"].min())
+    scenario, gaps = tightest.engine.scenario, tightest.log["clearance"]
+    if not isinstance(scenario.path, RoutePath):
+        return
+    scatter = route_of(scenario.path).scatter
+    spares = gaps - scenario.safety.clearance
+    if 0 <= spares.min() < scatter:
+        entry, body = map(int, np.unravel_index(spares.argmin(), spares.shape))
+        text = (
+            f"{tightest.engine.links[body].unit} has only {at_most(1000 * spares.min(), 0)} mm of "
+            f"clearance to spare, and the route's points lie up to {at_least(1000 * scatter, 0)} "
+            "mm from the smoothed line that was judged."
+        )
+        cure = "Guide the real train along `guide_line` of envelope.dxf, or give more exact points."
+        yield fault_at(tightest, [entry], body, WARNING, "smoothing", text, cure, reach=EVERYWHERE)
 
 
 def repeat_findings(scenario: Scenario, drive: Drive) -> list[Finding]:

@@ -81,6 +81,7 @@ def judge(
     for one in drives:
         faults += route_findings.margin_faults(one)
     faults += [*route_findings.map_faults(drives[0]), *route_findings.slow_faults(drives[0])]
+    faults += route_findings.smoothing_faults(drives)
     if scenario.model != "multibody":
         load = LoadCase(f"{AS_PLANNED}, {scenario.model} model", scenario)
         drives.append(own := drive(load, course, limits, scenario.model))

@@ -12,14 +12,15 @@ from typing import NamedTuple
 from ...errors import InputError
 from ..route import Remark, Route, Stretch, TightCorner, Waypoint
 from .radii import largest_radii
-from .reversals import NEARLY_BACK, cut_off, reversals
+from .reversals import cut_off, reversals
 from .simplify import SAME_PLACE, Polyline, allowed_stray, is_gentle, simplify
 
 CLOSING_GAP = 0.001  # m
 REVERSAL = math.radians(175)  # beyond this an arc would take over 20 radii from each leg
 TIGHT_SHARE = 0.98
 FITTED_TIGHT_SHARE = 0.9  # a fitted radius is less exact than a given one
-LONGEST_TIP = 0.3  # m that an arc may cut off a corner that nearly turns back
+SHARP = math.radians(121)  # beyond this an arc passes more than its radius from the vertex
+LONGEST_TIP = 0.3  # m that an arc may cut off a sharp corner
 SLIVER = 1e-7  # m; what rounding errors leave of a leg that is used up
 
 
@@ -100,7 +101,7 @@ def _route(
 
 def _cut_off_tips(outline: Polyline, corners: Sequence[_Corner]) -> Iterator[Remark]:
     for vertex, corner in zip(outline.vertices, corners, strict=False):
-        is_sharp = abs(corner.turn) >= NEARLY_BACK and not corner.is_drawn
+        is_sharp = abs(corner.turn) > SHARP and not corner.is_drawn
         if is_sharp and _tip_length(corner) > LONGEST_TIP:
             yield cut_off(vertex, corner.turn, _tip_length(corner))
 

@@ -49,4 +49,7 @@ def cut_off(vertex: complex, turn: float, gap: float) -> Remark:
         f"The route turns by {math.degrees(abs(turn)):.0f}° here, so the corner's arc leaves out "
         f"the last {gap:.1f} m of the way to this point."
     )
+    if abs(turn) < NEARLY_BACK:
+        cure = "If the train must come nearer, lead it round a loop or lower `corner_radius`."
+        return Remark(False, "corner_cut", text, cure, vertex.real, vertex.imag)
     return Remark(True, "skipped", text, CURE, vertex.real, vertex.imag)

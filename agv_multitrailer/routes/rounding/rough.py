@@ -48,8 +48,8 @@ def _readings(points: Sequence[Waypoint], radius: float, closed: bool) -> Iterat
             yield round_corners(points, radius, closed)
             continue
         route = round_fitted(line.points, radius, line.is_closed)
-        remarks = (*route.remarks, *([_left_out(line.lost)] if line.lost else []))
-        yield route._replace(remarks=remarks, moved=max(line.moved, route.moved))
+        remarks = (*route.remarks, *([_left_out(line.lost)] if line.lost else []), *line.dropouts)
+        yield route._replace(remarks=remarks, moved=max(line.moved, route.moved), scatter=line.moved)
 
 
 def _wiggles(route: Route, radius: float) -> int:
@@ -62,6 +62,6 @@ def _wiggles(route: Route, radius: float) -> int:
 def _left_out(point: Waypoint) -> Remark:
     text = "The smoothed line leaves out the way to this point, which is too long to be noise."
     cure = (
-        "Delete the point if it is wrong; otherwise lead a loop through it, or add a reverse leg."
+        "Delete the point if it is wrong; or lead a loop through it, or add a reverse leg."
     )
     return Remark(True, "skipped", text, cure, point.x, point.y)

@@ -14,13 +14,14 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import solveh_banded
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d, uniform_filter1d
 
 from .curves import Indices, Places, Values, best_line, curvatures_of, legs_at, stations_of
 from .samples import Samples
 
 KNOT_COST = 3.0
 CONVEX_ROUNDS, ROUNDS = 8, 26  # the first use absolute values, which have no local minima
+ROW_BOUND = 2.3  # standard deviations, of which a cell has four
 USUAL_CHANGE = 0.1  # 1/m
 STIFFEST = 1e11  # times the points' weight; more is lost in rounding errors
 
@@ -73,9 +74,12 @@ def _straight(samples: Samples, spacing: float) -> Fit | None:
 def _is_missed(samples: Samples, misses: Values) -> np.ndarray:
     """Where one point, or the mean of its neighbours, is farther off than the noise explains."""
     errors, totals = misses / samples.deviations, np.cumsum(samples.shares)
-    is_missed = abs(errors) > samples.bound()
+    # A sparse log cannot tell a dodge from noise, and its noise hardly bends the line.
+    is_missed = abs(errors) > samples.bound() * samples.leeway()
     sums, counts = np.append(0, np.cumsum(errors * samples.shares)), np.append(0, totals)
-    if not samples.is_grid:  # a grid's errors do not average out
+    if samples.is_grid:  # its errors do not average out, but the line must not leave a row of cells
+        is_missed |= abs(uniform_filter1d(errors, 4)) > ROW_BOUND
+    else:
         for reach in (2, 8):
             first, end = np.searchsorted(totals, [totals - reach, totals + reach])
             is_missed |= (sums[end] - sums[first]) ** 2 > 4.5**2 * (counts[end] - counts[first])

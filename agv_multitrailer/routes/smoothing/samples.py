@@ -10,6 +10,7 @@ from .curves import Indices, Places, Values
 from .noise import Noise
 
 REACH = 6.0  # standard deviations from a cluster's mean
+DENSE, LEAST_LEEWAY = 0.4, 0.3  # m between points; and a share
 SHORTEST_SPAN = 0.05  # m; errors of points nearer than this are never taken as independent
 
 
@@ -23,6 +24,13 @@ class Samples(NamedTuple):
     def bound(self) -> float:
         """So many standard deviations no point's error exceeds."""
         return 3.5 if self.is_grid else 4.5
+
+    def leeway(self) -> Values | float:
+        """The share of that bound by which the line may miss each point."""
+        if self.is_grid or len(self.places) < 2:
+            return 1.0
+        steps = np.pad(abs(np.diff(self.places)), 1, "edge")
+        return (DENSE / np.minimum(steps[1:], steps[:-1]).clip(DENSE)).clip(LEAST_LEEWAY)
 
     def part(self, start: int, end: int) -> Samples:
         cut = slice(start, end)

@@ -9,16 +9,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import median_filter
 
-from ..route import Waypoint
+from ..route import Remark, Waypoint
 from .breaks import SHARPEST, SLIGHTEST, corners, cusps
 from .curves import Places, Values, crossing, distances_to, legs_at, stations_of, turns_of
+from .dropouts import LONGEST_DROPOUT, dropouts
 from .fit import Fit, fit_line
 from .noise import LONGEST_STEP, Noise
 from .samples import REACH, Samples, ends_of, samples_of
 
 SPACING = 0.125  # m between nodes
 MOST_NODES = 200_000
-LONGEST_DROPOUT = 4.0  # m; a longer gap is a straight leg
+EXACT = 0.001  # m of noise; among points with less, a gap is no dropout
 OVERLAP = 30.0  # m by which a loop is continued at both ends, so that it has no seam
 
 
@@ -27,6 +28,7 @@ class Smoothed(NamedTuple):
     is_closed: bool
     moved: float
     lost: Waypoint | None  # a given point that is beside or behind the line by more than noise
+    dropouts: tuple[Remark, ...]
 
 
 def smoothed(
@@ -37,6 +39,8 @@ def smoothed(
     samples = samples_of(places - origin, noise)
     if samples.clusters[-1] == 0:
         return None
+    is_log = noise.is_certain and not noise.is_grid and np.median(noise.deviations) > EXACT
+    gaps = tuple(dropouts(samples.means() + origin)) if is_log else ()
     start, goal = ends_of(samples)
     meeting = (1 if noise.is_grid else 5.5) * noise.deviations[[0, -1]].max()
     closed = closed or (abs(goal - start) < meeting and samples.clusters[-1] > 8)
@@ -48,7 +52,7 @@ def smoothed(
     samples = samples_of(filled, noise._replace(deviations=noise.deviations[order]))
     nodes, along = _line(samples, radius)
     misses = _distances(nodes, along[own[:count]], samples.places[own[:count]])
-    lost = _lost(places, along[own[:count]], misses, noise.deviations)
+    lost = _lost(places, along[own[:count]], misses, noise)
     node_limits = _limits(stations_of(nodes), along, limits[order])
     first, last = along[own[0]], along[own[count] if closed else -1]
     first = _station_near(nodes, first, start)
@@ -64,13 +68,14 @@ def smoothed(
     points = list(
         map(Waypoint, nodes.real.tolist(), nodes.imag.tolist(), node_limits[kept].tolist())
     )
-    return Smoothed(points, bool(closed), float(misses.max()), lost)
+    return Smoothed(points, bool(closed), float(misses.max()), lost, gaps)
 
 
-def _lost(places: Places, along: Values, misses: Values, deviations: Values) -> Waypoint | None:
+def _lost(places: Places, along: Values, misses: Values, noise: Noise) -> Waypoint | None:
     steady = median_filter(along, 3, mode="nearest")
     retreats = np.maximum.accumulate(steady) - steady
-    excess = np.maximum(misses, retreats) / np.maximum(1.5 * REACH * deviations, 0.05)
+    allowed = noise.deviations * (4.8 if noise.is_grid else 1.5 * REACH)  # on a grid, 1.2 cells
+    excess = np.maximum(misses, retreats) / np.maximum(allowed, 0.05)
     worst = complex(places[excess.argmax()])
     return Waypoint(worst.real, worst.imag) if excess.max() > 1 else None
 
@@ -80,8 +85,7 @@ def _without_gaps(
 ) -> tuple[Places, np.ndarray, np.ndarray]:
     """With points along long legs; each one's given point, and each given point's new index."""
     steps = np.append(np.diff(places), 0)
-    # Among exact points, a gap is no dropout.
-    longest = np.where(deviations > 0.001, LONGEST_DROPOUT, LONGEST_STEP)
+    longest = np.where(deviations > EXACT, LONGEST_DROPOUT, LONGEST_STEP)
     spacing = max(2 * SPACING, abs(steps).sum() / MOST_NODES)
     is_leg = abs(steps) > (5 * deviations if noise.is_grid else longest) + deviations
     counts = np.where(is_leg, np.ceil(abs(steps) / spacing), 1).astype(int)

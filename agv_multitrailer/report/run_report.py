@@ -91,7 +91,7 @@ def common_figures(scenario: Scenario, metrics: Mapping[str, Any]) -> list[Figur
         ]
     if moved := line_moved(scenario):
         distance = f"{at_least(1000 * moved, 0)} mm"
-        figures.append(Figure("Line moved by smoothing", distance, "from the farthest given point"))
+        figures.append(Figure("Line moved by smoothing", distance, "at most, from a given point"))
     if metrics.get("wh_per_lap") is not None:
         figures.append(Figure("Energy for a lap", f"{metrics['wh_per_lap']:.3g} Wh"))
     return figures

@@ -222,3 +222,14 @@ def test_an_outlier_fails_at_its_place(aside):
     log = logged(traced([(20, 0)], 0.1), 0.01, np.random.default_rng(0))
     log[100] += 1j * aside
     assert any(one.fails and abs(one.x - 10) < 0.5 for one in followed(log).remarks)
+
+
+def test_the_kinks_of_a_planner_are_rounded_and_its_speed_limit_is_kept():
+    steps = [1] * 100 + [1 + 1j] * 3 + [1] * 60 + [1 + 1j] * 6 + [1, 1 + 1j] * 12 + [1] * 100
+    places = 0.05 * np.cumsum(steps)
+    points = [Waypoint(p.real, p.imag, 0.3 if 5 <= p.real < 5.5 else 2) for p in places]
+    route = follow_points(points, 2.5, False)
+    assert least_radius(route) > 2 and not route.remarks
+    assert abs(places[:, None] - places_on(route, 0.005)).min(axis=1).max() <= route.moved < 0.25
+    slow = places_on(route._replace(stretches=[s for s in route.stretches if s.speed_limit < 2]))
+    assert 4.6 < slow.real.min() <= 5 and 5.5 <= slow.real.max() < 5.9

@@ -42,14 +42,22 @@ def _readings(points: Sequence[Waypoint], radius: float, closed: bool) -> Iterat
     if not (levels and levels[0].is_certain):
         yield round_corners(points, radius, closed)
     for noise in levels:
+        from ..smoothing.kinks import without_kinks
         from ..smoothing.smooth import smoothed
 
         if (line := smoothed(places, limits, noise, radius, closed)) is None:
             yield round_corners(points, radius, closed)
             continue
         route = round_fitted(line.points, radius, line.is_closed)
+        if noise.is_grid and route.tight_corners:
+            cell = 4 * float(noise.deviations[0])
+            eased, moved = without_kinks(line.points, route.tight_corners, radius, cell)
+            route = round_fitted(eased, radius, line.is_closed)
+            line = line._replace(moved=line.moved + moved)
         remarks = (*route.remarks, *([_left_out(line.lost)] if line.lost else []), *line.dropouts)
-        yield route._replace(remarks=remarks, moved=max(line.moved, route.moved), scatter=line.moved)
+        yield route._replace(
+            remarks=remarks, moved=max(line.moved, route.moved), scatter=line.moved
+        )
 
 
 def _wiggles(route: Route, radius: float) -> int:
@@ -61,7 +69,5 @@ def _wiggles(route: Route, radius: float) -> int:
 
 def _left_out(point: Waypoint) -> Remark:
     text = "The smoothed line leaves out the way to this point, which is too long to be noise."
-    cure = (
-        "Delete the point if it is wrong; or lead a loop through it, or add a reverse leg."
-    )
+    cure = "Delete the point if it is wrong; or lead a loop through it, or add a reverse leg."
     return Remark(True, "skipped", text, cure, point.x, point.y)

@@ -75,7 +75,7 @@ def _lost(places: Places, along: Values, misses: Values, noise: Noise) -> Waypoi
     steady = median_filter(along, 3, mode="nearest")
     retreats = np.maximum.accumulate(steady) - steady
     allowed = noise.deviations * (4.8 if noise.is_grid else 1.5 * REACH)  # on a grid, 1.2 cells
-    excess = np.maximum(misses, retreats) / np.maximum(allowed, 0.05)
+    excess = np.maximum(misses, retreats) / np.maximum(allowed, 0.1 if noise.is_grid else 0.05)
     worst = complex(places[excess.argmax()])
     return Waypoint(worst.real, worst.imag) if excess.max() > 1 else None
 

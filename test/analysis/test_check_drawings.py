@@ -1,5 +1,6 @@
 """`check` and `sweep` on a hall that is a drawing."""
 
+import html
 import json
 
 import numpy as np
@@ -74,6 +75,18 @@ def test_a_line_across_the_way_fails(tmp_path):
     space.add_line((5, -4), (5.5, 4))
     findings = checked(tmp_path, STRAIGHT, map=saved(drawing, tmp_path))["findings"]
     assert ["right across" in f["cure"] for f in findings if f["severity"] == "failure"] == [True]
+
+
+def test_a_route_in_other_coordinates_than_its_map_fails(tmp_path, capsys):
+    drawing, space = new_drawing()
+    space.add_lwpolyline(rectangle(1000, -5, 1030, 15), close=True, dxfattribs=on("walls"))
+    space.add_circle((1010, 0), 0.2, on("columns"))
+    keys = {"file": saved(drawing, tmp_path), "layers": "walls"}
+    findings = checked(tmp_path, STRAIGHT, map=keys)["findings"]
+    (failure,) = [one for one in findings if one["severity"] == "failure"]
+    assert (failure["kind"], "(1015.0, 5.0)" in failure["cure"]) == ("off_map", True)
+    for text in (capsys.readouterr().out, (tmp_path / "out" / "report.html").read_text()):
+        assert "with the unit m, so 30.0 x 20.0 m. Left out: 'columns'." in html.unescape(text)
 
 
 def test_a_sweep_takes_its_drawing_along(tmp_path):

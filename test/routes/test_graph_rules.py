@@ -218,6 +218,14 @@ def test_where_nav2_may_act_otherwise_is_a_warning(tmp_path, properties, kinds):
     assert remarks(scenario) == [(kind, False) for kind in kinds]
 
 
+@pytest.mark.parametrize(("frame", "expected"), [("map", []), ("hall_2", [("nav2_frame", False)])])
+def test_a_frame_that_nav2_would_transform_is_a_warning(tmp_path, frame, expected):
+    graph = nav2(NODES, "AB")
+    for feature in graph["features"][:-1]:
+        feature["properties"]["frame"] = frame
+    assert remarks(on_graph(tmp_path, graph, "AB")) == expected
+
+
 RING = {"A": (10, 0), "B": (20, 0), "C": (30, 0), "D": (30, 20), "E": (0, 20), "F": (0, 0)}
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import shapely
-from support.drawings import MM, distances, new_drawing, on, rectangle, saved, site_of
+from support.drawings import INCHES, MM, distances, new_drawing, on, rectangle, saved, site_of
 
 from agv_multitrailer.errors import InputError
 from agv_multitrailer.inputs.dxf import document
@@ -96,6 +96,49 @@ def test_areas_are_filled_but_for_their_islands(tmp_path):
     assert {*values_at(hall, outside.real, outside.imag)} == {FREE}
 
 
+@pytest.mark.parametrize(
+    ("first", "last"), [(0, 6.2832), (0, 6.28319), (0, 6.283), (-3.1416, 3.1416), (0, 0)]
+)
+def test_a_full_turn_in_rounded_angles_stays_full(tmp_path, first, last):
+    (drawing, space), degrees = new_drawing(), (math.degrees(first), math.degrees(last))
+    space.add_ellipse((0, 0), (2, 0), 0.5, first, last)
+    space.add_arc((10, 0), 2, *degrees)
+    space.add_hatch().paths.add_edge_path().add_ellipse((20, 0), (2, 0), 0.5, *degrees)
+    space.add_hatch().paths.add_edge_path().add_arc((30, 0), 2, *degrees)
+    beside = np.add.outer([0, 10, 20, 30], [-3, 3]).ravel()
+    assert distances(site_of(saved(drawing, tmp_path)), beside) == pytest.approx(
+        [1] * 8, abs=0.0011
+    )
+
+
+def test_a_closed_spline_through_points_is_round_where_it_closes(tmp_path):
+    (drawing, space), points = new_drawing(), [(2, 0), (0, 2), (-2, 0), (0, -2)]
+    space.add_spline(points).closed = True
+    space.add_spline([(x + 10, y) for x, y in [*points, points[0]]]).closed = True
+    around = np.add.outer([0, 10], 3 * np.exp(1j * np.pi * np.arange(0.25, 2, 0.5))).ravel()
+    middle = 2 * 11 / 16 * 2**0.5  # a periodic cubic through 1, 0, -1, 0 is 11/16 after half a span
+    gaps = distances(site_of(saved(drawing, tmp_path)), around)
+    assert gaps == pytest.approx([3 - middle] * 8, abs=0.001)
+
+
+def test_spaces_after_the_values_change_nothing(tmp_path):
+    drawing, space = new_drawing(MM)
+    space.add_circle((3000, 0), 1000)
+    file = Path(saved(drawing, tmp_path))
+    file.write_text(file.read_text().replace("\n", "  \n"))
+    assert distances(site_of(str(file)), [0]) == pytest.approx(2, abs=0.001)
+
+
+def test_a_hall_in_mm_that_says_inches_needs_its_units(tmp_path):
+    drawing, space = new_drawing(INCHES)
+    space.add_lwpolyline(rectangle(0, 0, 18_000, 12_000), close=True)
+    file = saved(drawing, tmp_path)
+    with pytest.raises(InputError, match=r"in inches, .* 457.2 m across"):
+        site_of(file)
+    gaps = [distances(site_of(file, units=units), [9 + 8j])[0] for units in ("mm", "in")]
+    assert gaps == pytest.approx([4, 8], abs=1e-5)
+
+
 def test_multilines_and_meshes_count(tmp_path):
     drawing, space = new_drawing()
     space.add_mline([(0, 0), (9, 0)], dxfattribs={"scale_factor": 0.4, "justification": 1})
@@ -133,7 +176,8 @@ def layered(tmp_path):
     ("keys", "places", "remarks"),
     [
         ({}, [0, 10, 11], ["hidden_layers", "pictures"]),
-        ({"ignore_layers": ["off", "frozen", "scan", "feet"]}, [0, 10], []),
+        ({"ignore_layers": ["off", "frozen", "scan", "feet", "defpoints"]}, [0, 10], []),
+        ({"ignore_layers": ["off", "frozen", "scan"]}, [0, 10, 11], ["hidden_layers"]),
         ({"layers": "RACKS"}, [10, 11], []),
         ({"layers": ["wände", "off"]}, [0, 1], []),
         ({"layers": ["Feet"]}, [11, 21], []),
@@ -219,7 +263,8 @@ def test_a_file_without_a_header_needs_units_and_an_unknown_entity_is_refused(tm
     [
         ("hall.dwg", "", "DWG.*save it as DXF"),
         ("hall.dxf", "AC1032", "DWG.*save it as DXF"),
-        ("hall.dxf", "", "not DXF"),
+        ("hall.dxf", "", "empty"),
+        ("hall.dxf", "x,y", "not DXF"),
         ("hall.dxf", BARE.format("")[:-15], "cut short"),
     ],
 )

@@ -10,6 +10,7 @@ import numpy as np
 from ...scenario import turning
 from ...scenario.checks.warnings import unremarked_corners
 from ...scenario.files import route_of
+from ...scenario.guide_line import guide_line_poses
 from ...scenario.schema.path import RoutePath
 from ...scenario.schema.root import Scenario
 from ...scenario.tour.makeup import first_makeup
@@ -24,6 +25,7 @@ from ..safety.drives import Drive
 from ..safety.faults import EVERYWHERE, Entries, Fault, fault_at, runs_of
 
 MOST_SAMPLES = 80  # along one side of a body
+FARTHEST_FROM_MAP = 50.0  # m; a map may show only a few obstacles beside the route
 
 
 def remark_findings(scenario: Scenario) -> Iterator[Finding]:
@@ -32,6 +34,27 @@ def remark_findings(scenario: Scenario) -> Iterator[Finding]:
     remarks += [remark for grid in read_site(scenario) for remark in getattr(grid, "remarks", ())]
     for fails, kind, text, cure, x, y in dict.fromkeys(remarks):
         yield Finding(FAILURE if fails else WARNING, kind, text, cure, x=x, y=y)
+    yield from _off_map_findings(scenario)
+
+
+def _off_map_findings(scenario: Scenario) -> Iterator[Finding]:
+    """A route in other coordinates than its map meets nothing, which is no evidence."""
+    if (grid := read_site(scenario).map) is None:
+        return
+    places = np.array(guide_line_poses(scenario))[:, :2] @ [1, 1j]
+    corner, turn = complex(*grid.origin[:2]), np.exp(1j * grid.origin[2])
+    half = complex(*grid.cells.shape[::-1]) * grid.resolution / 2
+    seen = (places - corner) / turn - half
+    gaps = np.hypot((abs(seen.real) - half.real).clip(0), (abs(seen.imag) - half.imag).clip(0))
+    # Between two poses of a long straight, the line may come nearer than at either.
+    if gaps.min() > FARTHEST_FROM_MAP + abs(np.diff(places)).max() / 2:
+        middle, place = corner + half * turn, complex(places[gaps.argmin()])
+        text = f"The route is {gaps.min():.0f} m from the map, so its clearance is not checked."
+        cure = (
+            "Give both in the same coordinates and units. "
+            f"The map's middle is at ({middle.real:.1f}, {middle.imag:.1f}) m."
+        )
+        yield Finding(FAILURE, "off_map", text, cure, x=place.real, y=place.imag)
 
 
 def corner_findings(scenario: Scenario) -> Iterator[Finding]:

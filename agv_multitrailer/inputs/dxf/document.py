@@ -150,6 +150,8 @@ def _load(file: str) -> LoadedDrawing:
             "it is a DWG file, which cannot be read; save it as DXF from your CAD program, "
             "or convert it with ODA File Converter or LibreDWG's dwg2dxf"
         )
+    if not data.strip():
+        raise InputError("it is empty; save it as DXF again")
     if len(data) > MAX_BYTES:
         raise InputError(f"it is larger than {MAX_BYTES // 10**6} MB, the limit; {SMALLER}")
     if problem := missing_extra("ezdxf", "reading it"):

@@ -21,6 +21,8 @@ from .sketch import ORIGIN, Sketch, UnreadableError, plane_matrix
 CURVE_TOLERANCE = 0.0004  # m between a spline or an ellipse and its chords
 ROUTE_TOLERANCE = 5e-6  # m; a route's curvature comes from its chords
 PLAUSIBLE_SPAN = (0.1, 1000.0)  # m
+# Inches are the default of AutoCAD's template, and stay there when a hall is drawn in mm.
+WIDEST_IN_INCHES = 254.0  # m; 10 m if they are mm
 DEEPEST_NESTING = 100
 VISIT_COST = 20  # in edges, so that blocks that only hold blocks reach the limit too
 PICTURES = {"IMAGE", "OLEFRAME", "OLE2FRAME"} | {
@@ -42,6 +44,7 @@ class Geometry(NamedTuple):
     units: Units
     hidden: set[str]  # layers with geometry that was left out only because it is not shown
     pictures: set[str]  # layers
+    left_out: set[str]  # layers with geometry that does not count, for any reason
 
 
 @functools.lru_cache(maxsize=4)
@@ -61,7 +64,7 @@ def read_geometry(document: Document, selection: Selection) -> Geometry:
             f"coordinate that is not a number or is far too large; delete it, {LEAVE_OUT}"
         )
     _check_size(edges, units, is_given=selection.units is not None)
-    return Geometry(edges, names, units, walk.hidden, walk.pictures)
+    return Geometry(edges, names, units, walk.hidden, walk.pictures, walk.left_out)
 
 
 def main_extent(edges: Edges) -> Edges:
@@ -76,9 +79,11 @@ def main_extent(edges: Edges) -> Edges:
 def _check_size(edges: Edges, units: Units, is_given: bool) -> None:
     extent = main_extent(edges)
     span = float(np.ptp(extent, axis=0).max())
-    if not is_given and not PLAUSIBLE_SPAN[0] <= span <= PLAUSIBLE_SPAN[1]:
+    widest = WIDEST_IN_INCHES if units.name == "in" else PLAUSIBLE_SPAN[1]
+    if not is_given and not PLAUSIBLE_SPAN[0] <= span <= widest:
+        name = "inches" if units.name == "in" else units.name
         raise InputError(
-            f"it says that it is drawn in {units.name}, which makes it {span:.6g} m across; "
+            f"it says that it is drawn in {name}, which makes it {span:.6g} m across; "
             "give its real `units` beside `file`: mm, cm, m, in or ft"
         )
     if abs(extent).max() > COORDINATE.high:
@@ -104,12 +109,14 @@ class _Walk:
         self._document, self._is_route = document, selection.is_route
         self._chosen = document.find_layers(selection.layers or ())
         self._takes_all = selection.layers is None
-        self._ignored = document.find_layers(selection.ignored) | ({"defpoints"} - self._chosen)
+        self._ignored = document.find_layers(selection.ignored)
+        self._unseen = document.off | document.frozen | {"defpoints"}  # that one is never plotted
         self._numbers = {layer: number for number, layer in enumerate(document.layers)}
         self._owners = self._work = 0
         self.found: list[Edges] = []
         self.hidden: set[str] = set()
         self.pictures: set[str] = set()
+        self.left_out: set[str] = set()
 
     def visit(self, entities: Sequence[Entity], matrices: Edges, context: _Context) -> None:
         tolerance = ROUTE_TOLERANCE if self._is_route else CURVE_TOLERANCE
@@ -122,6 +129,8 @@ class _Walk:
                 inserts[block_name(entity), layer].append(entity)
             elif counts(layer):
                 self._add(sketch, entity, layer)
+            else:
+                self.left_out.add(layer)
         if len(edges := sketch.edges()):
             edges = transformed(edges, matrices, tolerance)
             edges[:, OWNER] += self._owners
@@ -136,8 +145,8 @@ class _Walk:
         if layer in self._ignored:
             return False
         if not self._takes_all:
-            return context.is_chosen or layer in self._chosen
-        if context.frozen_by or layer in self._document.off or layer in self._document.frozen:
+            return (context.is_chosen and layer != "defpoints") or layer in self._chosen
+        if context.frozen_by or layer in self._unseen:
             self.hidden |= {context.frozen_by or layer} - self._ignored
             return False
         return True
@@ -166,6 +175,7 @@ class _Walk:
                     f"the block {written} on the layer {self._document.listed([layer])} is not in "
                     f"this file; if it is an external reference, bind it before saving, {LEAVE_OUT}"
                 )
+            self.left_out.add(layer)
             return
         if name in context.blocks or len(context.blocks) > DEEPEST_NESTING:
             raise InputError(

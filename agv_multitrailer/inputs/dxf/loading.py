@@ -91,7 +91,7 @@ def _tags(data: bytes) -> tuple[list[int], list[Any]]:
     is_marked = data.startswith(codecs.BOM_UTF8)
     content = text("utf-8-sig" if is_marked else dxf_stream_info(text("utf-8")).encoding).read()
     lines = content[: content.rindex("\nEOF") + 4].split("\n")
-    codes, values = [*map(int, lines[::2])], lines[1::2]
+    codes, values = [*map(int, lines[::2])], [*map(str.rstrip, lines[1::2])]
     if COMMENT in codes:
         values = [value for code, value in zip(codes, values, strict=True) if code != COMMENT]
         codes = [code for code in codes if code != COMMENT]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -17,11 +18,20 @@ Run = list[Vertex]
 
 MOST_REFINEMENTS = 12
 TEXT_BOX = 8  # the flag of an island that keeps a hatch off a text
+FULL_TURN_ROUNDING = 1e-3  # rad; a file with four decimals has 6.2832 for a full turn
+
+
+def _turn(first: float, last: float) -> float:
+    """Anticlockwise, in radians. Some programs write a full turn as from 0 to 0."""
+    if first == last == 0 or abs(abs(last - first) - math.tau) < FULL_TURN_ROUNDING:
+        return math.tau
+    return math.radians(arc_angle_span_deg(math.degrees(first), math.degrees(last)))
 
 
 def arc_run(x: float, y: float, radius: float, first: float, last: float) -> Run:
     """Anticlockwise between two angles in degrees. In halves, as no bulge gives a full circle."""
-    start, half = math.radians(first), math.radians(arc_angle_span_deg(first, last)) / 2
+    start = math.radians(first)
+    half = _turn(start, math.radians(last)) / 2
     bulge, radius = math.tan(half / 4), abs(radius)
     return [
         (x + radius * math.cos(angle), y + radius * math.sin(angle), bulge)
@@ -32,11 +42,22 @@ def arc_run(x: float, y: float, radius: float, first: float, last: float) -> Run
 def ellipse_points(ellipse: Any, tolerance: float) -> list[Vertex]:
     """x, y and z along one of ezdxf's `ConstructionEllipse`."""
     centre, major, minor = ellipse.center, ellipse.major_axis, ellipse.minor_axis
-    span, radius = ellipse.param_span, max(major.magnitude, minor.magnitude)
+    span = _turn(ellipse.start_param, ellipse.end_param)
+    radius = max(major.magnitude, minor.magnitude)
     count = max(4, math.ceil(span * math.sqrt(radius / (8 * tolerance))))
     check_count(count)
     angles = (ellipse.start_param + span * step / count for step in range(count + 1))
     return [(centre + major * math.cos(angle) + minor * math.sin(angle)).xyz for angle in angles]
+
+
+def closed_spline_through(points: Sequence[Vertex]) -> BSpline:
+    """A periodic cubic, with chord lengths as its parameter. ezdxf would leave it open."""
+    from scipy import interpolate
+
+    ring = np.array([point for point, _ in groupby(map(tuple, [*points, points[0]]))])
+    places = np.append(0, np.linalg.norm(np.diff(ring, axis=0), axis=1).cumsum())
+    curve = interpolate.make_interp_spline(places, ring, bc_type="periodic")
+    return BSpline(curve.c.tolist(), 4, curve.t.tolist())
 
 
 def spline_points(spline: BSpline, tolerance: float) -> list[Vertex]:
@@ -93,10 +114,16 @@ def _edge_run(edge: Any, tolerance: float) -> Run:
         run = arc_run(edge.center[0], edge.center[1], edge.radius, edge.start_angle, edge.end_angle)
         return [*run[:2], (*run[2][:2], 0.0)]
     if isinstance(edge, EllipseEdge):
-        points = ellipse_points(edge.construction_tool(), tolerance)
+        ellipse = edge.construction_tool()
+        if _turn(math.radians(edge.start_angle), math.radians(edge.end_angle)) == math.tau:
+            ellipse.end_param = ellipse.start_param + math.tau
+        points = ellipse_points(ellipse, tolerance)
     elif len(edge.control_points):
         knots, weights = edge.knot_values or None, edge.weights or None
         spline = BSpline(edge.control_points, edge.degree + 1, knots, weights)
+        points = spline_points(spline, tolerance)
+    elif edge.periodic:
+        spline = closed_spline_through([(x, y, 0.0) for x, y in edge.fit_points])
         points = spline_points(spline, tolerance)
     else:
         ends = [edge.start_tangent, edge.end_tangent]

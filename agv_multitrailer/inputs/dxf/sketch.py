@@ -91,11 +91,15 @@ class Sketch:
             self._in_plane(entity, run, z, UNDIRECTED)
 
     def _curve(self, entity: Entity) -> None:
-        curve, flags = entity.source.construction_tool(), CHORD
+        source, flags = entity.source, CHORD
         if entity.kind == "ELLIPSE":
-            points, flags = outlines.ellipse_points(curve, self._tolerance), CHORD | UNDIRECTED
+            points = outlines.ellipse_points(source.construction_tool(), self._tolerance)
+            flags |= UNDIRECTED
+        elif source.closed and not source.control_point_count():
+            spline = outlines.closed_spline_through(source.fit_points)
+            points = outlines.spline_points(spline, self._tolerance)
         else:
-            points = outlines.spline_points(curve, self._tolerance)
+            points = outlines.spline_points(source.construction_tool(), self._tolerance)
         is_closed = math.dist(points[0], points[-1]) < self._tolerance
         self._in_space(points, flags | CLOSED * (is_closed or entity.values.get("flags", 0) & 1))
 

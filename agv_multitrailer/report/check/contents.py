@@ -16,6 +16,7 @@ from ..run_report import LIMITS, common_figures, describe_train
 from ..text import aligned
 from ..tour import cycle_figures, stops_table
 from . import tables
+from .drawings import describe_drawings
 from .scenes import check_scenes
 from .tables import metres
 
@@ -50,7 +51,7 @@ def check_contents(title: str, check: Check, summary: Mapping[str, Any], inputs:
             inputs,
             tables.settings_table(scenario),
         ],
-        notes=[describe_train(scenario), METHOD, LIMITS],
+        notes=[describe_train(scenario), *describe_drawings(scenario), METHOD, LIMITS],
         is_signed=True,
     )
 
@@ -68,9 +69,8 @@ def check_text(contents: Contents, check: Check, summary: Mapping[str, Any]) -> 
     if len(findings) > MOST_PRINTED:
         lines.append(f"and {len(findings) - MOST_PRINTED} more, in the report")
     declared = dict.fromkeys(case["name"] for case in summary["load_cases"] if case["declared"])
-    return "\n".join(
-        [*lines, "", f"Loads judged: {'; '.join(declared)}.", _assumed(check, summary)]
-    )
+    lines += ["", *describe_drawings(check.judgement.scenario)]
+    return "\n".join([*lines, f"Loads judged: {'; '.join(declared)}.", _assumed(check, summary)])
 
 
 def _assumed(check: Check, summary: Mapping[str, Any]) -> str:

@@ -96,7 +96,11 @@ def _metadata(properties: dict[str, Any]) -> dict[str, Any]:
 
 
 def _node_rules(properties: dict[str, Any]) -> dict[str, Rules]:
-    return {ANY_TYPE: Rules(notes=tuple(_notes(properties, NODE_KEYS, LABELS)))}
+    notes = [*_notes(properties, NODE_KEYS, LABELS)]
+    if (frame := properties.get("frame")) not in (None, "", "map"):
+        text = f"is in the frame {show(frame)}, which Nav2 transforms; here it counts as `map`"
+        notes.append(Note("nav2_frame", text, "If they differ, give its place in `map`."))
+    return {ANY_TYPE: Rules(notes=tuple(notes))}
 
 
 def _notes(properties: dict[str, Any], keys: set[str], metadata_keys: set[str]) -> Iterator[Note]:

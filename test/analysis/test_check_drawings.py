@@ -86,7 +86,7 @@ def test_a_route_in_other_coordinates_than_its_map_fails(tmp_path, capsys):
     (failure,) = [one for one in findings if one["severity"] == "failure"]
     assert (failure["kind"], "(1015.0, 5.0)" in failure["cure"]) == ("off_map", True)
     for text in (capsys.readouterr().out, (tmp_path / "out" / "report.html").read_text()):
-        assert "with the unit m, so 30.0 x 20.0 m. Left out: 'columns'." in html.unescape(text)
+        assert "read in m as 30.0 x 20.0 m. Left out: 'columns'." in html.unescape(text)
 
 
 def test_a_sweep_takes_its_drawing_along(tmp_path):

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from support.drawings import MM, new_drawing, rectangle, saved
 from support.plants import waypoints, write_map
 from support.ros_messages import FAST, STIFF, pose_in_map, yaw_of
 from support.trains import MIXED
@@ -29,6 +30,26 @@ def test_the_map_the_envelope_and_a_collision_show(ros):
     assert [*points.min(axis=0), *points.max(axis=0)] == pytest.approx(
         [-2.6, -0.39, 5.2, 0.39], abs=2e-3
     )
+
+
+def test_a_drawing_shows_on_the_map_and_to_the_lidar(ros):
+    drawing, space = new_drawing(MM)
+    space.add_lwpolyline(rectangle(-4000, -2000, 6000, 3000), close=True)
+    space.add_circle((3000, 0), 400)
+    lidar = {"topic": "scan", "position": [0, 0, 2], "fov": math.pi, "beams": 3, "noise": 0}
+    keys = {"map": saved(drawing, ros.folder), "sensors": {"lidars": [lidar]}, "trailers": []}
+    scenario = ros.scenario(path=waypoints((0, 0), (1, 0)), speed=0, duration=30, **keys)
+    ros.listen("map", "scan", "odom")
+    ros.demo(f"scenario:={scenario}")
+    x = ros.latest("odom").pose.pose.position.x
+    assert ros.latest("scan").ranges == pytest.approx([2, 2.6 - x, 3], abs=0.005)
+    grid = ros.latest("map")
+    rows, columns = np.nonzero(np.reshape(grid.data, (grid.info.height, grid.info.width)) == 100)
+    origin, cell = grid.info.origin.position, grid.info.resolution
+    places = complex(origin.x, origin.y) + (columns + 0.5 + 1j * (rows + 0.5)) * cell
+    assert (places.min(), places.max()) == pytest.approx((-4 - 2j, 6 + 3j), abs=1e-5)
+    column = abs(places - 3)[abs(places - 3) < 1.5]
+    assert (column.min(), column.max()) == pytest.approx((0.4, 0.4), abs=cell)
 
 
 def test_tf_the_description_and_the_markers_agree_on_every_type(ros):

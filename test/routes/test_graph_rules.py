@@ -226,6 +226,26 @@ def test_a_frame_that_nav2_would_transform_is_a_warning(tmp_path, frame, expecte
     assert remarks(on_graph(tmp_path, graph, "AB")) == expected
 
 
+def test_a_percentage_above_the_judged_speed_fails(tmp_path):
+    graph = nav2(NODES, ("AB", {"metadata": {"speed_limit": 150.0}}))
+    assert remarks(on_graph(tmp_path, graph, "AB")) == [("nav2_speed_limit", True)]
+
+
+@pytest.mark.parametrize(
+    ("in_file", "in_layout", "entry"),
+    [
+        ({"zones": [{"maximumSpeed": 0.2}]}, {}, {}),
+        ({}, {"zones": [{"maximumSpeed": 0.2}]}, {}),
+        ({}, {}, {"loadRestriction": {"Loaded": False}}),
+        ({}, {}, {"corridor": {"width": 0.1}}),
+    ],
+)
+def test_an_unknown_property_is_remarked_at_any_depth(tmp_path, in_file, in_layout, entry):
+    graph = lif(NODES, ("AB", entry)) | in_file
+    graph["layouts"][0] |= in_layout
+    assert remarks(on_graph(tmp_path, graph, "AB")) == [("unread_property", False)]
+
+
 RING = {"A": (10, 0), "B": (20, 0), "C": (30, 0), "D": (30, 20), "E": (0, 20), "F": (0, 0)}
 
 

@@ -33,6 +33,10 @@ class Units(NamedTuple):
     code: int  # of $INSUNITS
     metres: float
 
+    @property
+    def in_words(self) -> str:
+        return "inches" if self.name == "in" else self.name
+
 
 METRES = Units("m", 6, 1.0)
 KNOWN_UNITS = (
@@ -100,6 +104,9 @@ def without_garbage_collection() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():  # moves them to the oldest generation without a search
+            gc.freeze()
+            gc.unfreeze()
         if was_on:
             gc.enable()
 

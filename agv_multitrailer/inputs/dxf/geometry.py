@@ -81,14 +81,13 @@ def _check_size(edges: Edges, units: Units, is_given: bool) -> None:
     span = float(np.ptp(extent, axis=0).max())
     widest = WIDEST_IN_INCHES if units.name == "in" else PLAUSIBLE_SPAN[1]
     if not is_given and not PLAUSIBLE_SPAN[0] <= span <= widest:
-        name = "inches" if units.name == "in" else units.name
         raise InputError(
-            f"it says that it is drawn in {name}, which makes it {span:.6g} m across; "
+            f"it says that it is drawn in {units.in_words}, which makes it {span:.6g} m across; "
             "give its real `units` beside `file`: mm, cm, m, in or ft"
         )
     if abs(extent).max() > COORDINATE.high:
         raise InputError(
-            f"in {units.name}, it lies {abs(extent).max():.3g} m from the origin; the limit is "
+            f"in {units.in_words}, it lies {abs(extent).max():.3g} m from the origin; the limit is "
             f"{COORDINATE.high:g} m, so check its units or move it"
         )
 

@@ -25,7 +25,7 @@ def describe_drawings(scenario: Scenario) -> Iterator[str]:
         counted = {layers[int(number)] for number in np.unique(geometry.edges[:, LAYER])}
         width, height = np.ptp(main_extent(geometry.edges), axis=0)
         text = f"{title}: {document.listed(counted)} of {Path(drawing.file).name}, "
-        text += f"with the unit {geometry.units.name}, so {width:.1f} x {height:.1f} m."
+        text += f"read in {geometry.units.in_words} as {width:.1f} x {height:.1f} m."
         if drawing is scenario.map and geometry.left_out:
             text += f" Left out: {document.listed(geometry.left_out)}."
         yield text

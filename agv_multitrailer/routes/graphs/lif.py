@@ -35,6 +35,12 @@ DEGREE = Number("", 1, 15, whole=True)
 ROTATION_SPEED = Number("rad/s", 0, 1e300)
 KNOT = Number("", -1e12, 1e12)
 WEIGHT = Number("", 1e-6, 1e6)
+FILE_KEYS = {"$schema", "metaInformation", "origins", "layouts"}
+ORIGIN_KEYS = {"originId", "originName", "originDescription", "originDescriptor", "layouts"}
+LAYOUT_KEYS = {
+    *("layoutId", "layoutName", "layoutVersion", "layoutLevelId"),
+    *("layoutDescription", "layoutDescriptor", "nodes", "edges", "stations"),
+}
 NODE_KEYS = {
     *("nodeId", "nodeName", "nodeDescription", "nodeDescriptor", "mapId", "nodePosition"),
     *NODE_ENTRIES,
@@ -55,10 +61,11 @@ def read_lif(document: dict[str, Any]) -> RouteGraph:
             graph.node_types.update(name for name, _ in entries_by_type(node, NODE_ENTRIES))
     edges = list(_in_all_layouts(document, "edges"))
     uses = Counter(repr(edge.get("edgeId")) for *_, edge in edges)
+    shared_notes = tuple(_notes_on_all_edges(document))
     for where, _, edge in edges:
         edge_id = edge.get("edgeId")
         name = f"the edge {where}" if edge_id is None else f"edge {show(edge_id)}"
-        tracers = _tracers(edge)
+        tracers = _tracers(edge, shared_notes)
         if edge_id is not None and uses[repr(edge_id)] > 1:
             tracers = dict.fromkeys(tracers, _faulty("its id is repeated; give each edge its own"))
         graph.add_edge(name, {key: edge.get(key) for key in ("startNodeId", "endNodeId")}, tracers)
@@ -99,6 +106,14 @@ def _in_all_layouts(
             yield f"{where}[{index}]", origin, read_object(entry, f"{where}[{index}]")
 
 
+def _notes_on_all_edges(document: dict[str, Any]) -> Iterator[Note]:
+    """Additions to the format, such as zones, may hold anywhere."""
+    groups = [(document, FILE_KEYS), *((one, LAYOUT_KEYS) for *_, one in _layouts(document))]
+    groups += [(origin, ORIGIN_KEYS) for origin in optional(document, "origins", [])]
+    for note in dict.fromkeys(note for group in groups for note in unknown_keys(*group)):
+        yield note._replace(text=f"is in a file that {note.text}")
+
+
 def _node_rules(node: dict[str, Any]) -> dict[str, Rules]:
     notes = (*unknown_keys(node, NODE_KEYS), *unknown_keys(node["nodePosition"], ("x", "y", "z")))
     entries = entries_by_type(node, NODE_ENTRIES)
@@ -116,9 +131,9 @@ def _faulty(fault: str) -> Tracer:
     return lambda start, end: Track((start, end), fault=fault)
 
 
-def _tracers(edge: dict[str, Any]) -> dict[str, Tracer]:
+def _tracers(edge: dict[str, Any], shared_notes: tuple[Note, ...]) -> dict[str, Tracer]:
     tracers: dict[str, Tracer] = {}
-    notes = tuple(unknown_keys(edge, EDGE_KEYS))
+    notes = (*shared_notes, *unknown_keys(edge, EDGE_KEYS))
     try:
         for name, entry in entries_by_type(edge, EDGE_ENTRIES):
             repeated = f"the vehicle type {show(name)} is repeated in it; keep one entry"

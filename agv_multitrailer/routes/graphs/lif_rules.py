@@ -35,6 +35,14 @@ MIN_HEIGHT = ("minHeight", "minimumHeight", "minimumLoadHandlingDeviceHeight")
 ROTATIONS = ("rotationAtStartNodeAllowed", "rotationAtEndNodeAllowed")
 DEVIATION = ("maximumAllowedDeviation", "allowedDeviationXY")
 
+INNER_KEYS = {
+    "loadRestriction": {"unloaded", "loaded", "loadSetNames"},
+    "trajectory": {"degree", "knotVector", "controlPoints"},
+    "corridor": {
+        *("maximumLeftWidth", "maximumRightWidth", "leftWidth", "rightWidth"),
+        *("corridorReferencePoint", "corridorRefPoint"),
+    },
+}
 COMMON_KEYS = {*TYPES, *MAX_HEIGHT, *MIN_HEIGHT, *DEVIATION, "loadRestriction", "actions"}
 NODE_ENTRY_KEYS = {*COMMON_KEYS, "theta"}
 EDGE_ENTRY_KEYS = {
@@ -76,6 +84,8 @@ def _type_name(value: Any, where: str) -> str:
 
 def read_rules(entry: dict[str, Any], known: set[str], notes: Sequence[Note]) -> Rules:
     notes = [*notes, *unknown_keys(entry, known)]
+    for key, inner in INNER_KEYS.items():
+        notes += unknown_keys(read_object(optional(entry, key, {}), key), inner)
     if 0 < (height := lowest(entry, MIN_HEIGHT, SIZE)) < math.inf:
         text = f"wants the load handling device at {height:g} m or higher, which is not simulated"
         notes.append(Note("unread_property", text, "Check that this train has it so high."))

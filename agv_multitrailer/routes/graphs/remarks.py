@@ -73,7 +73,7 @@ def other_notes(
     for step in way:
         edge_rules, is_nav2 = step.track.rules, network.graph.is_nav2
         notes = [*_halts(edge_rules, step.edge.ends, request), *_corridor(step, line, request)]
-        notes += _unenforced_limit(step, request) if is_nav2 else ()
+        notes += _nav2_speed_notes(step, request) if is_nav2 else ()
         yield from (on_edge(note, step) for note in notes)
         for end in (0, -1):
             place, own = step.edge.ends[end], _rules_at(network, step, end)
@@ -109,10 +109,14 @@ def _halts(rules: Rules, places: Sequence[Point], request: Request) -> Iterator[
         yield Note("action", text, "Add a stop there to `stops`, with its `dwell`.")
 
 
-def _unenforced_limit(step: Step, request: Request) -> Iterator[Note]:
+def _nav2_speed_notes(step: Step, request: Request) -> Iterator[Note]:
     if step.track.speed_limit < min(request.train.full_speed, shared_speed(step, request)):
         text = "has an abs_speed_limit, which is kept here, but not by Nav2's AdjustSpeedLimit"
         yield Note("nav2_speed_limit", text, "Give it a `speed_limit` too, in percent.")
+    if step.track.speed_share > 1:
+        text = f"has a speed_limit of {100 * step.track.speed_share:g}%, for which Nav2 drives "
+        cure = "Lower it to 100, and give the speed that you want as `speed`."
+        yield Note("nav2_speed_limit", f"{text}faster than is judged here", cure, fails=True)
 
 
 def _turn_notes(before: Step, after: Step) -> Iterator[Note]:

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, get_args, get_type_hints
 
 import numpy as np
+from numpy.lib.recfunctions import unstructured_to_structured
 from numpy.typing import NDArray
 
 from ..errors import InputError
@@ -54,10 +55,7 @@ def table(row_type: type[Row], rows: Iterable[Mapping[str, Any]]) -> Sequence[Ro
 
 def table_of(row_type: type[Row], matrix: NDArray[Any]) -> Sequence[Row]:
     """From a matrix with a column for each field; for long tables."""
-    array = np.zeros(len(matrix), dtype_of(row_type))
-    for name, values in zip(declared(row_type), matrix.T, strict=True):
-        array[name] = values
-    return _from_array(row_type, array)
+    return _from_array(row_type, unstructured_to_structured(matrix, dtype_of(row_type)))
 
 
 def row(row_type: type[Row], given: Mapping[str, Any] | None = None) -> Row:

@@ -15,6 +15,7 @@ from ..kernels import kernel, table, table_of
 
 Array = NDArray[np.float64]
 MORTON_BITS = 16
+EMPTY_NODE = (0.0, 0.0, 1.0, 0.0, -1e12, -1e12)
 
 
 class Box:
@@ -32,27 +33,18 @@ def obstacle_tree(boxes: Array) -> Sequence[Box]:
     """From rows of x, y, half length, half width and yaw."""
     if not len(boxes):
         return table(Box, [])
-    x, y, half_length, half_width, yaw = boxes[_z_order(boxes[:, :2])].T
-    cos, sin, first_leaf = np.cos(yaw), np.sin(yaw), 1 << (len(boxes) - 1).bit_length()
-    leaves = slice(first_leaf, first_leaf + len(boxes))
-    centre = np.column_stack([x, y])
-    extent = np.column_stack(
-        [
-            abs(cos) * half_length + abs(sin) * half_width,
-            abs(sin) * half_length + abs(cos) * half_width,
-        ]
-    )
-    low, high = np.full((2 * first_leaf, 2), 1e12), np.full((2 * first_leaf, 2), -1e12)
-    low[leaves], high[leaves] = centre - extent, centre + extent
-    level = first_leaf
-    while level > 1:
-        first, second = slice(level, 2 * level, 2), slice(level + 1, 2 * level, 2)
-        low[level // 2 : level] = np.minimum(low[first], low[second])
-        high[level // 2 : level] = np.maximum(high[first], high[second])
-        level //= 2
-    nodes = np.empty((len(low), 6))
-    nodes[:, :2], nodes[:, 2:4], nodes[:, 4:] = (low + high) / 2, (1.0, 0.0), (high - low) / 2
-    nodes[leaves] = np.column_stack([x, y, cos, sin, half_length, half_width])
+    level = 1 << (len(boxes) - 1).bit_length()  # the first node of the lowest one
+    nodes = np.tile(EMPTY_NODE, (2 * level, 1))
+    leaves, boxes = nodes[level : level + len(boxes)], boxes[_z_order(boxes[:, :2])]
+    leaves[:, :2], leaves[:, 4:] = boxes[:, :2], boxes[:, 2:4]
+    leaves[:, 2], leaves[:, 3] = np.cos(boxes[:, 4]), np.sin(boxes[:, 4])
+    extent = abs(leaves[:, 2:4]) * leaves[:, 4:5] + abs(leaves[:, 3:1:-1]) * leaves[:, 5:]
+    low, high = leaves[:, :2] - extent, leaves[:, :2] + extent
+    while level := level // 2:
+        pairs = np.arange(0, len(low), 2)
+        low, high = np.minimum.reduceat(low, pairs), np.maximum.reduceat(high, pairs)
+        parents = nodes[level : level + len(low)]
+        parents[:, :2], parents[:, 4:] = (low + high) / 2, (high - low) / 2
     return table_of(Box, nodes)
 
 

@@ -11,6 +11,7 @@ from .demo import demo
 from .limits import limits
 from .nav2_params import nav2_params
 from .paper import paper
+from .plan import plan
 from .proving_ground import proving_ground
 from .run import run
 from .score.cases import CASES, OPTIONAL_CASES, SENSOR, UNITS
@@ -103,7 +104,27 @@ def build_parser() -> argparse.ArgumentParser:
     )
     _add_scenario(command)
     _add_output(command, "report.html, the envelope, the safe speeds and the run", required=True)
+    command.add_argument(
+        "--two-way", action="store_true", help="mark where two of these trains cannot pass"
+    )
+    command.add_argument(
+        "--other-routes",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="scenarios, or CSV or DXF routes of the same train: mark where it cannot pass them",
+    )
     command.set_defaults(start=check)
+
+    command = commands.add_parser(
+        "plan",
+        help="find a guide line that the whole train can drive",
+        epilog="Exit status: 0 there is one, 1 none was found, 2 bad input.",
+    )
+    _add_scenario(command)
+    _add_output(command, "route.csv, route.dxf, scenario.yaml and their check", required=True)
+    command.set_defaults(start=plan)
 
     command = commands.add_parser(
         "proving-ground", help="find what curves, ramps, bumps and stops it can take"

@@ -103,6 +103,10 @@ class Folder:
         """Count these as ours, although their contents do not show it."""
         self._adopted.update(names)
 
+    def keep(self, names: Iterable[str]) -> None:
+        """These results are inputs from now on, so `clear` leaves them."""
+        self._inputs += [self.path / name for name in names]
+
     def earlier(self, names: Iterable[str] | None = None) -> list[str]:
         """Those that are there and may be removed; by default of `writes` and `outdates`."""
         return [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 import struct
 from fnmatch import fnmatchcase
@@ -12,6 +13,13 @@ GEOJSON, DXF, SAFE_SPEED = "envelope.geojson", "envelope.dxf", "safe_speed.csv"
 BAG_DRAFT, BAG_FILES = "recording", ("recording.mcap", "metadata.yaml")
 SURFACE, PAPER_SURFACES = "control_surface.png", "figure_control_surfaces.png"
 RUN_FILES = (TRACE, SUMMARY, PATHS, SURFACE, REPORT, GEOJSON, DXF, SAFE_SPEED, *BAG_FILES)
+CHECK_FILES = (REPORT, GEOJSON, DXF, SAFE_SPEED)
+PLAN_FILES = ROUTE, ROUTE_DXF, PLANNED, PLAN = (
+    "route.csv",
+    "route.dxf",
+    "scenario.yaml",
+    "plan.json",
+)
 LIMITS, LIMITS_PLOT = "limits.json", "limits.png"
 PROOFS, SCORE, PAPER = "proving_ground.json", "score.json", "index.html"
 SWEEP_TABLE, SWEEP_SUMMARY, SWEEP_PLOT = "sweep.csv", "sweep.json", "sweep.png"
@@ -46,6 +54,7 @@ SIGNATURES = {
     BAG_FILES[1]: rb"rosbag2_bagfile_information:.* recording\.mcap\n.*_epoch: 1000000000\n",
     LIMITS: _json(rb'"floor":.*"deck_friction":.*"curves"'),
     LIMITS_PLOT: _png(1100, 605),
+    PLAN: _json(rb'"found":.*"needs_safe_speed"'),
     PROOFS: _json(rb'"courses"'),
     SCORE: _json(rb'"controller":.*"passes"'),
     PAPER: rb"<!doctype html>\n.*<title>The paper's experiments, repeated<",
@@ -63,6 +72,9 @@ def is_ours(file: Path) -> bool:
     """We make no links, so a link is the user's wherever it leads."""
     if file.is_symlink() or not file.is_file():
         return False
+    if file.name in (ROUTE, ROUTE_DXF, PLANNED):  # users have such files too, and may edit ours
+        listing, digest = file.with_name(PLAN), hashlib.sha256(file.read_bytes()).hexdigest()
+        return is_ours(listing) and digest.encode() in listing.read_bytes()
     with file.open("rb") as stream:
         beginning = stream.read(BEGINNING)
     return any(

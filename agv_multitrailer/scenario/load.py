@@ -43,7 +43,7 @@ def load_scenario(source: Source, overrides: Overrides = ()) -> Scenario:
 def load_without_warnings(source: Source, overrides: Overrides = ()) -> Scenario:
     with nullcontext() if isinstance(source, Mapping) else error_prefix(source):
         data, folder = as_written(source)
-        return _validated(data, [overrides] if isinstance(overrides, str) else overrides, folder)
+        return validated(data, [overrides] if isinstance(overrides, str) else overrides, folder)
 
 
 def as_written(source: Source) -> tuple[Any, Path]:
@@ -82,10 +82,13 @@ def scenario_file(source: str) -> Path:
     raise InputError(f"no such file; for a bundled scenario, {suggest(source, bundled)}")
 
 
-def _validated(data: Any, overrides: Overrides, folder: Path) -> Scenario:
+def validated(data: Any, overrides: Overrides, folder: Path, arguments: str = "") -> Scenario:
+    """`arguments` holds any overrides that are in the data already."""
     overrides = without_numpy(overrides if isinstance(overrides, Mapping) else [*overrides])
     if isinstance(data, Mapping):
         data = apply_overrides(data, overrides)
+        if "goal" in data:
+            raise InputError("it has a `goal` and no line yet; `agv-multitrailer plan` finds one")
         version = data.get("format")
         if isinstance(version, int) and FORMAT < version < 1000:
             raise InputError(f"format is {version}; this release reads {FORMAT}, so upgrade it")
@@ -93,7 +96,7 @@ def _validated(data: Any, overrides: Overrides, folder: Path) -> Scenario:
     check_size(scenario)
     # A name given in an override may also be relative to where the user is.
     scenario = with_files_found(
-        scenario, lambda name: [folder, *[Path()] * (name in str(overrides))]
+        scenario, lambda name: [folder, *[Path()] * (name in f"{overrides}{arguments}")]
     )
     start = data.get("start") or {}
     scenario = with_defaults(

@@ -15,6 +15,7 @@ WRITERS = {
     "run": ["run", "circle", "--set", "duration=0.05"],
     "mcap": ["run", "circle", "--mcap", "--set", "duration=0.05"],
     "check": ["check", "circle", "--set", "trailers.count=0"],
+    "plan": ["plan", "circle", "--set", "trailers.count=0"],
     "limits": ["limits", "circle", "--radii", "5", "--set", "trailers.count=1"],
     "proving-ground": ["proving-ground", "circle", "--top-speed", "0.5"],
     "paper": ["paper"],

@@ -12,8 +12,8 @@ from ...inputs import yaml_text
 from ...inputs.dxf.document import is_drawing
 from ...inputs.fields import show
 from ...inputs.files import read_text
+from ...output.yaml_output import yaml_of
 from ...scenario.map_file import read_map_file
-from .yaml_output import yaml_of
 
 MAX_BYTES = 500_000_000
 MAP_KEYS = ("map", "keep_out")

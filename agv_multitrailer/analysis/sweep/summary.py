@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...output.names import SWEEP_FILES, SWEEP_TABLE
+from ...output.yaml_output import yaml_of
 from ...scenario.schema.root import FORMAT
 from .columns import Columns
 from .estimates import Array, classes_of, first_order_index, wilson_interval
@@ -16,7 +17,6 @@ from .named_files import with_paths
 from .plan import SweepPlan
 from .results import INCONCLUSIVE, KINDS
 from .variations import Variation
-from .yaml_output import yaml_of
 
 ROUNDING_NOISE = 1e-9  # of an output's size
 NOT_TRIED = ("emergency stops", "other loads", "the disturbance")

@@ -11,8 +11,8 @@ from support.sweeps import sweep
 from agv_multitrailer import load_scenario
 from agv_multitrailer.analysis.sweep.estimates import classes_of, first_order_index, wilson_interval
 from agv_multitrailer.analysis.sweep.planning import plan_sweep
-from agv_multitrailer.analysis.sweep.yaml_output import yaml_of
 from agv_multitrailer.inputs.yaml_text import parse
+from agv_multitrailer.output.yaml_output import yaml_of
 
 
 def plan(*varied, samples=None, seed=0, overrides=()):

@@ -1,0 +1,1 @@
+"""`plan`: finds a guide line that the whole train can drive."""

@@ -1,0 +1,53 @@
+"""What one forward leg of a plan must do."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ...simulation.rows import Array
+from ..envelope import Places
+from .chain import Chain
+from .surroundings import Surroundings
+
+
+class Pin(NamedTuple):
+    """A place that the line must pass, and its heading there as a unit number, if that is kept."""
+
+    place: complex
+    facing: complex | None = None
+    station: float = 0.0  # roughly, on the line in hand
+
+
+class Cap(NamedTuple):
+    """Around a place where a curve has proved too tight."""
+
+    place: complex
+    reach: float
+    curvature: float
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    chain: Chain
+    around: Surroundings
+    required: float  # m of clearance
+    wanted: float  # where there is room
+    spacing: float  # of a spline's points
+    easy_curvature: float
+    most_curvature: float
+    is_bound_by_speed: bool  # that curvature is
+    caps: list[Cap] = field(default_factory=list)
+
+    @property
+    def half_aisle(self) -> float:
+        """Of the narrowest that may do, on a grid."""
+        return self.chain.half_width + self.required - self.around.cell
+
+    def curvature_caps(self, places: Places) -> Array:
+        caps = np.full(places.shape, self.most_curvature)
+        for place, reach, curvature in self.caps:
+            caps = np.where(abs(places - place) < reach, caps.clip(max=curvature), caps)
+        return caps

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from support.commands import checked
 from support.docking import docking
 from support.trains import events, run, speed_table, units
 
@@ -97,3 +98,10 @@ def test_the_reading_gives_the_direction_and_the_way_to_the_stop():
         reading = simulation.step(VelocityCommand(-0.5, 0))
     assert reading.direction == -1
     assert reading.distance_to_stop == pytest.approx(20 + simulation.units["trailer_1"].x, abs=0.01)
+
+
+@pytest.mark.compiled
+def test_the_bundled_dock_can_be_checked_although_it_stands_long_at_its_end(tmp_path):
+    summary = checked(tmp_path, "dock")
+    assert summary["verdict"] == "pass"
+    assert summary["metrics"]["distance"] > 30 + 12

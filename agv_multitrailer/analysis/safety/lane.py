@@ -67,7 +67,7 @@ class Lane:
 
     def entries(self, entry: int, way: float) -> slice:
         """Those of the drive over this way from an entry, and a few around."""
-        last = np.searchsorted(self._way, self._way[entry] + way) + 3
+        last = max(np.searchsorted(self._way, self._way[entry] + way), entry) + 3  # it may stand
         return slice(max(entry - 2, 0), min(last, self._leg_ends[entry]))
 
     def measure(self, entry: int, distance: float, log: Log, troubles: dict[str, int]) -> Stop:

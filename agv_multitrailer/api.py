@@ -5,9 +5,9 @@ from __future__ import annotations
 import copy
 import hashlib
 import logging
-import math
 from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import replace
+from math import isfinite
 from pathlib import Path
 from typing import Any
 
@@ -115,33 +115,35 @@ class Simulation:
 
     def step(self, command: Command | VelocityCommand) -> Reading:
         """Hold a command for one step, within the drive's limits, and return the next reading."""
+        engine = self._engine
         self._require_running("step")
         if self._folder:
             self._folder.check_held()
-        if self._engine.scenario.model == "kinematic" and self._engine.time == 0:
+        if engine.scenario.model == "kinematic" and engine.time == 0:
             logger.warning(IGNORES_COMMANDS)
         if isinstance(command, Command):
-            if not all(
-                map(
-                    math.isfinite,
-                    (command.left, command.right, command.brake, command.steering or 0),
-                )
+            if not (
+                isfinite(command.left)
+                and isfinite(command.right)
+                and isfinite(command.brake)
+                and isfinite(command.steering or 0)
             ):
                 raise InputError(f"{command} must hold finite numbers; is the guide line lost?")
-            self._engine.step(command)
+            engine.hold(command)
         elif isinstance(command, VelocityCommand):
             if not (abs(command.speed) <= SPEED.high and abs(command.yaw_rate) <= FASTEST_TURN):
                 raise InputError(
                     f"{command} must hold finite numbers, within {SPEED.high:g} m/s and "
                     f"{FASTEST_TURN:g} rad/s"
                 )
-            self._engine.step_at(command)
+            engine.hold_velocity(command)
         else:
             kind = type(command).__name__
             raise TypeError(f"a controller must give a Command, not {kind}; or a VelocityCommand")
-        if self.outcome != RUNNING:
+        reading = engine.step_and_read()
+        if engine.outcome != RUNNING:
             self.finish()
-        return self.reading
+        return reading
 
     def set_payload(self, unit: str, mass: float) -> None:
         """From the next step, carry this many kg on the middle of the unit's deck.
@@ -192,7 +194,7 @@ class Simulation:
         return copy.deepcopy(self)  # two that shared one run would step each other
 
     def _require_running(self, action: str) -> None:
-        if self.outcome != RUNNING:
+        if self._engine.outcome != RUNNING:
             raise RuntimeError(f"the run has ended ({self.outcome}); {action} only while it runs")
 
     def _require_no_folder(self, action: str) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import functools
 import logging
+import operator
 import threading
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
@@ -112,9 +113,15 @@ def _entry_points_called(function: Callable[..., Any]) -> Iterator[_EntryPoint]:
             yield from _entry_points_called(callee)
 
 
+class _GroupArgument:
+    """Passes a group as `c_void_p` would, which first tries a dozen other types."""
+
+    from_param = operator.attrgetter("_as_parameter_")
+
+
 def _c_type(kind: type) -> Any:
     if is_group(kind):
-        return ctypes.c_void_p
+        return _GroupArgument
     return C_TYPES.get(kind) or ctypes.POINTER(structure(kind))
 
 

@@ -24,6 +24,7 @@ class Measurements:
         walls = boxes_of(read_site(scenario).map if lidars else None)  # no keep-out zone is a wall
         self._topics = [lidar.topic for lidar in lidars]
         self._scanners = [Scanner(scenario, links, index, walls) for index in range(len(lidars))]
+        self.adds_to_reading = bool(lidars) or any(map(self.has, (POSE, ODOM, IMU)))
 
     def has(self, kind: int) -> bool:
         return kind in self._places
@@ -35,8 +36,6 @@ class Measurements:
         return samples.held[self._places[kind][1]]
 
     def of_reading(self, samples: Samples, scan: Callable[[int], Scan]) -> dict[str, Any]:
-        if not self._places:
-            return {}
         return {
             "pose": self.pose(samples) if self.has(POSE) else None,
             "odom": self.odom(samples) if self.has(ODOM) else None,

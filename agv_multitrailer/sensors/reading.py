@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import MISSING, dataclass, field, fields
+from typing import Any
 
 Triple = tuple[float, float, float]
 
@@ -90,6 +91,21 @@ class Reading:
     imu: ImuSample | None = None
     scans: Mapping[str, Scan] = field(default_factory=dict, hash=False)
     """Under each lidar's topic."""
+
+
+_DEFAULTS = {one.name: None if one.default is MISSING else one.default for one in fields(Reading)}
+
+
+def blank_reading() -> tuple[Reading, dict[str, Any]]:
+    """A new reading, and its fields to fill in before anyone sees it.
+
+    The `__init__` of a frozen dataclass this large takes as long as a step of the physics.
+    """
+    reading = object.__new__(Reading)
+    values = reading.__dict__
+    values.update(_DEFAULTS)
+    values["scans"] = {}
+    return reading, values
 
 
 class ReadingRow:

@@ -28,6 +28,7 @@ from ..scenario.schema.root import Scenario, wanted_speed
 from ..scenario.tour.halts import itinerary_of
 from ..scenario.tour.makeup import whole_fleet
 from ..sensors.measurements import Measurements
+from ..sensors.reading import Reading
 from ..vehicle.layout import lay_out
 from ..world.terrain import floor_height
 from . import loop
@@ -39,6 +40,7 @@ from .mission import plan_mission
 from .noise import noise_block
 from .result import Result, summarise
 from .rows import Array, History
+from .single_step import NO_ROOM, STEPPED, needs_attention, step_and_measure
 from .standstill import Standstill
 from .state import State
 from .tables import NOISE_BLOCK
@@ -76,6 +78,8 @@ class Engine(Touring):
     def start(self, scenario: Scenario, speed_limits: Array | None, out: Folder | None) -> None:
         """Begin a run; once one has finished, another with the same train may follow."""
         self.scenario, self.speed_limits = scenario, speed_limits
+        sensors = scenario.sensors
+        self._has_noise = bool(sensors.guide_noise or sensors.speed_noise or self._waver)
         self.itinerary = itinerary_of(scenario)
         self._assemble(scenario, speed_limits)
         self._load_kernels_of_fleet()
@@ -180,33 +184,47 @@ class Engine(Touring):
 
     def step(self, command: Command, steps: int = 1) -> None:
         """Hold the command for up to this many steps."""
-        self._hold(command, skips_delay=False)
+        self.hold(command)
         self._drive(steps, math.inf, False)
 
     def step_at(self, velocity: VelocityCommand, rolls_free: bool = False) -> None:
         """With `rolls_free` it steers, but neither drives nor brakes."""
-        if not self._state.command.is_velocity:  # it takes over with no earlier targets
-            load(follow_velocity)
-            self._state = replace(self._state, controller=build_controller_state(self.scenario))
-        held = self._state.command
-        held.speed, held.yaw_rate = float(velocity.speed), float(velocity.yaw_rate)
-        held.is_velocity, held.rolls_free, self._state.progress.skips_delay = (
-            True,
-            rolls_free,
-            False,
-        )
+        self.hold_velocity(velocity, rolls_free)
         self._drive(1, math.inf, False)
 
     def step_in_emergency_stop(self, steps: int = 1) -> None:
         """No drive force, no steering, and all brakes on, whatever `command_delay` is."""
-        self._hold(FULL_BRAKE, skips_delay=True)
+        self.hold(FULL_BRAKE, skips_delay=True)
         self._drive(steps, math.inf, False)
 
-    def _hold(self, command: Command, skips_delay: bool) -> None:
+    def hold(self, command: Command, skips_delay: bool = False) -> None:
+        """Make it the command of the steps to come."""
         held, self._state.progress.skips_delay = self._state.command, skips_delay
         held.left, held.right = float(command.left), float(command.right)
         held.brake, held.is_velocity = float(command.brake), False
         held.steering = math.nan if command.steering is None else float(command.steering)
+
+    def hold_velocity(self, velocity: VelocityCommand, rolls_free: bool = False) -> None:
+        held = self._state.command
+        if not held.is_velocity:  # it takes over with no earlier targets
+            load(follow_velocity)
+            self._state = replace(self._state, controller=build_controller_state(self.scenario))
+        held.speed, held.yaw_rate = float(velocity.speed), float(velocity.yaw_rate)
+        held.is_velocity, held.rolls_free = True, rolls_free
+        self._state.progress.skips_delay = False
+
+    def step_and_read(self) -> Reading:
+        """One step with the command that is held, and then `reading`, with the least overhead."""
+        if self._has_noise:
+            self._draw_noise((self._state.progress.step + 1) // NOISE_BLOCK)
+        status = step_and_measure(self._setup, self._state, self._work, self._joint_angles)
+        if status == STEPPED:
+            return self._reading_as_measured()
+        if status == NO_ROOM:
+            self._drive(1, math.inf, False)
+        else:
+            self._after_steps()
+        return self.reading()
 
     def drive_on(self, until_distance: float = math.inf) -> None:
         """Under the scenario's controller, for a fraction of a second of real time at most."""
@@ -296,11 +314,6 @@ class Engine(Touring):
         self._make_room()
         loop.sense(self._setup, self._state, self._work)
 
-    @property
-    def _has_noise(self) -> bool:
-        sensors = self.scenario.sensors
-        return bool(sensors.guide_noise or sensors.speed_noise or self._waver)
-
     def _draw_noise(self, block: int) -> None:
         if self._has_noise and block != self._noise_block:
             as_array(self._work.noise)[:] = noise_block(self.scenario, block, self._waver).ravel()
@@ -308,6 +321,8 @@ class Engine(Touring):
 
     def _after_steps(self) -> None:
         progress = self._state.progress
+        if not needs_attention(progress):
+            return
         if not math.isfinite(progress.distance):
             raise ArithmeticError(f"the solver diverged before t = {self.time:g} s")
         while progress.has_news:

@@ -7,6 +7,7 @@ import numpy as np
 from ..kernels import load
 from ..output.trace import FolderOutput
 from ..physics.events import EVENT_KINDS, Event
+from ..sensors.joint_angles import build_joint_angles
 from .build import build_workspace, kernels_for
 from .log import log_instant
 from .rows import History, is_full
@@ -33,6 +34,7 @@ class Recorder(RunView):
         if is_new_train:
             self._columns = Columns(tour.consist, tour.setup.settings)
             self._work, self._noise_block = build_workspace(tour.setup, len(self._columns.own)), -1
+            self._joint_angles = build_joint_angles(tour.consist.links, tour.setup.channels)
             load(*kernels_for(tour.setup))
 
     def _make_room(self) -> None:
@@ -48,7 +50,8 @@ class Recorder(RunView):
 
     def _take_trace(self) -> None:
         rows = self._columns.trace(self._work.trace.take(), self._tour.seen)
-        rows = np.round(rows, DECIMALS) + 0.0  # adding zero turns -0.0 into 0.0
+        np.round(rows, DECIMALS, out=rows)
+        rows += 0.0  # turns -0.0 into 0.0
         if self._output:
             self._output.add(rows)
         elif self._keep_trace:

@@ -18,9 +18,10 @@ from ..scenario.schema.root import Scenario
 from ..scenario.tour.halts import Itinerary
 from ..sensors.channels import ENCODERS, Samples
 from ..sensors.guide import way_left
+from ..sensors.joint_angles import JointAngles, measure_joints
 from ..sensors.measurements import Measurements, odometry_from
 from ..sensors.odometer import tractor_covariance, tractor_odometry, turn_variance
-from ..sensors.reading import Odometry, Reading, Scan
+from ..sensors.reading import Odometry, Reading, Scan, blank_reading
 from ..sensors.tail import Guidance
 from ..vehicle.links import Link
 from ..vehicle.model import Model
@@ -60,6 +61,7 @@ class RunView:
     events: tuple[Event, ...]
     log: LogHistory  # complete once the run has finished
     measurements: Measurements
+    _joint_angles: JointAngles
     _setup: Setup
     _state: RunState
     _tour: Tour
@@ -135,32 +137,31 @@ class RunView:
         return way_left(self._setup.sensor.bar, self._state.guide, speed)
 
     def reading(self) -> Reading:
-        hitches, drawbars, now = list[float](), list[float](), self._state.reading
-        for ahead, angle in zip(
-            self.consist.links[1:], self._measured_joint_angles()[1:], strict=False
-        ):
-            if ahead.is_drawbar:
-                drawbars[-1] = angle
-            else:
-                hitches.append(angle)
-                drawbars.append(0.0)
-        tour = self.guidance.row
-        return Reading(
-            time=now.time,
-            guide_error=now.guide_error,
-            guide_heading=now.guide_heading,
-            speed_reference=now.speed_reference,
-            left_wheel_rate=now.left_wheel_rate,
-            right_wheel_rate=now.right_wheel_rate,
-            steering_angle=now.steering_angle,
-            hitch_angles=tuple(hitches),
-            drawbar_angles=tuple(drawbars),
-            direction=int(tour.direction),
-            distance_to_stop=tour.distance_to_stop,
-            tail_error=-self.guidance.measured[0] if tour.is_reversing else None,
-            tail_heading=-self.guidance.measured[1] if tour.is_reversing else None,
-            **self.measurements.of_reading(self.samples, self.scan),
-        )
+        measure_joints(self._state.physics, self._state.samples, self._joint_angles)
+        return self._reading_as_measured()
+
+    def _reading_as_measured(self) -> Reading:
+        state = self._state
+        now, tour = state.reading, state.guidance.row
+        hitches, drawbars = self._joint_angles.of_hitches_and_drawbars()
+        reading, values = blank_reading()
+        values["time"] = now.time
+        values["guide_error"] = now.guide_error
+        values["guide_heading"] = now.guide_heading
+        values["speed_reference"] = now.speed_reference
+        values["left_wheel_rate"] = now.left_wheel_rate
+        values["right_wheel_rate"] = now.right_wheel_rate
+        values["steering_angle"] = now.steering_angle
+        values["hitch_angles"] = hitches
+        values["drawbar_angles"] = drawbars
+        values["direction"] = int(tour.direction)
+        values["distance_to_stop"] = tour.distance_to_stop
+        if tour.is_reversing:
+            values["tail_error"] = -state.guidance.measured[0]
+            values["tail_heading"] = -state.guidance.measured[1]
+        if self.measurements.adds_to_reading:
+            values.update(self.measurements.of_reading(state.samples, self.scan))
+        return reading
 
     @property
     def samples(self) -> Samples:
@@ -187,9 +188,6 @@ class RunView:
         now = self._state.reading
         rates = [now.left_wheel_rate, now.right_wheel_rate, *self.joint_rates()]
         return self.drive_wheel_angles() + self.joint_angles(), rates
-
-    def _measured_joint_angles(self) -> list[float]:
-        return self.encoders()[0][2:] if self.measurements.has(ENCODERS) else self.joint_angles()
 
     def units(self) -> list[UnitState]:
         buffer = build_buffer(len(fields(UnitState)), len(self.consist.bodies))

@@ -39,6 +39,7 @@ setup(
         "cluster": ["dask[distributed]>=2024.1"],
         "dxf": ["ezdxf>=1.1"],
         "fast": ["numba>=0.60", "orjson>=3.9"],
+        "gym": ["gymnasium>=1.1"],
         "mcap": ["rosbags>=0.11"],
         "web": ["viser>=1.1"],
         "plot": ["matplotlib>=3.6"],

@@ -79,13 +79,19 @@ def _set_circling(data: Any, trailers: int, radius: float) -> None:
     data.ctrl = [SERVO * data.joint(f"drive/{side}").qvel[0] for side in (1, -1)]
 
 
-def _timer(trailers: int, step: float, options: str) -> Callable[[], Timing]:
+def _settled(trailers: int, step: float, options: str) -> tuple[Any, Any, Any]:
+    """Its model, data and state."""
     model = _model(trailers, RADII[trailers], step, options)
     data, kind = mujoco.MjData(model), mujoco.mjtState.mjSTATE_FULLPHYSICS
     _set_circling(data, trailers, RADII[trailers])
     mujoco.mj_step(model, data, round(settling_time(trailers) / step))
     state = np.zeros(mujoco.mj_stateSize(model, kind))
     mujoco.mj_getState(model, data, state, kind)
+    return model, data, state
+
+
+def _timer(trailers: int, step: float, options: str) -> Callable[[], Timing]:
+    model, data, state = _settled(trailers, step, options)
     control = np.tile(data.ctrl, (round(TIMED / step), 1))
     columns = [1 + model.joint(f"unit{n}").qposadr[0] for n in range(trailers + 1)]
 
@@ -109,11 +115,32 @@ def _error(tracks: Any) -> float:
     return float(abs(radii - axle_radii(math.hypot(radii[0], 1.0), len(radii) - 1)).max())
 
 
-def best_timer(trailers: int, step: float) -> Callable[[], Timing]:
-    """For the quickest of its settings that stays within 1 cm; failing that, of all."""
+def _best_options(trailers: int, step: float) -> str:
+    """The quickest of its settings that stays within 1 cm; failing that, of all."""
+
+    def merit(options: str) -> tuple[bool, float]:
+        found = _timer(trailers, step, options)()
+        return found.error <= ACCURACY, found.rate
+
     jacobians = ("dense", "sparse") if trailers <= 3 else ("sparse",)
-    timers = [
-        _timer(trailers, step, f'jacobian="{jacobian}" tolerance="{tolerance}"')
-        for jacobian, tolerance in product(jacobians, (1e-8, 1e-4))
-    ]
-    return max(timers, key=lambda timer: ((found := timer()).error <= ACCURACY, found.rate))
+    pairs = product(jacobians, (1e-8, 1e-4))
+    return max((f'jacobian="{kind}" tolerance="{within}"' for kind, within in pairs), key=merit)
+
+
+def best_timer(trailers: int, step: float) -> Callable[[], Timing]:
+    return _timer(trailers, step, _best_options(trailers, step))
+
+
+def batch_timer(trailers: int, step: float, trains: int, threads: int) -> Callable[[], float]:
+    """Steps of one train a second, when one `rollout` takes all the trains through 1 s."""
+    model, data, state = _settled(trailers, step, _best_options(trailers, step))
+    datas = [mujoco.MjData(model) for _ in range(threads)]
+    states, steps = np.tile(state, (trains, 1)), round(1 / step)
+    control, warm = np.tile(data.ctrl, (trains, steps, 1)), data.qacc_warmstart
+
+    def rate() -> float:
+        started = time.perf_counter()
+        rollout.rollout(model, datas, states, control, initial_warmstart=warm, persistent_pool=True)
+        return trains * steps / (time.perf_counter() - started)
+
+    return rate

@@ -11,8 +11,8 @@ ROS_MODULES = {"rclpy", "rcl_interfaces", "builtin_interfaces", "std_srvs"}
 # Each may import only those before it.
 LAYERS = [
     *("inputs", "output", "routes", "scenario", "kernels", "world", "vehicle", "physics"),
-    *("sensors", "control", "simulation", "analysis", "api", "report", "topics", "web"),
-    *("launch_plan", "ros", "cli"),
+    *("sensors", "control", "simulation", "analysis", "api", "gym", "report", "topics"),
+    *("web", "launch_plan", "ros", "cli"),
 ]
 
 
@@ -36,13 +36,14 @@ def test_imports_point_one_way():
             assert LAYERS.index(name[1]) <= LAYERS.index(own[1]), (own, name)
 
 
-def test_ros_and_matplotlib_each_stay_in_one_folder():
+def test_ros_matplotlib_and_gymnasium_each_stay_in_one_folder():
     declared = (ROOT / "package.xml").read_text()
     for own, (library, *_) in imports_in(PACKAGE):
         if library in ROS_MODULES or library.endswith("_msgs"):
             assert own[1] == "ros"
             assert f"<exec_depend>{library}<" in declared
         assert library != "matplotlib" or own[1] == "report"
+        assert library != "gymnasium" or own[1] == "gym"
 
 
 def test_no_test_module_imports_another():
@@ -59,8 +60,10 @@ def test_rclpys_private_parts_stay_in_one_file():
 
 
 def test_only_the_simulation_sees_the_state_and_the_solver():
-    """Topics, reports and analysis read `RunView`."""
+    """Topics, reports and analysis read `RunView`. The kernels of `gym/batch` drive the loop."""
     for own, name in imports_in(PACKAGE):
+        if own[1:3] == ("gym", "batch"):
+            continue
         if name[0] == PACKAGE and own[1] in LAYERS[LAYERS.index("analysis") :]:
             assert name[1:3] not in (["simulation", "tables"], ["simulation", "loop"]), own
             assert name[1] != "physics" or name[2] in ("events", "misalignment"), own

@@ -91,7 +91,7 @@ def install_package(was_interrupted: bool) -> None:
         "-r",
         TOOLS / "requirements-dev.txt",
         "-e",
-        ".[fast,plot,mcap,web,dxf,cluster]",
+        ".[fast,plot,mcap,web,dxf,cluster,gym]",
     )
 
 

@@ -21,7 +21,16 @@ from ..sources import source_digest
 from .numba_types import OPTIONS
 
 # numba itself misses a change in the file of a kernel that is called.
-SOURCES = ("kernels", "world", "vehicle", "physics", "sensors", "control", "simulation")
+SOURCES: tuple[str, ...] = (
+    "kernels",
+    "world",
+    "vehicle",
+    "physics",
+    "sensors",
+    "control",
+    "simulation",
+)
+SOURCES += ("gym/batch",)
 
 logger = logging.getLogger(__name__)
 

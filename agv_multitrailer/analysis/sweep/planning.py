@@ -48,8 +48,8 @@ def plan_sweep(
             raise InputError(
                 f"the grids and --samples make {plan.size} cases; the limit is {MAX_CASES}"
             )
-        paths = _gather_files(plan, folder, "\n".join([*overrides, *varied]))
-        _read_images(_first_valid_case(plan, paths), plan)
+        paths = gather_files(plan, folder, "\n".join([*overrides, *varied]))
+        _read_images(first_valid_case(plan, paths), plan)
     has_map = any(data.get(key) for data in _data_with_each_value(plan) for key in MAP_KEYS)
     if is_checked and has_map and (problem := missing_extra("shapely", "--check with a map")):
         raise InputError(problem)
@@ -63,7 +63,7 @@ def _unseeded(data: Any, overrides: Sequence[str]) -> dict[str, Any]:
     return apply_overrides(unseeded, overrides)
 
 
-def _gather_files(plan: SweepPlan, folder: Path, arguments: str) -> Paths:
+def gather_files(plan: SweepPlan, folder: Path, arguments: str) -> Paths:
     """Put them in the plan, and say where the originals are."""
     paths: dict[str, str] = {}
 
@@ -92,7 +92,7 @@ def _data_with_each_value(plan: SweepPlan) -> Iterator[dict[str, Any]]:
                     yield apply_overrides(plan.written, {key: value})
 
 
-def _first_valid_case(plan: SweepPlan, paths: Paths) -> Scenario:
+def first_valid_case(plan: SweepPlan, paths: Paths) -> Scenario:
     """A wrong key or kind of value spoils every case, which sets it apart from a bad draw."""
     cases: Sequence[int] = range(plan.size)
     if plan.size > CASES_TRIED:

@@ -65,12 +65,12 @@ def key_parts(key: str) -> list[str]:
     return re.findall(r"\w+", key)
 
 
-def read_variations(texts: Sequence[str]) -> tuple[Variation, ...]:
+def read_variations(texts: Sequence[str], option: str = "--vary") -> tuple[Variation, ...]:
     if len(texts) > MAX_KEYS:
-        raise InputError(f"--vary has {len(texts)} keys; the limit is {MAX_KEYS}")
+        raise InputError(f"{option} has {len(texts)} keys; the limit is {MAX_KEYS}")
     variations: list[Variation] = []
     for text in texts:
-        with error_prefix(f"--vary {show(text)}"):
+        with error_prefix(f"{option} {show(text)}"):
             variation = _read(text)
             if any(key_parts(other.key) == key_parts(variation.key) for other in variations):
                 raise InputError("this key is varied twice; keep one")

@@ -1,0 +1,1 @@
+"""Many trains, each in an episode of its own, that one compiled call steps."""

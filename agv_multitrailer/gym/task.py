@@ -65,7 +65,7 @@ def checked_actions(given: Any, shape: tuple[int, ...]) -> Any:
         raise InputError(f"an action must be numbers, in an array of shape {shape}") from None
     if actions.shape != shape:
         raise InputError(f"the action has shape {actions.shape}; it must have shape {shape}")
-    if not np.isfinite(actions).all():
+    if np.count_nonzero(np.isfinite(actions)) < actions.size:
         place = np.argwhere(~np.isfinite(actions))[0].tolist()
         raise InputError(f"action{place} is {actions[tuple(place)]}; it must be a finite number")
     return actions

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..inputs.fields import Number, without_numpy
-from .batch.tables import OUT_OF_TIME, OUTCOMES
+from .batch.tables import CUT_SHORT, OUT_OF_TIME, OUTCOMES
 from .task import Task, checked_actions, refuse_options
 
 Array = NDArray[Any]
@@ -82,13 +82,11 @@ class TrainVectorEnv(VectorEnv[Array, Array, Array]):
         trains.actions[:] = checked_actions(actions, trains.actions.shape)
         for index in trains.step():
             self._add_info(infos, self._task.first_info(index), index)
-        statuses = trains.statuses
-        if statuses.any():
-            infos |= {"outcome": OUTCOME_NAMES[statuses.astype(int)], "_outcome": statuses > 0}
-        return (
-            trains.observations.astype(np.float32),
-            trains.rewards.copy(),
-            statuses > OUT_OF_TIME,
-            statuses == OUT_OF_TIME,
-            infos,
-        )
+        terminated, truncated = np.zeros(self.num_envs, bool), np.zeros(self.num_envs, bool)
+        if np.count_nonzero(trains.statuses):
+            is_cut, statuses = np.divmod(trains.statuses.astype(int), CUT_SHORT)
+            terminated, truncated = statuses > OUT_OF_TIME, (statuses == OUT_OF_TIME) | (is_cut > 0)
+            if statuses.any():
+                infos |= {"outcome": OUTCOME_NAMES[statuses], "_outcome": statuses > 0}
+        observations = trains.observations.astype(np.float32)
+        return observations, trains.rewards.copy(), terminated, truncated, infos

@@ -17,7 +17,7 @@ from support.paths import ROOT
 from agv_multitrailer import Command, InputError, Simulation, VelocityCommand, load_scenario
 from agv_multitrailer.cli.main import main
 
-LINE = {"path": {"type": "line"}, "trailers": [{"count": 1}]}
+LINE = {"path": {"type": "line", "origin": [0, 0], "yaw": 0}, "trailers": [{"count": 1}]}
 NOISY = LINE | {"sensors": {"guide_noise": 0.002, "speed_noise": 0.03, "hitch_noise": 0.01}}
 MIXED = {
     "trailers": [{"steering": "turntable"}, {}, {"steering": "quad_steer"}],
@@ -106,7 +106,7 @@ def test_it_observes_what_a_simulation_reads(keys, action, command):
 
 
 def test_a_steered_tractor_has_a_third_action():
-    keys = LINE | {"tractor": {"type": "ackermann", "drive_unit": {"max_steering_angle": 0.8}}}
+    keys = LINE | {"tractor": {"type": "steered", "drive_unit": {"max_steering_angle": 0.8}}}
     env = make(scenario=keys, action_repeat=150)
     env.reset(seed=0)
     assert named(env, env.step([0, 0, 0.25])[0])["steering_angle"] == pytest.approx(0.2, abs=0.01)
@@ -207,7 +207,7 @@ def test_varied_keys_are_drawn_anew_and_the_observation_fits_the_longest_train()
 def test_varied_files_are_beside_the_scenario(tmp_path):
     for name, end in (("a.csv", 3), ("b.csv", 5)):
         (tmp_path / name).write_text(f"x,y\n0,0\n{end},0\n")
-    keys = LINE | {"path": {"type": "csv", "file": "a.csv"}}
+    keys = LINE | {"path": {"type": "file", "file": "a.csv"}}
     (tmp_path / "train.yaml").write_text(json.dumps(keys))
     env = make(scenario=tmp_path / "train.yaml", vary="path.file=a.csv,b.csv")
     files = {env.reset(seed=seed)[1]["scenario"].path.file for seed in range(8)}

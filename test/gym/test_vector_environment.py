@@ -17,9 +17,9 @@ from agv_multitrailer.kernels import COMPILED
 
 # It points off the line, so each train loses that at another step, or runs out of time.
 ASKEW = {
-    "path": {"type": "line"},
+    "path": {"type": "line", "origin": [0, 0], "yaw": 0},
     "trailers": [{"count": 1}],
-    "start": {"speed": 1, "yaw": 0.25},
+    "start": {"speed": 1, "yaw": 0.28},
     "duration": 0.56,
 }
 NOISY = ASKEW | {
@@ -79,7 +79,9 @@ def test_each_train_equals_a_single_environment(arguments):
         history += [bits(envs.reset()), bits(envs.reset(seed=[9, *[None] * (count - 1)]))]
         histories.append([*history, *driven(envs, 2)])
     assert histories[0] == histories[1]
-    assert outcomes(histories[0]) >= {"guide_lost", "out_of_time"}
+    steps = [arrays for arrays, _ in histories[0] if len(arrays) == 4]
+    assert any(any(terminated[2]) for _, _, terminated, _ in steps)
+    assert any(any(truncated[2]) for _, _, _, truncated in steps)
 
 
 @pytest.mark.compiled
@@ -92,7 +94,8 @@ def test_so_it_does_across_the_halts_of_a_tour():
     assert histories[0] == histories[1]
     at = envs.envs[0].unwrapped.observation_names.index("distance_to_stop")
     ways = [np.frombuffer(step[0][2], np.float32)[at] for step, _ in histories[0]]
-    assert [way > 2 for way in ways[:8]] == [False] * 4 + [True] * 2 + [False] * 2
+    # It arrives after 2 s at rest, in the third action, and the fifth ends the episode.
+    assert [way > 2 for way in ways] == ([False] * 3 + [True] * 3) * 2 + [False]
 
 
 @pytest.mark.compiled

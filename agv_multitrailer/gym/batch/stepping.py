@@ -21,6 +21,7 @@ from .observation import write_observation
 from .reward import final_reward, step_reward
 from .tables import (
     ARRIVED,
+    CUT_SHORT,
     DIVERGED,
     FIRST_EVENT,
     NEEDS_ENGINE,
@@ -124,10 +125,9 @@ def hold_action(batch: Batch, index: int, worker: int) -> None:
         episode.steps_left -= 1
         episode.reward += step_reward(state, setup.settings.dt)
         status = _status(state)
-    if status == RUNNING and episode.actions >= batch.options.most_actions:
-        status = OUT_OF_TIME
-    episode.status = status
     episode.reward += final_reward(status)
+    is_cut = status != NEEDS_ENGINE and episode.actions >= batch.options.most_actions
+    episode.status = status + CUT_SHORT if is_cut else status
     report(batch, index)
 
 

@@ -15,6 +15,7 @@ from ...simulation.tables import RunState, Setup, Workspace
 OUTCOMES = (None, "out_of_time", "arrived", "diverged", *EVENT_KINDS)
 RUNNING, OUT_OF_TIME, ARRIVED, DIVERGED, FIRST_EVENT = range(5)
 NEEDS_ENGINE, NEEDS_START = -1, -2
+CUT_SHORT = 64  # added to any status after the last action that is allowed, as `TimeLimit` would
 
 
 class Options:

@@ -95,7 +95,7 @@ class Trains:
         """With the `actions`. Gives the trains for which Python has begun an episode."""
         self._helpers.wake()
         step_all(self._batch)
-        if not self.statuses.any():
+        if not np.count_nonzero(self.statuses):
             return []
         begun = np.flatnonzero(self.statuses == NEEDS_START).tolist()
         for index in np.flatnonzero(self.statuses == NEEDS_ENGINE).tolist():

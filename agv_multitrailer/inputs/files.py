@@ -29,12 +29,14 @@ def opened(path: str | Path) -> Iterator[BinaryIO]:
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    from bs4 import UnicodeDammit
-
     with opened(path) as file:
         data = file.read(limit + 1)
     if len(data) > limit:
         raise InputError(f"it is larger than {limit // 10**6} MB, which is the limit")
+    if data.isascii():
+        return data.decode()
+    from bs4 import UnicodeDammit  # slow to import
+
     return UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup or ""
 
 

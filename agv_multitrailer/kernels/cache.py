@@ -7,18 +7,18 @@ import gc
 import hashlib
 import logging
 import os
-import shutil
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numba
-from filelock import FileLock
 
 from ..interrupts import run_interruptibly
 from ..sources import source_digest
 from .numba_types import OPTIONS
+from .object_code import ObjectCode, link, object_code_of, processor
 
 # numba itself misses a change in the file of a kernel that is called.
 SOURCES: tuple[str, ...] = (
@@ -36,48 +36,50 @@ logger = logging.getLogger(__name__)
 
 
 def machine_code(function: Callable[..., Any], signature: Any) -> Any:
-    """numba's C callback for the function, from the disk if it is there."""
-    folder = _folder_of(function)
-    if not _is_whole(folder):
-        _announce()
-        return run_interruptibly(lambda: _through_cache(function, signature, folder))
-    return _through_cache(function, signature, folder)
+    """What has the `address` of the function's C callback; from the disk if it is there."""
+    file = _file_of(function)
+    if code := _read(file):
+        return link(code)
+    _announce()
+    return run_interruptibly(lambda: _through_cache(function, signature, file))
 
 
-def _through_cache(function: Callable[..., Any], signature: Any, folder: Path) -> Any:
+def _through_cache(function: Callable[..., Any], signature: Any, file: Path) -> Any:
+    from filelock import FileLock  # slow to import
+
     try:
-        with FileLock(f"{folder}.lock"):  # a second process waits, and then loads it
-            if not _is_whole(folder):
-                shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir(exist_ok=True)
-            code = _compile(function, signature, folder)
-            if not code.cache_hits:
-                (folder / "checksum").write_bytes(_checksum(folder))
-            return code
+        with FileLock(f"{file}.lock"):  # a second process waits, and then loads it
+            if code := _read(file):
+                return link(code)
+            callback = _compile(function, signature)
+            if code := object_code_of(callback):
+                _write(file, code)
+            return callback
     except OSError:  # a home that is full or read-only
-        return _compile(function, signature, None)
+        return _compile(function, signature)
 
 
-def _compile(function: Callable[..., Any], signature: Any, folder: Path | None) -> Any:
+def _compile(function: Callable[..., Any], signature: Any) -> Any:
     config = numba.config
-    previous, was_collecting = (config.CACHE_DIR, config.LOOP_VECTORIZE), gc.isenabled()
+    previous, was_collecting = config.LOOP_VECTORIZE, gc.isenabled()
     gc.disable()  # it takes a tenth of the time, and finds little
     # Loops here run over a few rows, for which vector code is slower to build and to run.
-    config.CACHE_DIR, config.LOOP_VECTORIZE = str(folder), False
+    config.LOOP_VECTORIZE = False
     try:
-        return numba.cfunc(signature, cache=folder is not None, **OPTIONS)(function)
+        return numba.cfunc(signature, **OPTIONS)(function)
     finally:
-        config.CACHE_DIR, config.LOOP_VECTORIZE = previous
+        config.LOOP_VECTORIZE = previous
         if was_collecting:
             gc.enable()
 
 
-def _folder_of(function: Callable[..., Any]) -> Path:
-    """Its name holds all that would make numba compile again."""
+def _file_of(function: Callable[..., Any]) -> Path:
+    """Its name holds all that the machine code depends on."""
     file = function.__code__.co_filename
     stamp = f"{file} {os.path.getmtime(file)} {sys.version} {numba.__version__}"
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    name = f"{function.__name__}-{hashlib.sha256(os.fsencode(stamp)).hexdigest()[:12]}"
+    digest = hashlib.sha256(os.fsencode(f"{stamp} {processor()}")).hexdigest()
+    name = f"{function.__name__}-{digest[:12]}.kernel"
     return Path(os.environ.get("NUMBA_CACHE_DIR") or home, "agv_multitrailer", _version(), name)
 
 
@@ -86,16 +88,24 @@ def _version() -> str:
     return source_digest(*SOURCES)[:16]
 
 
-def _checksum(folder: Path) -> bytes:
-    files = sorted(folder.glob("*/*"))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
+def _write(file: Path, code: ObjectCode) -> None:
+    content = code.symbol.encode() + b"\n" + code.data
+    with suppress(OSError):  # a full disk
+        file.write_bytes(_checksum(content) + b"\n" + content)
 
 
-def _is_whole(folder: Path) -> bool:
+def _read(file: Path) -> ObjectCode | None:
+    """None for one that is missing, damaged, or just being written."""
     try:
-        return (folder / "checksum").read_bytes() == _checksum(folder)
+        checksum, _, content = file.read_bytes().partition(b"\n")
     except OSError:
-        return False
+        return None
+    symbol, _, data = content.partition(b"\n")
+    return ObjectCode(symbol.decode(), data) if checksum == _checksum(content) else None
+
+
+def _checksum(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest().encode()
 
 
 @functools.cache

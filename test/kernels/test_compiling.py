@@ -53,8 +53,8 @@ def test_a_feature_that_was_not_loaded_is_an_error(nothing_loaded, monkeypatch):
         simulate(load_scenario({"duration": 0.1}))
 
 
-def compiles(cache):
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+def compiles(cache, **settings):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(cache), **settings}
     done = subprocess.run(
         [sys.executable, "-c", ONE_KERNEL], env=environment, capture_output=True, text=True
     )
@@ -73,11 +73,27 @@ def flip_a_stretch(data):
 
 def test_a_damaged_cache_is_rebuilt(tmp_path):
     assert compiles(tmp_path)
-    for pattern, damage in (("*.nbc", flip_a_stretch), ("*.nbi", lambda data: data[:20])):
-        (file,) = tmp_path.rglob(pattern)
+    for damage in (flip_a_stretch, lambda data: data[:-20]):
+        (file,) = tmp_path.rglob("*.kernel")
         file.write_bytes(damage(file.read_bytes()))
         assert compiles(tmp_path)
     assert not compiles(tmp_path)
+
+
+def test_a_home_that_two_processors_share_keeps_code_for_each(tmp_path):
+    assert compiles(tmp_path)
+    assert compiles(tmp_path, NUMBA_CPU_NAME="generic")
+    assert not compiles(tmp_path)
+
+
+def test_a_warm_run_imports_nothing_slow_that_it_does_not_use(tmp_path):
+    simulate(load_scenario("circle", "duration=1"))  # so that its kernels are on the disk
+    command = [*COMMAND, "run", "circle", "--out", tmp_path, "--set", "duration=1"]
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "numba" in imported
+    assert not imported & {"scipy.linalg", "scipy.spatial", "bs4"}
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
@@ -94,4 +110,4 @@ def test_ctrl_c_ends_a_first_run_before_it_has_compiled(tmp_path):
         assert process.wait(LIMIT) == 130
         assert process.stderr.read() == "interrupted\n"
     assert not (tmp_path / "out").exists()
-    assert not any(tmp_path.glob("cache/*/*/advance-*/checksum"))
+    assert not any(tmp_path.glob("cache/*/*/advance-*.kernel"))

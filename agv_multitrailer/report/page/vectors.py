@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from ...inputs.dxf.edges import FILLED, OWNER, Edges, ends_of, has_flag
 from .contents import Array
@@ -24,6 +23,8 @@ class Vectors(NamedTuple):
 
 def vectors_near(edges: Edges, places: Array) -> Vectors:
     """Of a large drawing, what is nearest to `places`."""
+    from scipy.spatial import KDTree  # slow to import, and most reports have no drawing
+
     start, end = ends_of(edges)
     middles = (edges[:, :2] + edges[:, 3:5]) / 2
     tree = KDTree(places[:: 1 + len(places) // 200])

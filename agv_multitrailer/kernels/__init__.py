@@ -3,12 +3,18 @@
 Kernels work on tables of rows, as in `state.bodies[i].mass`, and allocate nothing.
 """
 
-from .backend import COMPILED
-from .compiler import entry_point, feature, kernel, load
+from .backend import COMPILED, LANES
+from .compiler import Function, entry_point, feature, kernel, load
+from .lane_tables import InLanes
 from .tables import Numbers, Tables, as_array, column, numbers, numbers_of, row, table, table_of
+
+if COMPILED:
+    from .numba_unrolled import compile_unrolled
 
 __all__ = [
     "COMPILED",
+    "LANES",
+    "InLanes",
     "Numbers",
     "Tables",
     "as_array",
@@ -23,6 +29,7 @@ __all__ = [
     "row",
     "table",
     "table_of",
+    "unrolled",
 ]
 
 
@@ -30,3 +37,13 @@ __all__ = [
 def clamp(value: float, low: float, high: float) -> float:
     """min(max(value, low), high)."""
     return low if value < low else high if value > high else value
+
+
+def unrolled(function: Function) -> Function:
+    """A kernel on local numbers or matrices, whose whole-number arguments are all constants.
+
+    Its loops are written out, so that those numbers can stay in registers. It returns nothing.
+    """
+    if COMPILED:
+        compile_unrolled(function)
+    return function

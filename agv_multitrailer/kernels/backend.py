@@ -17,3 +17,15 @@ def _why_plain() -> str | None:
 
 WHY_PLAIN = _why_plain()
 COMPILED = WHY_PLAIN is None
+
+
+def _lane_count() -> int:
+    """As many numbers as the processor's vector registers hold. No result depends on it."""
+    if not COMPILED:
+        return 1
+    from llvmlite.binding import get_host_cpu_features
+
+    return int(os.environ.get("AGV_LANES") or (8 if get_host_cpu_features().get("avx512f") else 4))
+
+
+LANES = _lane_count()

@@ -17,6 +17,7 @@ import numba
 
 from ..interrupts import run_interruptibly
 from ..sources import source_digest
+from .backend import LANES
 from .numba_types import OPTIONS
 from .object_code import ObjectCode, link, object_code_of, processor
 
@@ -76,7 +77,7 @@ def _compile(function: Callable[..., Any], signature: Any) -> Any:
 def _file_of(function: Callable[..., Any]) -> Path:
     """Its name holds all that the machine code depends on."""
     file = function.__code__.co_filename
-    stamp = f"{file} {os.path.getmtime(file)} {sys.version} {numba.__version__}"
+    stamp = f"{file} {os.path.getmtime(file)} {sys.version} {numba.__version__} {LANES}"
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     digest = hashlib.sha256(os.fsencode(f"{stamp} {processor()}")).hexdigest()
     name = f"{function.__name__}-{digest[:12]}.kernel"

@@ -9,6 +9,7 @@ from typing import Any
 from .backend import COMPILED
 from .compiler import kernel
 from .instructions import as_instructions
+from .lane_tables import LaneTable
 from .tables import Group, Tables, declared, entry_type, is_group, table
 
 if COMPILED:
@@ -38,6 +39,8 @@ def _memory_of(member: Any) -> Iterator[tuple[int, int]]:
     if isinstance(member, Tables):
         for name in declared(type(member)):
             yield from _memory_of(getattr(member, name))
+    elif isinstance(member, LaneTable):
+        yield member.address, member.size_of_rows
     else:
         yield ctypes.addressof(member), ctypes.sizeof(member)
 

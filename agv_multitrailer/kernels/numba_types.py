@@ -16,6 +16,8 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 
+from .backend import LANES
+from .lane_tables import OWNER, InLanes
 from .tables import declared, entry_type, is_group, structure
 
 WORD = ir.IntType(64)
@@ -35,8 +37,8 @@ class Pointer(types.Record):
 class TableType(types.Type):
     """Points at an address and a length among those words."""
 
-    def __init__(self, entry: Any) -> None:
-        self.entry = entry
+    def __init__(self, entry: Any, is_in_lanes: bool) -> None:
+        self.entry, self.is_in_lanes = entry, is_in_lanes
         super().__init__(f"table of {entry}")
 
 
@@ -46,7 +48,7 @@ class _PointerModel(extending.models.PrimitiveModel):
         super().__init__(models, kind, ir.ArrayType(ir.IntType(8), kind.size).as_pointer())
 
     def load_from_data_pointer(self, builder: Any, pointer: Any, align: Any = None) -> Any:
-        return builder.inttoptr(_read(builder, pointer, 0), self.get_value_type())
+        return builder.inttoptr(read_word(builder, pointer, 0), self.get_value_type())
 
 
 @extending.register_model(TableType)
@@ -61,7 +63,7 @@ def numba_type(kind: Any) -> Any:
     if kind in SCALARS:
         return SCALARS[kind]
     if entry := entry_type(kind):
-        return TableType(numba_type(entry))
+        return TableType(numba_type(entry), issubclass(entry, InLanes))
     members = declared(kind)
     if is_group(kind):
         offsets, size = [16 * position for position in range(len(members))], 16 * len(members)
@@ -75,16 +77,16 @@ def numba_type(kind: Any) -> Any:
     return Pointer(fields, size, aligned=True)
 
 
-def _read(builder: Any, pointer: Any, word: int) -> Any:
+def read_word(builder: Any, pointer: Any, word: Any) -> Any:
     """Marked as constant, so that no store to a row makes the code read it again."""
-    value = builder.load(
-        builder.gep(builder.bitcast(pointer, WORD.as_pointer()), [WORD(word)], inbounds=True)
-    )
+    words = builder.bitcast(pointer, WORD.as_pointer())
+    index = WORD(word) if isinstance(word, int) else word
+    value = builder.load(builder.gep(words, [index], inbounds=True))
     value.set_metadata("invariant.load", builder.module.add_metadata([]))
     return value
 
 
-def _apart(builder: Any, access: Any, name: str) -> Any:
+def apart(builder: Any, access: Any, name: str) -> Any:
     """Tells LLVM that only an access of this name can touch the same memory (TBAA)."""
     add = builder.module.add_metadata
     kind = add([name, add(["tables"]), WORD(0)])
@@ -103,7 +105,7 @@ def _get_field(context: Any, builder: Any, row: Pointer, value: Any, name: str) 
     model = context.data_model_manager[kind]
     if isinstance(kind, Pointer | TableType):
         return model.load_from_data_pointer(builder, address)
-    return model.from_data(builder, _apart(builder, builder.load(address), f"{row.size} {name}"))
+    return model.from_data(builder, apart(builder, builder.load(address), f"{row.size} {name}"))
 
 
 @extending.lower_setattr_generic(Pointer)
@@ -112,49 +114,59 @@ def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name:
     value = context.cast(builder, arguments[1], given, kind)
     value = context.data_model_manager[kind].as_data(builder, value)
     address = _field_at(context, builder, row, arguments[0], name)
-    _apart(builder, builder.store(value, address), f"{row.size} {name}")
+    apart(builder, builder.store(value, address), f"{row.size} {name}")
 
 
-def _entry_at(context: Any, builder: Any, table: Any, arguments: Any) -> Any:
+def entry_at(context: Any, builder: Any, table: Any, arguments: Any) -> Any:
     """Unchecked, and no index counts from the end."""
     entry = context.get_value_type(table.entry)
     pointer = entry if isinstance(table.entry, Pointer) else entry.as_pointer()
-    first = builder.inttoptr(_read(builder, arguments[0], 0), pointer)
-    return builder.gep(first, [arguments[1]], inbounds=True)
+    first, index = builder.inttoptr(read_word(builder, arguments[0], 0), pointer), arguments[1]
+    if not table.is_in_lanes:
+        return builder.gep(first, [index], inbounds=True)
+    if OWNER in table.entry.fields:
+        place = read_word(builder, first, builder.not_(index))
+    else:
+        group = builder.mul(builder.and_(index, WORD(-LANES)), WORD(len(table.entry.fields)))
+        place = builder.add(group, builder.and_(index, WORD(LANES - 1)))
+    words = builder.bitcast(first, WORD.as_pointer())
+    return builder.bitcast(builder.gep(words, [place], inbounds=True), pointer)
 
 
-def _type_for_tables(operation: Any, signature: Callable[..., Any]) -> None:
+def type_for(kind: type, operation: Any, signature: Callable[..., Any]) -> None:
     @functools.wraps(signature)
     def typer(table: Any, *others: Any) -> Any:
-        return signature(table, *others) if isinstance(table, TableType) else None
+        return signature(table, *others) if isinstance(table, kind) else None
 
     extending.type_callable(operation)(lambda _context: typer)
 
 
-_type_for_tables(len, lambda table: types.int64(table))
-_type_for_tables(operator.getitem, lambda table, index: table.entry(table, types.int64))
-_type_for_tables(operator.setitem, lambda table, i, x: types.void(table, types.int64, table.entry))
+type_for(TableType, len, lambda table: types.int64(table))
+type_for(TableType, operator.getitem, lambda table, index: table.entry(table, types.int64))
+type_for(
+    TableType, operator.setitem, lambda table, i, x: types.void(table, types.int64, table.entry)
+)
 
 
 @extending.lower_builtin(len, TableType)
 def _length(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-    return _read(builder, arguments[0], 1)
+    return read_word(builder, arguments[0], 1)
 
 
 @extending.lower_builtin(operator.getitem, TableType, types.int64)
 def _get(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    entry = _entry_at(context, builder, signature.args[0], arguments)
+    entry = entry_at(context, builder, signature.args[0], arguments)
     return (
         entry
         if isinstance(signature.return_type, Pointer)
-        else _apart(builder, builder.load(entry), "number")
+        else apart(builder, builder.load(entry), "number")
     )
 
 
 @extending.lower_builtin(operator.setitem, TableType, types.int64, types.float64)
 def _set(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-    entry = _entry_at(context, builder, signature.args[0], arguments)
-    _apart(builder, builder.store(arguments[2], entry), "number")
+    entry = entry_at(context, builder, signature.args[0], arguments)
+    apart(builder, builder.store(arguments[2], entry), "number")
 
 
 def call_through(symbol: str, function: Any, signature: Callable[[], Any]) -> None:

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from .backend import COMPILED
+from .lane_tables import LINE, InLanes, LaneTable, PlainLaneTable, layout, owners_in
 
 Row = TypeVar("Row")
 Group = TypeVar("Group", bound="Tables")
@@ -30,13 +31,22 @@ declared: Callable[[Any], dict[str, Any]] = functools.cache(get_type_hints)
 @functools.cache
 def structure(row_type: Any) -> Any:
     """The C type of a row, or of a number."""
-    fields = [(name, C_TYPES[kind]) for name, kind in declared(row_type).items()]
+    fields = []
+    for name, kind in declared(row_type).items():
+        fields.append((name, C_TYPES[kind]))
+        if issubclass(row_type, InLanes):
+            fields.append((f"_{name}", ctypes.c_char * (LINE - ctypes.sizeof(C_TYPES[kind]))))
     return C_TYPES.get(row_type) or type(
         row_type.__name__, (ctypes.Structure,), {"_fields_": fields}
     )
 
 
-dtype_of: Callable[[Any], np.dtype[Any]] = functools.cache(lambda kind: np.dtype(structure(kind)))
+def _dtype_of(row_type: Any) -> np.dtype[Any]:
+    fields = [(name, C_TYPES[kind]) for name, kind in declared(row_type).items()]
+    return np.dtype(fields, align=True) if fields else np.dtype(row_type)
+
+
+dtype_of: Callable[[Any], np.dtype[Any]] = functools.cache(_dtype_of)
 
 
 @functools.cache
@@ -83,16 +93,28 @@ def column(rows: Sequence[Any], name: str) -> list[Any]:
 def _from_array(row_type: Any, array: NDArray[Any]) -> Any:
     if array.dtype != dtype_of(row_type):
         raise InputError("this pickle is from another version of agv_multitrailer")
+    if COMPILED and issubclass(row_type, InLanes):
+        return LaneTable.of(structure(row_type), array)
     if COMPILED or row_type is float:
         return (structure(row_type) * len(array)).from_buffer_copy(array)
     rows = [_plain_type(row_type)() for _ in array]
     for name in declared(row_type):
         for one, value in zip(rows, array[name].tolist(), strict=True):
             setattr(one, name, value)
+    if issubclass(row_type, InLanes):
+        return _plain_lanes(rows, layout(owners_in(array), 1)[1])
     return rows
 
 
+def _plain_lanes(rows: Iterable[Any], firsts: list[int]) -> PlainLaneTable:
+    lanes = PlainLaneTable(rows)
+    lanes.firsts = firsts
+    return lanes
+
+
 def _to_array(row_type: Any, rows: Any) -> NDArray[Any]:
+    if isinstance(rows, LaneTable):
+        return rows.as_array(dtype_of(row_type))
     if isinstance(rows, ctypes.Array):
         return np.frombuffer(bytes(rows), dtype_of(row_type))
     values = [tuple(getattr(one, name) for name in declared(row_type)) for one in rows]
@@ -121,8 +143,7 @@ class Tables:
         words = []
         for name, kind in declared(type(self)).items():
             member = getattr(self, name)
-            address = ctypes.addressof(member._as_parameter_ if is_group(kind) else member)
-            words += [address, len(member) if entry_type(kind) else 1]
+            words += [_address_of(member), len(member) if entry_type(kind) else 1]
         return (ctypes.c_size_t * len(words))(*words)
 
     def copy(self: Group) -> Group:
@@ -138,6 +159,12 @@ class Tables:
         return _unpickle, (type(self), members)
 
 
+def _address_of(member: Any) -> int:
+    if isinstance(member, LaneTable):
+        return member.address
+    return ctypes.addressof(member._as_parameter_ if isinstance(member, Tables) else member)
+
+
 def _unpickle(group: type[Group], members: dict[str, Any]) -> Group:
     def restored(kind: Any, member: Any) -> Any:
         if entry := entry_type(kind):
@@ -150,8 +177,10 @@ def _unpickle(group: type[Group], members: dict[str, Any]) -> Group:
 def _copy(member: Any) -> Any:
     if isinstance(member, ctypes.Array | ctypes.Structure):
         return type(member).from_buffer_copy(member)
-    if isinstance(member, Tables):
+    if isinstance(member, Tables | LaneTable):
         return member.copy()
+    if isinstance(member, PlainLaneTable):
+        return _plain_lanes(map(_copy, member), member.firsts)
     if isinstance(member, list):
         return [*map(_copy, member)]
     twin = type(member)()

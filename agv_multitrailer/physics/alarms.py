@@ -4,12 +4,21 @@ from __future__ import annotations
 
 import math
 
-from ..kernels import entry_point, feature, kernel
-from ..vehicle.model import CASTER, Model
+from ..kernels import LANES, entry_point, feature, kernel
+from ..kernels.lanes import (
+    any_lane,
+    blocks,
+    groups,
+    lanes,
+    lanes_ahead,
+    members,
+    where,
+)
+from ..vehicle.model import CASTER, Model, Wheel
 from .events import BATTERY_EMPTY, CAPSIZE, JACKKNIFE, LOAD_SHIFT, SKID, WHEEL_LIFT
 from .multibody.tyre import in_wheel_axes, traction
 from .payload import sheds_load
-from .state import BodyState, PhysicsState
+from .state import BodyState, PhysicsState, WheelState
 
 SLIDING_SPEED = 0.005  # m/s beyond what the slip law allows
 SHAKEN_SLIDE, SLIDE_MEMORY = 0.01, 1.0  # m and s
@@ -19,27 +28,71 @@ SATURATED = 1e-9
 @entry_point
 def update_alarms(model: Model, state: PhysicsState, dt: float) -> None:
     """Set each body's alarms, and its skid margin: 1 - Σ usage N / Σ N on its worst axle."""
-    for index in range(len(model.bodies)):
-        fixed, body = model.bodies[index], state.bodies[index]
-        margin, sliding = 1.0, 0.0
-        for number in range(fixed.first_wheel, fixed.end_wheel, 2):
-            left, right = state.wheels[number], state.wheels[number + 1]
-            load = left.load + right.load
-            if model.wheels[number].kind != CASTER and load > 0.0:
-                spare = 1.0 - (left.usage * left.load + right.usage * right.load) / load
-                margin = min(margin, max(0.0, spare))
-                if spare < SATURATED:
-                    sliding = max(sliding, _sliding_speed(model, state, number))
-        if index == 0 and model.constants.has_tracks:
-            sliding = check_track_skid(model, state)
+    constants = model.constants
+    is_calm = state.train.shaken_for == 0.0 and constants.leans
+    is_calm &= not (constants.has_tracks or constants.has_loose_parts)
+    for block in blocks(model.bodies):
+        body = lanes(state.bodies, block)
+        body.skid_margin = _skid_margin(model, state, block)
+        if is_calm and not _may_have_alarms(model, state, block):
+            body.alarms, body.slid = 0, 0.0
         else:
-            body.skid_margin = margin
-        set_alarms(model, state, index, _is_skid(state, index, sliding, dt))
-        if index > 0 and model.bodies[index - 1].is_part_of_next:
-            _merge(state.bodies[index - 1], body, index > 1)
+            for index in members(model.bodies, block):
+                raise_alarms(model, state, index, dt)
+    for block in blocks(model.bodies):
+        if any_lane(lanes(model.bodies, block).is_part_of_next):
+            for index in members(model.bodies, block):
+                if model.bodies[index].is_part_of_next:
+                    _merge(state.bodies[index], state.bodies[index + 1], index > 0)
     state.train.shaken_for = max(0.0, state.train.shaken_for - dt)
     if state.train.charge <= 0.0:
         state.bodies[0].alarms |= BATTERY_EMPTY
+
+
+@kernel
+def _skid_margin(model: Model, state: PhysicsState, block: int) -> float:
+    margin, wheels = 1.0, groups(model.wheels, block)
+    for group in range(wheels.start, wheels.stop, 2 * LANES):
+        left, right = lanes(state.wheels, group), lanes(state.wheels, group + LANES)
+        margin = min(margin, max(_spare_grip(lanes(model.wheels, group), left, right), 0.0))
+    return margin
+
+
+@kernel
+def _spare_grip(place: Wheel, left: WheelState, right: WheelState) -> float:
+    """Of an axle; 1 for casters, and in the air."""
+    load = left.load + right.load
+    holds = (place.kind != CASTER) & (load > 0.0)
+    if not any_lane(holds):
+        return 1.0
+    used = left.usage * left.load + right.usage * right.load
+    return where(holds, 1.0 - used / load, 1.0)
+
+
+@kernel
+def _may_have_alarms(model: Model, state: PhysicsState, block: int) -> bool:
+    """Whether a wheel, a margin or a joint gives `raise_alarms` anything to do."""
+    fixed, body = lanes(model.bodies, block), lanes(state.bodies, block)
+    may = abs(lanes_ahead(state.bodies, block).yaw - body.yaw) > fixed.jackknife_angle
+    may = fixed.exists & (may | (body.skid_margin < SATURATED) | (body.rollover_alarms != 0))
+    for group in groups(model.wheels, block):
+        wheel = lanes(state.wheels, group)
+        has_alarms = ((wheel.alarms | wheel.spin_alarm) != 0) | (wheel.load <= 0.0)
+        may |= lanes(model.wheels, group).exists & has_alarms
+    return any_lane(may)
+
+
+@entry_point
+def raise_alarms(model: Model, state: PhysicsState, index: int, dt: float) -> None:
+    """Of one body. It skids if an axle with no grip to spare slides."""
+    fixed, sliding = model.bodies[index], 0.0
+    for number in range(fixed.first_wheel, fixed.end_wheel, 2):
+        left, right = state.wheels[number], state.wheels[number + 1]
+        if _spare_grip(model.wheels[number], left, right) < SATURATED:
+            sliding = max(sliding, _sliding_speed(model, state, number))
+    if index == 0 and model.constants.has_tracks:
+        sliding = check_track_skid(model, state)
+    set_alarms(model, state, index, _is_skid(state, index, sliding, dt))
 
 
 @kernel

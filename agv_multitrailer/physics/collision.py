@@ -8,6 +8,14 @@ from __future__ import annotations
 import math
 
 from ..kernels import clamp, entry_point, feature, kernel
+from ..kernels.lanes import (
+    blocks,
+    lanes,
+    lanes_ahead,
+    largest_lane,
+    plus_lanes,
+    where,
+)
 from ..vehicle.model import BodyShape, Model
 from ..world.obstacles import distance_to_obstacles, separation
 from ..world.world import Parked, World
@@ -24,22 +32,21 @@ def check_collisions(
     model: Model, world: World, state: PhysicsState, scratch: Scratch, dt: float
 ) -> None:
     """Conservative advancement: keep the clearances up to date, and raise `collision`."""
-    near, fastest, bending, stretching = state.proximity, 0.0, 0.0, 0.0
-    rate_ahead = state.bodies[0].yaw_rate
-    for index in range(len(state.bodies)):
-        body = state.bodies[index]
+    near, speeds, closing = state.proximity, 0.0, 0.0
+    for block in blocks(state.bodies):
+        body, exists = lanes(state.bodies, block), lanes(model.bodies, block).exists
         speed = (
             abs(body.velocity_x) + abs(body.velocity_y) + abs(body.yaw_rate) * model.constants.reach
         )
         leaning = (abs(body.lean_rate_x) + abs(body.lean_rate_y)) * model.constants.height
-        fastest, stretching = (
-            max(fastest, speed + leaning),
-            stretching + abs(body.stretch_rate) + leaning,
-        )
-        bending, rate_ahead = bending + abs(body.yaw_rate - rate_ahead), body.yaw_rate
+        bending = abs(body.yaw_rate - lanes_ahead(state.bodies, block).yaw_rate)
+        own = bending * model.constants.span + abs(body.stretch_rate) + leaning
+        closing = plus_lanes(closing, where(exists, own, 0.0))
+        speeds = max(speeds, where(exists, speed + leaning, 0.0))
+    fastest = largest_lane(speeds)
     near.moved += dt * fastest
     # Only the joints bring units together, and none has a longer lever than the train.
-    near.closed += dt * min(2.0 * fastest, bending * model.constants.span + stretching)
+    near.closed += dt * min(2.0 * fastest, closing)
     if near.moved >= near.obstacles_due or near.closed >= near.units_due:
         measure_gaps(model, world, state, scratch)
     if near.is_touching:

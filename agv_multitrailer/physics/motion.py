@@ -5,7 +5,16 @@ from __future__ import annotations
 import math
 
 from ..kernels import kernel
-from ..vehicle.model import Model
+from ..kernels.lanes import (
+    any_lane,
+    blocks,
+    lanes,
+    lanes_ahead,
+    largest_lane,
+    members,
+    where,
+)
+from ..vehicle.model import Body, Model
 from ..world.terrain import plane_height
 from ..world.world import World
 from .lean import follow_lean, in_deck_axes
@@ -14,64 +23,96 @@ from .state import BodyState, PhysicsState
 
 SERIES_REACH = 0.03  # rad
 STILL = 1e-5  # m/s² and rad/s²; times the step, the speed below which the train is at rest
+Shift = tuple[float, float, float, float]  # x and y, and their rates
 
 
 @kernel
 def place_bodies(model: Model, state: PhysicsState) -> None:
     """`place_body` for all, with the lean that the joints fix."""
-    for index in range(len(model.bodies)):
-        _face(state.bodies[index])
-    for index in range(len(model.bodies)):
-        follow_lean(model, state, index)
-        _follow_joint(model, state, index)
+    for block in blocks(model.bodies):
+        body = lanes(state.bodies, block)
+        if any_lane(lanes(model.bodies, block).exists & _is_far_from_anchor(body)):
+            for index in members(model.bodies, block):
+                _anchor(state.bodies[index])
+        _face(body)
+    for block in blocks(model.bodies):
+        fixed = lanes(model.bodies, block)
+        if any_lane(fixed.leans_on_next | fixed.is_part_of_next | fixed.rests_on_joint):
+            for index in members(model.bodies, block):
+                follow_lean(model, state, index)
+    first = state.bodies[0]
+    x, y, velocity_x, velocity_y = first.x, first.y, first.velocity_x, first.velocity_y
+    for block in blocks(model.bodies):
+        body, ahead = lanes(state.bodies, block), lanes_ahead(state.bodies, block)
+        fixed, hitch = lanes(model.bodies, block), lanes_ahead(model.bodies, block).hitch
+        body.x, body.y, body.velocity_x, body.velocity_y = _offset(model, fixed, body, ahead, hitch)
+    first.x, first.y, first.velocity_x, first.velocity_y = x, y, velocity_x, velocity_y
+    for index in range(1, len(model.bodies)):
+        one = state.bodies[index]
+        one.x, one.y = x, y = x + one.x, y + one.y
+        one.velocity_x = velocity_x = velocity_x + one.velocity_x
+        one.velocity_y = velocity_y = velocity_y + one.velocity_y
 
 
 @kernel
 def place_body(model: Model, state: PhysicsState, index: int) -> None:
     """Derive a joint's place and velocity from the body ahead, so that no hitch can drift."""
-    _face(state.bodies[index])
-    _follow_joint(model, state, index)
-
-
-@kernel
-def _follow_joint(model: Model, state: PhysicsState, index: int) -> None:
-    """Its foot is at the last one's, less the way to the pin and the stretch, plus h (u' - u)."""
     body = state.bodies[index]
+    _anchor(body)
+    _face(body)
     if index > 0:
         ahead, hitch = state.bodies[index - 1], model.bodies[index - 1].hitch
-        body.x = ahead.x - hitch * ahead.cos_yaw
-        body.y = ahead.y - hitch * ahead.sin_yaw
-        body.velocity_x = ahead.velocity_x + hitch * ahead.sin_yaw * ahead.yaw_rate
-        body.velocity_y = ahead.velocity_y - hitch * ahead.cos_yaw * ahead.yaw_rate
-        if model.constants.leans:
-            _shift_by_lean(body, ahead, model.bodies[index].joint_height)
-            _shift_by_lean(body, body, -model.bodies[index].joint_height)
-        if model.bodies[index].hitch_stiffness > 0.0:
-            cos, sin, swing = body.cos_yaw, body.sin_yaw, body.stretch * body.yaw_rate
-            body.x, body.y = body.x - body.stretch * cos, body.y - body.stretch * sin
-            body.velocity_x -= body.stretch_rate * cos - swing * sin
-            body.velocity_y -= body.stretch_rate * sin + swing * cos
+        x, y, velocity_x, velocity_y = _offset(model, model.bodies[index], body, ahead, hitch)
+        body.x, body.y = ahead.x + x, ahead.y + y
+        body.velocity_x = ahead.velocity_x + velocity_x
+        body.velocity_y = ahead.velocity_y + velocity_y
 
 
 @kernel
-def _shift_by_lean(body: BodyState, leaning: BodyState, height: float) -> None:
-    """Add height * u to a body's place, and height * u̇ to its velocity."""
-    cos, sin = height * leaning.cos_yaw, height * leaning.sin_yaw
-    body.x += cos * leaning.lean_x - sin * leaning.lean_y
-    body.y += sin * leaning.lean_x + cos * leaning.lean_y
-    body.velocity_x += cos * leaning.lean_rate_x - sin * leaning.lean_rate_y
-    body.velocity_y += sin * leaning.lean_rate_x + cos * leaning.lean_rate_y
+def _offset(model: Model, fixed: Body, body: BodyState, ahead: BodyState, hitch: float) -> Shift:
+    """Its foot is at the last one's, less the way to the pin and the stretch, plus h (u' - u)."""
+    height = fixed.joint_height if model.constants.leans else 0.0
+    x, y, velocity_x, velocity_y = _way_to_point(ahead, hitch, 0.0, height)
+    stretch = stretch_rate = 0.0
+    if model.constants.has_elastic_hitches:
+        stretch, stretch_rate = body.stretch, body.stretch_rate
+    own_x, own_y, own_rate_x, own_rate_y = _way_to_point(body, -stretch, -stretch_rate, height)
+    return x - own_x, y - own_y, velocity_x - own_rate_x, velocity_y - own_rate_y
+
+
+@kernel
+def _way_to_point(body: BodyState, behind: float, rate: float, height: float) -> Shift:
+    """From a body's foot, in the floor's axes: R (height u - (behind, 0)), and its rate."""
+    cos, sin = body.cos_yaw, body.sin_yaw
+    x, y = height * body.lean_x - behind, height * body.lean_y
+    rate_x = height * body.lean_rate_x - rate
+    rate_y = height * body.lean_rate_y - behind * body.yaw_rate
+    return (
+        cos * x - sin * y,
+        sin * x + cos * y,
+        cos * rate_x - sin * rate_y,
+        sin * rate_x + cos * rate_y,
+    )
+
+
+@kernel
+def _is_far_from_anchor(body: BodyState) -> bool:
+    return abs(body.yaw - body.anchor_yaw) > SERIES_REACH
+
+
+@kernel
+def _anchor(body: BodyState) -> None:
+    """Keep a recent yaw, with its cosine and sine."""
+    if _is_far_from_anchor(body):
+        body.anchor_yaw = body.yaw
+        body.anchor_cos = math.cos(body.yaw)
+        body.anchor_sin = math.sin(body.yaw)
 
 
 @kernel
 def _face(body: BodyState) -> None:
-    """The yaw's cosine and sine, by a series from a recent yaw: as exact, and much quicker."""
+    """The yaw's cosine and sine, by a series from the anchor: as exact, and much quicker."""
     turn = body.yaw - body.anchor_yaw
-    if abs(turn) > SERIES_REACH:
-        body.anchor_yaw = body.yaw
-        body.anchor_cos = math.cos(body.yaw)
-        body.anchor_sin = math.sin(body.yaw)
-        turn = 0.0
     square = turn * turn
     cos = 1.0 + square * (-1.0 / 2.0 + square * (1.0 / 24.0 - square * (1.0 / 720.0)))
     sin = turn + turn * square * (-1.0 / 6.0 + square * (1.0 / 120.0 - square * (1.0 / 5040.0)))
@@ -179,8 +220,8 @@ def predict_mid_step(state: PhysicsState, scratch: Scratch, dt: float) -> None:
 
     Forces act in the first and slip is judged in the second, which keeps a free turn's energy.
     """
-    for index in range(len(state.bodies)):
-        body, work = state.bodies[index], scratch.bodies[index]
+    for block in blocks(state.bodies):
+        body, work = lanes(state.bodies, block), lanes(scratch.bodies, block)
         work.guessed_yaw_acceleration = body.yaw_acceleration
         body.mid_rate = body.yaw_rate + 0.5 * dt * body.yaw_acceleration
         # The rotation by half a step, in Cayley's form: exactly a rotation, with no sine.
@@ -195,20 +236,20 @@ def predict_mid_step(state: PhysicsState, scratch: Scratch, dt: float) -> None:
         work.coast_y = end_cos * body.velocity_y - end_sin * body.velocity_x
         # The solver adds the acceleration in the mid-step axes; this turns it the rest of the way.
         work.coast_y -= dt * half_sin * body.acceleration_x
-        if index > 0:
-            ahead = state.bodies[index - 1]
-            body.turn_cos = cos * ahead.mid_cos + sin * ahead.mid_sin
-            body.turn_sin = sin * ahead.mid_cos - cos * ahead.mid_sin
+        ahead = lanes_ahead(state.bodies, block)
+        body.turn_cos = cos * ahead.mid_cos + sin * ahead.mid_sin
+        body.turn_sin = sin * ahead.mid_cos - cos * ahead.mid_sin
 
 
 @kernel
-def prediction_error(state: PhysicsState, scratch: Scratch) -> float:
+def prediction_error(model: Model, state: PhysicsState, scratch: Scratch) -> float:
     """The most by which `predict_mid_step` misjudged a yaw acceleration."""
     worst = 0.0
-    for index in range(len(state.bodies)):
-        guess = scratch.bodies[index].guessed_yaw_acceleration
-        worst = max(worst, abs(state.bodies[index].yaw_acceleration - guess))
-    return worst
+    for block in blocks(state.bodies):
+        guess = lanes(scratch.bodies, block).guessed_yaw_acceleration
+        error = abs(lanes(state.bodies, block).yaw_acceleration - guess)
+        worst = max(worst, where(lanes(model.bodies, block).exists, error, 0.0))
+    return largest_lane(worst)
 
 
 @kernel
@@ -218,27 +259,21 @@ def integrate(model: Model, state: PhysicsState, scratch: Scratch, dt: float) ->
     along, across = dt * first.acceleration_x, dt * first.acceleration_y
     velocity_x = first.velocity_x + first.mid_cos * along - first.mid_sin * across
     velocity_y = first.velocity_y + first.mid_sin * along + first.mid_cos * across
-    fastest = max(abs(velocity_x), abs(velocity_y))
-    for index in range(len(state.bodies)):
-        body = state.bodies[index]
-        fastest = max(fastest, abs(body.yaw_rate + dt * body.yaw_acceleration))
-        fastest = max(fastest, abs(body.stretch_rate + dt * body.stretch_acceleration))
-        heave, lean_x, lean_y = _next_lean_rates(body, scratch.bodies[index], dt)
-        fastest = max(fastest, abs(heave) + abs(lean_x) + abs(lean_y))
-    moving = 0.0 if fastest < STILL * dt else 1.0
+    is_slow = max(abs(velocity_x), abs(velocity_y)) < STILL * dt
+    moving = 0.0 if is_slow and _comes_to_rest(model, state, scratch, dt) else 1.0
 
     first.x += 0.5 * dt * (first.velocity_x + moving * velocity_x)
     first.y += 0.5 * dt * (first.velocity_y + moving * velocity_y)
     first.velocity_x, first.velocity_y = moving * velocity_x, moving * velocity_y
-    for index in range(len(state.bodies)):
-        body = state.bodies[index]
+    for block in blocks(state.bodies):
+        body = lanes(state.bodies, block)
         rate = moving * (body.yaw_rate + dt * body.yaw_acceleration)
         turn = 0.5 * dt * (body.yaw_rate + rate)
         body.yaw, body.yaw_rate = body.yaw + turn, rate
         if model.constants.has_terrain:
             body.lean_x += turn * (body.swing_x + 0.5 * turn * body.rise_x)
             body.lean_y += turn * (body.swing_y + 0.5 * turn * body.rise_y)
-        heave, lean_x, lean_y = _next_lean_rates(body, scratch.bodies[index], dt)
+        heave, lean_x, lean_y = _next_lean_rates(body, lanes(scratch.bodies, block), dt)
         body.z += 0.5 * dt * (body.z_rate + moving * heave)
         body.lean_x = flushed(body.lean_x + 0.5 * dt * (body.lean_rate_x + moving * lean_x))
         body.lean_y = flushed(body.lean_y + 0.5 * dt * (body.lean_rate_y + moving * lean_y))
@@ -247,11 +282,25 @@ def integrate(model: Model, state: PhysicsState, scratch: Scratch, dt: float) ->
             moving * lean_x,
             moving * lean_y,
         )
-        if model.bodies[index].hitch_stiffness > 0.0:
+        if model.constants.has_elastic_hitches:
             rate = moving * (body.stretch_rate + dt * body.stretch_acceleration)
             body.stretch += 0.5 * dt * (body.stretch_rate + rate)
             body.stretch_rate = rate
     place_bodies(model, state)
+
+
+@kernel
+def _comes_to_rest(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> bool:
+    """Whether no body would still turn, stretch its hitch, heave or lean."""
+    moves = False
+    for block in blocks(state.bodies):
+        body = lanes(state.bodies, block)
+        heave, lean_x, lean_y = _next_lean_rates(body, lanes(scratch.bodies, block), dt)
+        fastest = abs(body.yaw_rate + dt * body.yaw_acceleration)
+        fastest = max(fastest, abs(body.stretch_rate + dt * body.stretch_acceleration))
+        fastest = max(fastest, abs(heave) + abs(lean_x) + abs(lean_y))
+        moves |= lanes(model.bodies, block).exists & (fastest >= STILL * dt)
+    return not any_lane(moves)
 
 
 @kernel
@@ -267,4 +316,4 @@ def _next_lean_rates(body: BodyState, work: BodyScratch, dt: float) -> tuple[flo
 @kernel
 def flushed(value: float) -> float:
     """At rest, rounding errors shrink step by step into numbers that processors are slow with."""
-    return value if abs(value) > 1e-40 else 0.0
+    return where(abs(value) > 1e-40, value, 0.0)

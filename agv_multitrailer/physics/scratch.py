@@ -8,13 +8,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..kernels import Numbers, Tables, numbers, table
+from ..kernels import InLanes, Numbers, Tables, table
+from ..kernels.lanes import matrices
 from ..vehicle.model import Model
 from ..world.obstacles import Box
-from .multibody.quadratic import CELLS, SIZE
+from .multibody.quadratic import CELLS
 
 
-class BodyScratch:
+class BodyScratch(InLanes):
     guessed_yaw_acceleration: float
     coast_x: float  # the joint's velocity now, in the axes at the end of the step
     coast_y: float
@@ -23,6 +24,8 @@ class BodyScratch:
     lean_hold: float  # a further inertia against leaning, and its known torques
     hold_x: float
     hold_y: float
+    rise: float  # Σ max(rise, 0) over its own wheels
+    implicitness: float  # of its springs
     settling_torque: float  # in yaw, in place of what `swing` gives
 
     # The steering joint: the tractor's yaw rate less the drive unit's, and the torque on it.
@@ -76,13 +79,15 @@ class BodyScratch:
     slip: float
 
 
-class WheelScratch:
+class WheelScratch(InLanes):
+    body: int
     grip_x: float  # limits of force over load
     grip_y: float
     compliance: float
     side_offset: float  # the sideways speed at which it gives no force
     free_slip: float  # and the further speed, each way, that steering play takes up
-    side_damping: float  # while it rolls and grips
+    side_push: float  # while it rolls and grips, F_y = side_push - side_damping v_y
+    side_damping: float
     is_swivelling: bool
     least_pull: float  # what the wheel's axle lets through, over grip_x * load
     most_pull: float
@@ -110,18 +115,16 @@ class Scratch(Tables):
     bodies: Sequence[BodyScratch]
     wheels: Sequence[WheelScratch]
     boxes: Sequence[Box]  # the model's shapes, on the floor
-    # See `quadratic`.
-    form: Numbers
-    rules: Numbers  # a matrix for each body
-    motion: Numbers
+    # A matrix for each body: see `quadratic`.
+    forms: Numbers
+    planar_forms: Numbers
+    rules: Numbers
 
 
 def build_scratch(model: Model) -> Scratch:
     return Scratch(
         table(BodyScratch, [{}] * len(model.bodies)),
-        table(WheelScratch, [{}] * len(model.wheels)),
+        table(WheelScratch, [{"body": wheel.body} for wheel in model.wheels]),
         table(Box, [{}] * len(model.shapes)),
-        numbers(CELLS),
-        numbers(CELLS * len(model.bodies)),
-        numbers(SIZE),
+        *(matrices(len(model.bodies), CELLS) for _ in range(3)),
     )

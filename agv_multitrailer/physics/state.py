@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..kernels import Tables
+from ..kernels import InLanes, Tables
 
 
-class BodyState:
+class BodyState(InLanes):
     # With its packages. The inertias are about the centre of mass.
     mass: float
     cm_x: float
@@ -84,7 +84,8 @@ class BodyState:
     alarms: int  # a bit for each kind of event whose condition holds
 
 
-class WheelState:
+class WheelState(InLanes):
+    body: int
     x: float  # where it touches the floor; a caster's trail moves it
     y: float
     radius: float
@@ -185,9 +186,11 @@ class Train:
     impacts: float
 
 
-class SupportEdge:
+class SupportEdge(InLanes):
     """A side of a support polygon; a point lies offset - normal · point inside it."""
 
+    exists: bool
+    body: int
     normal_x: float
     normal_y: float
     offset: float

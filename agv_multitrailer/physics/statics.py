@@ -3,6 +3,11 @@
 from __future__ import annotations
 
 from ..kernels import entry_point, feature, kernel
+from ..kernels.lanes import (
+    blocks,
+    groups,
+    lanes,
+)
 from ..vehicle.model import CASTER, Model
 from ..world.world import World
 from .alarms import update_alarms
@@ -134,5 +139,6 @@ def _tipping_moments(model: Model, state: PhysicsState, scratch: Scratch, index:
 @kernel
 def adopt_loads(state: PhysicsState, scratch: Scratch) -> None:
     """Make each wheel's `new_load` its load."""
-    for index in range(len(state.wheels)):
-        state.wheels[index].load = scratch.wheels[index].new_load
+    for block in blocks(state.bodies):
+        for group in groups(state.wheels, block):
+            lanes(state.wheels, group).load = lanes(scratch.wheels, group).new_load

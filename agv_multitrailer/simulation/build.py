@@ -25,12 +25,10 @@ from ..physics.ground.soil import soil_slip
 from ..physics.ground.terrain import lie_on_terrain, sample_terrain, watch_for_bumps
 from ..physics.iterative import advance_iterative, check_limits
 from ..physics.multibody.caster import swivel_casters
-from ..physics.multibody.chain import eliminate_stretch, recover_stretch
 from ..physics.multibody.hitch import prepare_hitches
 from ..physics.multibody.joint import hitches_agree
 from ..physics.multibody.settling import settle
 from ..physics.multibody.step import advance
-from ..physics.multibody.suspension import add_springs_on_terrain
 from ..physics.multibody.tyre import steer_wheel
 from ..physics.payload import sheds_load
 from ..physics.scratch import build_scratch
@@ -183,10 +181,7 @@ def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
         (physics == ITERATIVE, [advance_iterative, check_limits]),
         (physics == KINEMATIC, [advance_kinematic, stand_on_line]),
         (any(column(setup.model.bodies, "supports_swivel")), [swivel_supports]),
-        (
-            constants.has_elastic_hitches,
-            [prepare_hitches, hitches_agree, eliminate_stretch, recover_stretch],
-        ),
+        (constants.has_elastic_hitches, [prepare_hitches, hitches_agree]),
         (constants.has_caster_trail, [swivel_casters]),
         (any(column(setup.model.wheels, "steer_arm")), [steer_wheel]),
         (constants.has_tracks, [check_track_skid]),
@@ -198,10 +193,7 @@ def kernels_for(setup: Setup) -> list[Callable[..., Any]]:
         (constants.tracks_energy, [account_energy]),
         (constants.wear_rate, [wear_wheels]),
         (world.floor.has_soil, [soil_slip]),
-        (
-            constants.has_terrain,
-            [lie_on_terrain, sample_terrain, watch_for_bumps, add_springs_on_terrain],
-        ),
+        (constants.has_terrain, [lie_on_terrain, sample_terrain, watch_for_bumps]),
         (len(world.obstacles), [measure_clearances]),
         (control.type == FUZZY or control.has_fuzzy_steering, [infer]),
         (len(setup.channels.channels), [sample_sensors]),

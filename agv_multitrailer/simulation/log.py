@@ -11,6 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..kernels import entry_point, kernel
+from ..kernels.lanes import (
+    blocks,
+    lanes,
+)
 from ..physics.motion import plumb_lean, unit_height, unit_motion
 from ..vehicle.model import Model
 from ..world.world import World
@@ -43,8 +47,8 @@ def note_extremes(state: RunState) -> None:
     """Keep the least margins and the largest guide error and joint forces since the last entry."""
     log, physics = state.log, state.physics
     log.guide_error = max(log.guide_error, abs(state.progress.guide_error))
-    for index in range(len(physics.bodies)):
-        body, seen = physics.bodies[index], state.extremes[index]
+    for block in blocks(physics.bodies):
+        body, seen = lanes(physics.bodies, block), lanes(state.extremes, block)
         seen.skid_margin = min(seen.skid_margin, body.skid_margin)
         seen.capsize_margin = min(seen.capsize_margin, body.capsize_margin)
         squared = body.joint_force_x * body.joint_force_x + body.joint_force_y * body.joint_force_y

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..control.command import CommandRow
 from ..control.tables import ControllerState, ControllerTables
-from ..kernels import Numbers, Tables
+from ..kernels import InLanes, Numbers, Tables
 from ..physics.scratch import Scratch
 from ..physics.state import PhysicsState
 from ..scenario.schema.root import MODEL
@@ -117,7 +117,7 @@ class LogState:
     guide_error: float  # the largest since the last entry
 
 
-class Extremes:
+class Extremes(InLanes):
     """Of a body, since the log's last entry."""
 
     skid_margin: float

@@ -32,7 +32,8 @@ def build_model(scenario: Scenario, links: list[Link]) -> tuple[Model, StartValu
     edges: list[Fields] = []
     parts: list[Fields] = []
     for index, (link, ahead) in enumerate(zip(links, [links[-1], *links], strict=False)):
-        body = {**vars(link), "hitch": link.length + link.hitch_offset}
+        body = {**vars(link), "exists": True, "hitch": link.length + link.hitch_offset}
+        body |= _couplings(links, index)
         body |= {"first_wheel": len(wheels), "first_edge": len(edges), "first_part": len(parts)}
         body["first_support"] = bodies[-1]["first_wheel"] if ahead.is_part_of_next else len(wheels)
         body["supports_swivel"] = ahead.is_drawbar and bool(ahead.axles)
@@ -45,7 +46,9 @@ def build_model(scenario: Scenario, links: list[Link]) -> tuple[Model, StartValu
             supports = wheels[body["first_support"] :]
             share_on_springs(link, supports)
             polygon = support_edges(link, supports)
-            edges += polygon[:-1] if link.is_held_down else polygon
+            sides = polygon[:-1] if link.is_held_down else polygon
+            edges += [side | {"exists": True, "body": index} for side in sides]
+            body["per_support"] = 1 / len(supports)
             body |= safest_point(polygon) | spring_totals(link, supports)
         bodies.append(
             body | {"end_wheel": len(wheels), "end_edge": len(edges), "end_part": len(parts)}
@@ -63,6 +66,21 @@ def build_model(scenario: Scenario, links: list[Link]) -> tuple[Model, StartValu
         wheel["x"] -= wheel["trail"] * wheel["steer_cos"]
         wheel["y"] -= wheel["trail"] * wheel["steer_sin"]
     return model, StartValues(wheels, parts, edges)
+
+
+def _couplings(links: list[Link], index: int) -> Fields:
+    """How a body's heave and lean are tied to its neighbours'."""
+    link, behind = links[index], links[index + 1 : index + 2]
+    stands_on_ahead = index > 0 and links[index - 1].is_part_of_next
+    carries_next = any(one.rests_on_joint for one in behind)
+    is_tied = index < 2 or stands_on_ahead or carries_next or link.is_part_of_next
+    is_tied |= link.rests_on_joint or bool(link.hitch_stiffness)
+    is_tied |= any(one.joint_height != link.joint_height for one in behind)
+    return {
+        "stands_on_ahead": stands_on_ahead,
+        "carries_next": carries_next,
+        "leans_alone": not is_tied,
+    }
 
 
 def _shapes(links: list[Link], lean: float) -> tuple[list[Fields], Fields]:
@@ -148,7 +166,7 @@ def _wheels(link: Link, index: int, caster_angle: float) -> list[Fields]:
             axle.wheel_radius,
             0.6 * axle.wheel_radius**2,
         )
-        fields |= {"path_ratio": 1.0}
+        fields |= {"exists": True, "path_ratio": 1.0}
         fields["is_special"] = any((axle.steer_arm, axle.steering_play, axle.trail))
         # A body that is part of the next has that one's joint at its own frame.
         fields |= {"support_x": axle.x if link.is_part_of_next else fields["x"], "support_y": y}

@@ -9,13 +9,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..kernels import Tables
+from ..kernels import InLanes, Tables
 
 DRIVEN, FIXED, CASTER = range(3)
 LEFT, RIGHT = 0, 1
 
 
-class Body:
+class Body(InLanes):
+    exists: bool
     length: float  # joint back to the unit's frame
     hitch: float  # joint back to the next body's joint
     joint_height: float
@@ -36,6 +37,10 @@ class Body:
     rests_on_joint: bool  # the body ahead carries part of its weight
     leans_on_next: bool  # it has one axle, so the next body holds it level in pitch
     is_part_of_next: bool  # in heave, roll and pitch, so that its wheels carry that body
+    stands_on_ahead: bool  # that body is part of it
+    carries_next: bool  # which rests on its joint
+    leans_alone: bool  # its joints are at one height, and pass on only level forces
+    per_support: float  # one over the number of wheels that carry it
     supports_swivel: bool  # the body ahead is its front axle
     first_support: int  # of the wheels that carry it, which end where its own do
     first_wheel: int
@@ -48,9 +53,10 @@ class Body:
     safest_distance: float
 
 
-class Wheel:
+class Wheel(InLanes):
     """Wheels come in pairs, left then right, and each pair is an axle."""
 
+    exists: bool
     body: int
     kind: int
     x: float

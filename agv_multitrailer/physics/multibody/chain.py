@@ -3,13 +3,27 @@
 The accelerations minimise a sum of quadratic forms, one a body (Gauss's principle). A pass from
 the rear eliminates what each joint leaves free, and a pass from the front recovers it. Each body's
 variables are taken at its joint, at the joint's height. See docs/model.md.
+
+Those two passes take one body at a time, so all else is done before and after them, in lanes. That
+includes the heave and lean of a body that `leans_alone`, which leaves a planar form of it.
 """
 
 from __future__ import annotations
 
-from ...kernels import Numbers, entry_point, feature, kernel
+from ...kernels import Numbers, entry_point, kernel, unrolled
+from ...kernels.lanes import (
+    any_lane,
+    blocks,
+    lanes,
+    matrix,
+    matrix_in_lanes,
+    negated,
+    where,
+    zeros,
+    zeros_in_lanes,
+)
 from ...vehicle.model import Model
-from ..scratch import Scratch
+from ..scratch import BodyScratch, Scratch
 from ..state import BodyState, PhysicsState
 from .hitch import stretch_terms
 from .inertia import add_body
@@ -18,15 +32,18 @@ from .quadratic import (
     LEAN_X,
     LEAN_Y,
     ONE,
+    PLANAR,
     SIZE,
     YAW,
     X,
     Y,
     Z,
-    clear,
+    add_form,
+    copy_form,
     eliminate,
     eliminate_joined,
     recover,
+    recover_joined,
     rotate,
     substitute,
 )
@@ -36,155 +53,233 @@ from .suspension import add_wheel_springs
 @entry_point
 def solve_chain(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """Set each body's trial accelerations: ξ = argmin Σ E, subject to the joints."""
-    clear(scratch.form)
-    for index in range(len(model.bodies) - 1, -1, -1):
-        add_body(model, state, scratch, index)
-        add_wheel_springs(model, state, scratch, index, dt)
-        if index == 1:
-            _eliminate_at_pivot(model, state, scratch, dt)
-        else:
-            _eliminate_at_joint(model, state, scratch, index, dt)
-        if index > 0:
-            _move_form_ahead(model, state, scratch.form, index)
-    scratch.motion[ONE] = 1.0
-    for index in range(len(model.bodies)):
-        if index > 0:
-            _move_motion_back(model, state, scratch.motion, index)
-        if index == 1:
-            _recover_at_pivot(model, state, scratch)
-        else:
-            _recover_at_joint(model, state, scratch, index, dt)
-        _take_motion(model, state, scratch, index)
+    for block in blocks(model.bodies):
+        _set_own_forms(model, state, scratch, block, dt)
+    eliminate_from_rear(model, state, scratch, dt)
+    recover_from_front(model, state, scratch, dt)
+    for block in blocks(model.bodies):
+        _take_motion(model, state, scratch, block)
 
 
 @kernel
-def _eliminate_at_pivot(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
+def _set_own_forms(
+    model: Model, state: PhysicsState, scratch: Scratch, block: int, dt: float
+) -> None:
+    """Each body's form as if nothing were hitched to it."""
+    fixed, form = lanes(model.bodies, block), zeros_in_lanes(CELLS)
+    add_body(model, state, scratch, block, form)
+    add_wheel_springs(model, state, scratch, block, dt, form)
+    if any_lane(fixed.exists & negated(fixed.leans_alone)):
+        copy_form(matrix_in_lanes(scratch.forms, block, CELLS), form, SIZE)
+    if any_lane(fixed.leans_alone):
+        rules = matrix_in_lanes(scratch.rules, block, CELLS)
+        eliminate(form, LEAN_Y, SIZE, rules)
+        eliminate(form, LEAN_X, LEAN_Y, rules)
+        eliminate(form, Z, LEAN_X, rules)
+        copy_form(matrix_in_lanes(scratch.planar_forms, block, CELLS), form, PLANAR)
+
+
+@entry_point
+def eliminate_from_rear(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
+    """The form holds all bodies behind, by the acceleration of the pin that they hang on."""
+    form = zeros(CELLS)
+    for index in range(len(model.bodies) - 1, -1, -1):
+        body = state.bodies[index]
+        rules, hitch = matrix(scratch.rules, index, CELLS), model.bodies[index].hitch
+        if model.bodies[index].leans_alone:
+            _move_form_to_joint(form, hitch, body.mid_rate, PLANAR)
+            add_form(form, matrix(scratch.planar_forms, index, CELLS), PLANAR)
+            eliminate(form, YAW, PLANAR, rules)
+            rotate(form, X, YAW, body.turn_cos, body.turn_sin)
+            continue
+        if index + 1 < len(model.bodies):
+            _move_form_to_joint(form, hitch, body.mid_rate, SIZE)
+            _tie_form_to_lean(model, state, form, index)
+        add_form(form, matrix(scratch.forms, index, CELLS), SIZE)
+        if index == 1:
+            _eliminate_at_pivot(model, state, scratch, form, rules, dt)
+        else:
+            _eliminate_at_joint(model, state, scratch, form, rules, index, dt)
+
+
+@entry_point
+def recover_from_front(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
+    """Leaves each body's trial accelerations at its joint's height."""
+    motion = zeros(SIZE)
+    for index in range(len(model.bodies)):
+        fixed, body, work = model.bodies[index], state.bodies[index], scratch.bodies[index]
+        rules = matrix(scratch.rules, index, CELLS)
+        if fixed.leans_alone:
+            _into_axes_of(body, motion, X)
+            recover(motion, YAW, PLANAR, rules)
+        elif index == 1:
+            _recover_at_pivot(model, state, motion, rules)
+        else:
+            _recover_at_joint(model, state, scratch, motion, rules, index, dt)
+        work.trial_x, work.trial_y, work.trial_w = motion[X], motion[Y], motion[YAW]
+        motion[X] += fixed.hitch * body.mid_rate * body.mid_rate
+        motion[Y] -= fixed.hitch * motion[YAW]
+        if not fixed.leans_alone:
+            work.trial_z = motion[Z]
+            work.trial_lean_x, work.trial_lean_y = motion[LEAN_X], motion[LEAN_Y]
+            if index + 1 < len(model.bodies):
+                _add_lean_to_pin(model, state, motion, index)
+
+
+@kernel
+def _eliminate_at_pivot(
+    model: Model, state: PhysicsState, scratch: Scratch, form: Numbers, rules: Numbers, dt: float
+) -> None:
     """Yaw is damped against the drive unit's. A hybrid's drive unit may also rock sideways."""
-    form, body, work = scratch.form, state.bodies[1], scratch.bodies[1]
+    body, work = state.bodies[1], scratch.bodies[1]
     rotate(form, X, SIZE, body.turn_cos, body.turn_sin)
     rotate(form, LEAN_X, SIZE, body.turn_cos, body.turn_sin)
-    eliminate_joined(form, YAW, dt * work.torque_slope, work.torque, scratch.rules, CELLS)
+    eliminate_joined(form, YAW, dt * work.torque_slope, work.torque, rules)
     if model.bodies[0].leans_on_next:
-        eliminate_joined(form, LEAN_Y, 0.0, 0.0, scratch.rules, CELLS)
+        eliminate(form, LEAN_Y, SIZE, rules)
 
 
 @kernel
-def _recover_at_pivot(model: Model, state: PhysicsState, scratch: Scratch) -> None:
+def _recover_at_pivot(model: Model, state: PhysicsState, motion: Numbers, rules: Numbers) -> None:
     """`_eliminate_at_pivot`, backward."""
     if model.bodies[0].leans_on_next:
-        recover(scratch.motion, LEAN_Y, SIZE, scratch.rules, CELLS)
-    recover(scratch.motion, YAW, SIZE, scratch.rules, CELLS)
-    _into_axes_of(state.bodies[1], scratch.motion, X)
-    _into_axes_of(state.bodies[1], scratch.motion, LEAN_X)
+        recover(motion, LEAN_Y, SIZE, rules)
+    recover_joined(motion, YAW, rules)
+    _into_axes_of(state.bodies[1], motion, X)
+    _into_axes_of(state.bodies[1], motion, LEAN_X)
 
 
 @kernel
 def _eliminate_at_joint(
-    model: Model, state: PhysicsState, scratch: Scratch, index: int, dt: float
+    model: Model,
+    state: PhysicsState,
+    scratch: Scratch,
+    form: Numbers,
+    rules: Numbers,
+    index: int,
+    dt: float,
 ) -> None:
     """A drawbar's hinge frees yaw, a ball also the lean, and a pin also z. Nothing holds body 0."""
-    fixed, body, form = model.bodies[index], state.bodies[index], scratch.form
-    rules, first = scratch.rules, CELLS * index
+    fixed, body = model.bodies[index], state.bodies[index]
     if fixed.hitch_stiffness > 0.0:
-        eliminate_stretch(state, scratch, index, dt)
-    eliminate(form, YAW, rules, first)
-    if index > 0 and model.bodies[index - 1].is_part_of_next:
-        rotate(form, X, YAW, body.turn_cos, body.turn_sin)
-        rotate(form, LEAN_X, YAW, body.turn_cos, body.turn_sin)
+        _eliminate_stretch(body, scratch.bodies[index], form, rules, dt)
+    if fixed.stands_on_ahead:
+        eliminate(form, YAW, SIZE, rules)
+        rotate(form, X, SIZE, body.turn_cos, body.turn_sin)
+        rotate(form, LEAN_X, SIZE, body.turn_cos, body.turn_sin)
         return
-    eliminate(form, LEAN_Y, rules, first)
-    eliminate(form, LEAN_X, rules, first)
-    if not fixed.rests_on_joint:
-        eliminate(form, Z, rules, first)
-    if index > 0:
+    eliminate(form, LEAN_Y, SIZE, rules)
+    eliminate(form, LEAN_X, LEAN_Y, rules)
+    if fixed.rests_on_joint:
+        eliminate(form, YAW, LEAN_X, rules)
         rotate(form, X, LEAN_X, body.turn_cos, body.turn_sin)
+        return
+    eliminate(form, Z, LEAN_X, rules)
+    eliminate(form, YAW, PLANAR, rules)
+    if index > 0:
+        rotate(form, X, YAW, body.turn_cos, body.turn_sin)
     else:
-        eliminate(form, Y, rules, first)
-        eliminate(form, X, rules, first)
+        eliminate(form, Y, YAW, rules)
+        eliminate(form, X, Y, rules)
 
 
 @kernel
 def _recover_at_joint(
-    model: Model, state: PhysicsState, scratch: Scratch, index: int, dt: float
+    model: Model,
+    state: PhysicsState,
+    scratch: Scratch,
+    motion: Numbers,
+    rules: Numbers,
+    index: int,
+    dt: float,
 ) -> None:
     """`_eliminate_at_joint`, backward."""
-    fixed, body, motion = model.bodies[index], state.bodies[index], scratch.motion
-    rules, first = scratch.rules, CELLS * index
+    fixed, body = model.bodies[index], state.bodies[index]
     if index > 0:
         _into_axes_of(body, motion, X)
     else:
-        recover(motion, X, X, rules, first)
-        recover(motion, Y, Y, rules, first)
-    if index > 0 and model.bodies[index - 1].is_part_of_next:
+        recover(motion, X, Y, rules)
+        recover(motion, Y, YAW, rules)
+    if fixed.stands_on_ahead:
         _into_axes_of(body, motion, LEAN_X)
+        recover(motion, YAW, SIZE, rules)
     else:
-        if not fixed.rests_on_joint:
-            recover(motion, Z, Z, rules, first)
-        recover(motion, LEAN_X, LEAN_X, rules, first)
-        recover(motion, LEAN_Y, LEAN_Y, rules, first)
-    recover(motion, YAW, YAW, rules, first)
+        if fixed.rests_on_joint:
+            recover(motion, YAW, LEAN_X, rules)
+        else:
+            recover(motion, YAW, PLANAR, rules)
+            recover(motion, Z, LEAN_X, rules)
+        recover(motion, LEAN_X, LEAN_Y, rules)
+        recover(motion, LEAN_Y, SIZE, rules)
     if fixed.hitch_stiffness > 0.0:
-        recover_stretch(state, scratch, index, dt)
+        _recover_stretch(body, scratch.bodies[index], motion, rules, dt)
 
 
-@feature
-def eliminate_stretch(state: PhysicsState, scratch: Scratch, index: int, dt: float) -> None:
+@kernel
+def _eliminate_stretch(
+    body: BodyState, work: BodyScratch, form: Numbers, rules: Numbers, dt: float
+) -> None:
     """From the joint to the pin, which an elastic hitch of stretch e puts e ahead of it.
 
     a = a_pin - (ë, e ψ̈) + (e ψ̇², -2 ė ψ̇)
     """
-    form, work = scratch.form, scratch.bodies[index]
-    stretch, inward, sideways = stretch_terms(state.bodies[index], dt)
-    substitute(form, X, ONE, inward)
-    substitute(form, Y, ONE, sideways)
-    substitute(form, Y, YAW, -stretch)
-    eliminate_joined(form, X, dt * work.pull_slope, work.pull, scratch.rules, CELLS * index)
+    stretch, inward, sideways = stretch_terms(body, dt)
+    substitute(form, X, ONE, inward, SIZE)
+    substitute(form, Y, ONE, sideways, SIZE)
+    substitute(form, Y, YAW, -stretch, SIZE)
+    eliminate_joined(form, X, dt * work.pull_slope, work.pull, rules)
 
 
-@feature
-def recover_stretch(state: PhysicsState, scratch: Scratch, index: int, dt: float) -> None:
-    """`eliminate_stretch`, backward; it also gives ë."""
-    motion, at_pin = scratch.motion, scratch.motion[X]
-    stretch, inward, sideways = stretch_terms(state.bodies[index], dt)
-    recover(motion, X, SIZE, scratch.rules, CELLS * index)
-    scratch.bodies[index].trial_slide = at_pin - motion[X]
+@kernel
+def _recover_stretch(
+    body: BodyState, work: BodyScratch, motion: Numbers, rules: Numbers, dt: float
+) -> None:
+    """`_eliminate_stretch`, backward; it also gives ë."""
+    at_pin, (stretch, inward, sideways) = motion[X], stretch_terms(body, dt)
+    recover_joined(motion, X, rules)
+    work.trial_slide = at_pin - motion[X]
     motion[X] += inward
     motion[Y] += sideways - stretch * motion[YAW]
 
 
+@unrolled
+def _move_form_to_joint(form: Numbers, hitch: float, rate: float, count: int) -> None:
+    """A body's pin is l behind its joint: there a += (l ψ̇², -l ψ̈)."""
+    substitute(form, X, ONE, hitch * rate * rate, count)
+    substitute(form, Y, YAW, -hitch, count)
+
+
 @kernel
-def _move_form_ahead(model: Model, state: PhysicsState, form: Numbers, index: int) -> None:
-    """Write a joint's acceleration, in the form, by the variables of the body ahead."""
-    ahead, hitch = state.bodies[index - 1], model.bodies[index - 1].hitch
-    higher = model.bodies[index].joint_height - model.bodies[index - 1].joint_height
-    if hitch != 0.0:
-        substitute(form, X, ONE, hitch * ahead.mid_rate * ahead.mid_rate)
-        substitute(form, Y, YAW, -hitch)
+def _tie_form_to_lean(model: Model, state: PhysicsState, form: Numbers, index: int) -> None:
+    """`_add_lean_to_pin`, in the form."""
+    fixed, body = model.bodies[index], state.bodies[index]
+    higher = model.bodies[index + 1].joint_height - fixed.joint_height
     if higher != 0.0:
-        substitute(form, X, LEAN_X, higher)
-        substitute(form, Y, LEAN_Y, higher)
-    if model.bodies[index].rests_on_joint or model.bodies[index - 1].is_part_of_next:
-        substitute(form, Z, LEAN_X, hitch - higher * ahead.tilt_x)
-        substitute(form, Z, LEAN_Y, -higher * ahead.tilt_y)
+        substitute(form, X, LEAN_X, higher, SIZE)
+        substitute(form, Y, LEAN_Y, higher, SIZE)
+    if fixed.carries_next or fixed.is_part_of_next:
+        substitute(form, Z, LEAN_X, fixed.hitch - higher * body.tilt_x, SIZE)
+        substitute(form, Z, LEAN_Y, -higher * body.tilt_y, SIZE)
         if model.constants.has_terrain:
-            substitute(form, Z, YAW, hitch * ahead.swing_x)
-            substitute(form, Z, ONE, hitch * ahead.swing_y * ahead.mid_rate * ahead.mid_rate)
+            whirl = body.mid_rate * body.mid_rate
+            substitute(form, Z, YAW, fixed.hitch * body.swing_x, SIZE)
+            substitute(form, Z, ONE, fixed.hitch * body.swing_y * whirl, SIZE)
 
 
 @kernel
-def _move_motion_back(model: Model, state: PhysicsState, motion: Numbers, index: int) -> None:
-    """The acceleration of a joint that is l behind the last and d above it, with lean u:
+def _add_lean_to_pin(model: Model, state: PhysicsState, motion: Numbers, index: int) -> None:
+    """For a pin that is l behind a body's joint and d above it, with lean u:
 
-    a += (l ψ̇² + d ü_x, -l ψ̈ + d ü_y, l ü_x - d ü · tan u)
+    a += (d ü_x, d ü_y, l ü_x - d ü · tan u)
     """
-    ahead, hitch = state.bodies[index - 1], model.bodies[index - 1].hitch
-    higher = model.bodies[index].joint_height - model.bodies[index - 1].joint_height
+    body, hitch = state.bodies[index], model.bodies[index].hitch
+    higher = model.bodies[index + 1].joint_height - model.bodies[index].joint_height
     lean_x, lean_y = motion[LEAN_X], motion[LEAN_Y]
-    motion[X] += hitch * ahead.mid_rate * ahead.mid_rate + higher * lean_x
-    motion[Y] += higher * lean_y - hitch * motion[YAW]
-    motion[Z] += hitch * lean_x - higher * (ahead.tilt_x * lean_x + ahead.tilt_y * lean_y)
+    motion[X] += higher * lean_x
+    motion[Y] += higher * lean_y
+    motion[Z] += hitch * lean_x - higher * (body.tilt_x * lean_x + body.tilt_y * lean_y)
     if model.constants.has_terrain:
-        motion[Z] += hitch * (ahead.swing_x * motion[YAW] + ahead.swing_y * ahead.mid_rate**2)
+        motion[Z] += hitch * (body.swing_x * motion[YAW] + body.swing_y * body.mid_rate**2)
 
 
 @kernel
@@ -195,10 +290,17 @@ def _into_axes_of(body: BodyState, motion: Numbers, i: int) -> None:
 
 
 @kernel
-def _take_motion(model: Model, state: PhysicsState, scratch: Scratch, index: int) -> None:
+def _take_motion(model: Model, state: PhysicsState, scratch: Scratch, block: int) -> None:
     """From the joint's height h down to the floor: a -= h (ü_x, ü_y, -ü · tan u)."""
-    body, work, motion = state.bodies[index], scratch.bodies[index], scratch.motion
-    height, lean_x, lean_y = model.bodies[index].joint_height, motion[LEAN_X], motion[LEAN_Y]
+    fixed, body = lanes(model.bodies, block), lanes(state.bodies, block)
+    work, motion = lanes(scratch.bodies, block), zeros_in_lanes(SIZE)
+    rules, height = matrix_in_lanes(scratch.rules, block, CELLS), fixed.joint_height
+    motion[X], motion[Y], motion[YAW] = work.trial_x, work.trial_y, work.trial_w
+    recover(motion, Z, LEAN_X, rules)
+    recover(motion, LEAN_X, LEAN_Y, rules)
+    recover(motion, LEAN_Y, SIZE, rules)
+    heave = where(fixed.leans_alone, motion[Z], work.trial_z)
+    work.trial_lean_x = lean_x = where(fixed.leans_alone, motion[LEAN_X], work.trial_lean_x)
+    work.trial_lean_y = lean_y = where(fixed.leans_alone, motion[LEAN_Y], work.trial_lean_y)
     work.trial_x, work.trial_y = motion[X] - height * lean_x, motion[Y] - height * lean_y
-    work.trial_z = motion[Z] + height * (body.tilt_x * lean_x + body.tilt_y * lean_y)
-    work.trial_lean_x, work.trial_lean_y, work.trial_w = lean_x, lean_y, motion[YAW]
+    work.trial_z = heave + height * (body.tilt_x * lean_x + body.tilt_y * lean_y)

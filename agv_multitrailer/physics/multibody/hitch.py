@@ -20,7 +20,8 @@ def prepare_hitches(model: Model, state: PhysicsState, scratch: Scratch, dt: flo
         if stiffness == 0.0:
             continue
         own = state.bodies[index + 1].mass if fixed.is_part_of_next else body.mass
-        ahead = implicitness(stiffness, damping, 1.0 / own + 1.0 / state.bodies[index - 1].mass, dt)
+        reduced = 1.0 / (1.0 / own + 1.0 / state.bodies[index - 1].mass)
+        ahead = implicitness(stiffness, damping, reduced, dt)
         work.pull_base, work.pull_gain = spring_law(
             stiffness, damping, body.stretch, body.stretch_rate, ahead, dt
         )

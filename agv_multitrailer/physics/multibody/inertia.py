@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from ...kernels import Numbers, kernel
+from ...kernels.lanes import (
+    lanes,
+)
 from ...vehicle.model import Model
 from ..motion import floor_gravity, velocity_terms
 from ..scratch import BodyScratch, Scratch
 from ..state import BodyState, PhysicsState
-from .quadratic import LEAN_X, LEAN_Y, ONE, SIZE, YAW, X, Y, Z
+from .quadratic import LEAN_X, LEAN_Y, ONE, YAW, X, Y, Z, at
 
 Level = tuple[float, float, float, float, float, float]  # xx, xy, yy, xw, yw, ww
 Upright = tuple[float, float, float, float, float, float]  # Σ m of 1, x, y, xx, xy, yy
 Triple = tuple[float, float, float]
-# Where each row of the form begins.
-ROW_X, ROW_Y, ROW_Z, ROW_LEAN_X, ROW_LEAN_Y, ROW_YAW = (SIZE * i for i in range(X, SIZE))
 
 
 @kernel
@@ -30,10 +31,12 @@ def forward_mass(body: BodyState) -> float:
 
 
 @kernel
-def add_body(model: Model, state: PhysicsState, scratch: Scratch, index: int) -> None:
+def add_body(
+    model: Model, state: PhysicsState, scratch: Scratch, block: int, form: Numbers
+) -> None:
     """Add its tyres, and the Newton-Euler equations: E = ½ m |a - g|² + ω̇ · (½ I ω̇ + ω x I ω)."""
-    body, work, form = state.bodies[index], scratch.bodies[index], scratch.form
-    height, mass, mass_x = model.bodies[index].joint_height, body.mass, forward_mass(body)
+    body, work = lanes(state.bodies, block), lanes(scratch.bodies, block)
+    height, mass, mass_x = lanes(model.bodies, block).joint_height, body.mass, forward_mass(body)
     x, y, above = body.cm_x, body.cm_y, body.cm_z - height
     gravity_x, gravity_y = floor_gravity(model, body.mid_cos, body.mid_sin)
     known_x, known_y, known_z = velocity_terms(body, x, y, body.cm_z)
@@ -69,54 +72,54 @@ def add_body(model: Model, state: PhysicsState, scratch: Scratch, index: int) ->
     )
     if model.constants.has_terrain:  # on a tilted plane, yaw raises the centre of mass too
         raised = -body.swing_x * body.cm_x - body.swing_y * body.cm_y
-        form[ROW_YAW + ONE] -= up * raised + work.settling_torque
-        form[ROW_YAW + Z] += mass * raised
-        form[ROW_YAW + LEAN_X] -= mass * raised * x
-        form[ROW_YAW + LEAN_Y] -= mass * raised * y
-        form[ROW_YAW + YAW] += mass * raised * raised
-    form[ROW_YAW + LEAN_X] -= body.product_yz
-    form[ROW_YAW + LEAN_Y] += body.product_xz
+        form[at(YAW, ONE)] -= up * raised + work.settling_torque
+        form[at(YAW, Z)] += mass * raised
+        form[at(YAW, LEAN_X)] -= mass * raised * x
+        form[at(YAW, LEAN_Y)] -= mass * raised * y
+        form[at(YAW, YAW)] += mass * raised * raised
+    form[at(YAW, LEAN_X)] -= body.product_yz
+    form[at(YAW, LEAN_Y)] += body.product_xz
 
 
 @kernel
 def _add_level(form: Numbers, inertia: Level, force: Triple, height: float) -> None:
     """An inertia and a force in x, y and yaw, this high above the joint: there a + height ü."""
     (xx, xy, yy, xw, yw, ww), (x, y, w), square = inertia, force, height * height
-    form[ROW_X + ONE] -= x
-    form[ROW_X + X] += xx
-    form[ROW_Y + ONE] -= y
-    form[ROW_Y + X] += xy
-    form[ROW_Y + Y] += yy
-    form[ROW_LEAN_X + ONE] -= height * x
-    form[ROW_LEAN_X + X] += height * xx
-    form[ROW_LEAN_X + Y] += height * xy
-    form[ROW_LEAN_X + LEAN_X] += square * xx
-    form[ROW_LEAN_Y + ONE] -= height * y
-    form[ROW_LEAN_Y + X] += height * xy
-    form[ROW_LEAN_Y + Y] += height * yy
-    form[ROW_LEAN_Y + LEAN_X] += square * xy
-    form[ROW_LEAN_Y + LEAN_Y] += square * yy
-    form[ROW_YAW + ONE] -= w
-    form[ROW_YAW + X] += xw
-    form[ROW_YAW + Y] += yw
-    form[ROW_YAW + LEAN_X] += height * xw
-    form[ROW_YAW + LEAN_Y] += height * yw
-    form[ROW_YAW + YAW] += ww
+    form[at(X, ONE)] -= x
+    form[at(X, X)] += xx
+    form[at(Y, ONE)] -= y
+    form[at(Y, X)] += xy
+    form[at(Y, Y)] += yy
+    form[at(LEAN_X, ONE)] -= height * x
+    form[at(LEAN_X, X)] += height * xx
+    form[at(LEAN_X, Y)] += height * xy
+    form[at(LEAN_X, LEAN_X)] += square * xx
+    form[at(LEAN_Y, ONE)] -= height * y
+    form[at(LEAN_Y, X)] += height * xy
+    form[at(LEAN_Y, Y)] += height * yy
+    form[at(LEAN_Y, LEAN_X)] += square * xy
+    form[at(LEAN_Y, LEAN_Y)] += square * yy
+    form[at(YAW, ONE)] -= w
+    form[at(YAW, X)] += xw
+    form[at(YAW, Y)] += yw
+    form[at(YAW, LEAN_X)] += height * xw
+    form[at(YAW, LEAN_Y)] += height * yw
+    form[at(YAW, YAW)] += ww
 
 
 @kernel
 def add_upright(form: Numbers, inertia: Upright, force: Triple) -> None:
     """Inertias and upward forces at places p, which rise with z̈ - p · ü; each as its moments."""
     (total, x, y, xx, xy, yy), (up, up_x, up_y) = inertia, force
-    form[ROW_Z + ONE] -= up
-    form[ROW_Z + Z] += total
-    form[ROW_LEAN_X + ONE] += up_x
-    form[ROW_LEAN_X + Z] -= x
-    form[ROW_LEAN_X + LEAN_X] += xx
-    form[ROW_LEAN_Y + ONE] += up_y
-    form[ROW_LEAN_Y + Z] -= y
-    form[ROW_LEAN_Y + LEAN_X] += xy
-    form[ROW_LEAN_Y + LEAN_Y] += yy
+    form[at(Z, ONE)] -= up
+    form[at(Z, Z)] += total
+    form[at(LEAN_X, ONE)] += up_x
+    form[at(LEAN_X, Z)] -= x
+    form[at(LEAN_X, LEAN_X)] += xx
+    form[at(LEAN_Y, ONE)] += up_y
+    form[at(LEAN_Y, Z)] -= y
+    form[at(LEAN_Y, LEAN_X)] += xy
+    form[at(LEAN_Y, LEAN_Y)] += yy
 
 
 @kernel

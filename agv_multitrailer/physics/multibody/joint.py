@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 from ...kernels import clamp, feature, kernel
+from ...kernels.lanes import (
+    blocks,
+    lanes,
+)
 from ...vehicle.model import Model
 from ..motion import flushed
 from ..scratch import BodyScratch, Scratch
@@ -117,15 +121,15 @@ def move_bodies(model: Model, state: PhysicsState, scratch: Scratch, fraction: f
     """Take accelerations and joint rates this part of the way to the trial solution."""
     tractor = state.bodies[1]
     tractor.joint_rate = _between(tractor.joint_rate, scratch.bodies[1].trial_joint_rate, fraction)
-    for index in range(len(state.bodies)):
-        body, work = state.bodies[index], scratch.bodies[index]
+    for block in blocks(state.bodies):
+        body, work = lanes(state.bodies, block), lanes(scratch.bodies, block)
         body.acceleration_x = _between(body.acceleration_x, work.trial_x, fraction)
         body.acceleration_y = _between(body.acceleration_y, work.trial_y, fraction)
         body.yaw_acceleration = _between(body.yaw_acceleration, work.trial_w, fraction)
         body.z_acceleration = _between(body.z_acceleration, work.trial_z, fraction)
         body.lean_acceleration_x = _between(body.lean_acceleration_x, work.trial_lean_x, fraction)
         body.lean_acceleration_y = _between(body.lean_acceleration_y, work.trial_lean_y, fraction)
-        if model.bodies[index].hitch_stiffness > 0.0:
+        if model.constants.has_elastic_hitches:  # a rigid one's trial values stay 0
             body.stretch_acceleration = _between(
                 body.stretch_acceleration, work.trial_slide, fraction
             )

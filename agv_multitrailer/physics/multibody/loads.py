@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
-from ...kernels import clamp, entry_point, kernel
+from ...kernels import entry_point, kernel
+from ...kernels.lanes import (
+    blocks,
+    groups,
+    lanes,
+)
 from ...vehicle.model import CASTER, Model
 from ..lean import uprightness
 from ..motion import acceleration_at, floor_gravity
@@ -21,36 +26,48 @@ def find_loads(model: Model, state: PhysicsState, scratch: Scratch) -> None:
 
     The last factor takes out the upward part of an acceleration a along that slope.
     """
-    for index in range(len(model.bodies)):
-        fixed, body, normal = model.bodies[index], state.bodies[index], 1.0
+    for block in blocks(model.bodies):
+        body, normal = lanes(state.bodies, block), 1.0
         if model.constants.has_terrain:
             climbing = body.rise_x * body.acceleration_x + body.rise_y * body.acceleration_y
-            climbing = clamp(climbing / model.constants.gravity_z, -MOST_CLIMBING, MOST_CLIMBING)
+            climbing = min(max(climbing / model.constants.gravity_z, -MOST_CLIMBING), MOST_CLIMBING)
             normal = uprightness(body.rise_x, body.rise_y) / (1.0 + climbing)
-        for number in range(fixed.first_wheel, fixed.end_wheel):
-            scratch.wheels[number].new_load = max(state.wheels[number].press, 0.0) * normal
+        for group in groups(model.wheels, block):
+            press = lanes(state.wheels, group).press
+            lanes(scratch.wheels, group).new_load = max(press, 0.0) * normal
 
 
 @entry_point
 def find_joint_forces(model: Model, state: PhysicsState) -> None:
     """Newton's law for each body from the rear: J = m (a_c - g) - Σ F + the next body's J."""
+    for block in blocks(model.bodies):
+        _set_own_joint_forces(model, state, block)
     force_x = force_y = load = 0.0
     for index in range(len(model.bodies) - 1, -1, -1):
-        fixed, body = model.bodies[index], state.bodies[index]
-        x, y, z = acceleration_at(body, body.cm_x, body.cm_y, body.cm_z)
-        gravity_x, gravity_y = floor_gravity(model, body.mid_cos, body.mid_sin)
-        force_x += forward_mass(body) * x - body.mass * gravity_x
-        force_y += body.mass * (y - gravity_y)
-        load += body.mass * (z + model.constants.gravity_z)
-        for number in range(fixed.first_wheel, fixed.end_wheel):
-            wheel = state.wheels[number]
-            press = max(wheel.press, 0.0)
-            force_x -= wheel.force_x - press * wheel.gradient_x
-            force_y -= wheel.force_y - press * wheel.gradient_y
-            load -= press
-        body.joint_force_x, body.joint_force_y, body.joint_load = force_x, force_y, load
+        body = state.bodies[index]
+        body.joint_force_x = force_x = force_x + body.joint_force_x
+        body.joint_force_y = force_y = force_y + body.joint_force_y
+        body.joint_load = load = load + body.joint_load
         cos, sin = body.turn_cos, body.turn_sin
         force_x, force_y = cos * force_x - sin * force_y, sin * force_x + cos * force_y
+
+
+@kernel
+def _set_own_joint_forces(model: Model, state: PhysicsState, block: int) -> None:
+    """As if nothing were hitched to each body."""
+    body = lanes(state.bodies, block)
+    x, y, z = acceleration_at(body, body.cm_x, body.cm_y, body.cm_z)
+    gravity_x, gravity_y = floor_gravity(model, body.mid_cos, body.mid_sin)
+    force_x, force_y = forward_mass(body) * x - body.mass * gravity_x, body.mass * (y - gravity_y)
+    load = body.mass * (z + model.constants.gravity_z)
+    for group in groups(model.wheels, block):
+        wheel = lanes(state.wheels, group)
+        press = max(wheel.press, 0.0)
+        force_x, force_y, load = force_x - wheel.force_x, force_y - wheel.force_y, load - press
+        if model.constants.has_terrain:
+            force_x += press * wheel.gradient_x
+            force_y += press * wheel.gradient_y
+    body.joint_force_x, body.joint_force_y, body.joint_load = force_x, force_y, load
 
 
 @kernel

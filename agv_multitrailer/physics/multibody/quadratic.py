@@ -1,15 +1,16 @@
 """A quadratic form in one body's six accelerations, and the steps that minimise it.
 
-E = ½ ξᵀ M ξ, with ξ = (1, x, y, z, lean x, lean y, yaw). The leading 1 puts known forces into the
+E = ½ ξᵀ M ξ, with ξ = (1, x, y, yaw, z, lean x, lean y). The leading 1 puts known forces into the
 same symmetric matrix: M[i, ONE] is minus the force on i. Only the lower triangle is stored.
 """
 
 from __future__ import annotations
 
-from ...kernels import Numbers, kernel
+from ...kernels import Numbers, kernel, unrolled
 
 SIZE = 7
-ONE, X, Y, Z, LEAN_X, LEAN_Y, YAW = range(SIZE)
+ONE, X, Y, YAW, Z, LEAN_X, LEAN_Y = range(SIZE)
+PLANAR = Z  # the number of variables before those of heave and lean
 CELLS = SIZE * SIZE
 
 
@@ -19,15 +20,23 @@ def at(i: int, j: int) -> int:
     return SIZE * i + j if i > j else SIZE * j + i
 
 
-@kernel
-def clear(form: Numbers) -> None:
-    """M = 0."""
-    for i in range(SIZE):
+@unrolled
+def add_form(form: Numbers, other: Numbers, count: int) -> None:
+    """M += the other, in the first `count` variables."""
+    for i in range(1, count):
         for j in range(i + 1):
-            form[SIZE * i + j] = 0.0
+            form[SIZE * i + j] += other[SIZE * i + j]
 
 
-@kernel
+@unrolled
+def copy_form(form: Numbers, other: Numbers, count: int) -> None:
+    """M = the other, in the first `count` variables."""
+    for i in range(1, count):
+        for j in range(i + 1):
+            form[SIZE * i + j] = other[SIZE * i + j]
+
+
+@unrolled
 def add_square(form: Numbers, row: Numbers, weight: float) -> None:
     """E += ½ weight (row · ξ)²."""
     for i in range(1, SIZE):
@@ -36,12 +45,12 @@ def add_square(form: Numbers, row: Numbers, weight: float) -> None:
             form[SIZE * i + j] += factor * row[j]
 
 
-@kernel
-def substitute(form: Numbers, i: int, j: int, factor: float) -> None:
-    """The change of variables ξ[i] → ξ[i] + factor ξ[j]."""
+@unrolled
+def substitute(form: Numbers, i: int, j: int, factor: float, count: int) -> None:
+    """The change of variables ξ[i] → ξ[i] + factor ξ[j]. Rows from `count` on are zero."""
     if j != ONE:
         form[at(j, j)] += factor * (2.0 * form[at(i, j)] + factor * form[at(i, i)])
-    for k in range(SIZE):
+    for k in range(count):
         if k != j:
             form[at(j, k)] += factor * form[at(i, k)]
 
@@ -58,7 +67,7 @@ def turned_matrix(
     )
 
 
-@kernel
+@unrolled
 def rotate(form: Numbers, i: int, count: int, cos: float, sin: float) -> None:
     """M → R M Rᵀ, where R turns the vector (ξ[i], ξ[i + 1]). Rows from `count` on are zero."""
     xx, xy, yy = at(i, i), at(i, i + 1), at(i + 1, i + 1)
@@ -69,25 +78,24 @@ def rotate(form: Numbers, i: int, count: int, cos: float, sin: float) -> None:
             form[x], form[y] = cos * form[x] - sin * form[y], sin * form[x] + cos * form[y]
 
 
-@kernel
-def eliminate(form: Numbers, k: int, rules: Numbers, first: int) -> None:
-    """Gaussian elimination of ξ[k], the last variable left: M[i, j] -= M[i, k] M[k, j] / M[k, k].
+@unrolled
+def eliminate(form: Numbers, k: int, count: int, rules: Numbers) -> None:
+    """Gaussian elimination of ξ[k] among the first `count`: M[i, j] -= M[i, k] M[k, j] / M[k, k].
 
-    The rule that gives ξ[k] from the others is kept in row k of the matrix at `rules[first]`.
+    The rule that gives ξ[k] from the others is kept in row k of `rules`.
     """
-    row = SIZE * k
-    per_pivot, form[row + k] = -1.0 / form[row + k], 0.0
-    for i in range(k - 1, -1, -1):
-        rules[first + row + i] = factor = per_pivot * form[row + i]
-        for j in range(i + 1 if i != ONE else 0):
-            form[SIZE * i + j] += factor * form[row + j]
-        form[row + i] = 0.0
+    per_pivot, form[at(k, k)] = -1.0 / form[at(k, k)], 0.0
+    for i in range(count - 1, -1, -1):
+        if i != k:
+            rules[SIZE * k + i] = factor = per_pivot * form[at(k, i)]
+            for j in range(i + 1 if i != ONE else 0):
+                if j != k:
+                    form[SIZE * i + j] += factor * form[at(k, j)]
+            form[at(k, i)] = 0.0
 
 
-@kernel
-def eliminate_joined(
-    form: Numbers, k: int, damping: float, force: float, rules: Numbers, first: int
-) -> None:
+@unrolled
+def eliminate_joined(form: Numbers, k: int, damping: float, force: float, rules: Numbers) -> None:
     """Eliminate a ξ[k] on which the body ahead exerts force - damping (ξ[k] - its own ξ[k]).
 
     Afterwards index k stands for that body's.
@@ -97,19 +105,28 @@ def eliminate_joined(
     held, form[at(k, ONE)] = damping * per_pivot, known - force
     for i in range(SIZE - 1, -1, -1):
         if i != k:
-            rules[first + SIZE * k + i] = factor = -per_pivot * form[at(k, i)]
+            rules[SIZE * k + i] = factor = -per_pivot * form[at(k, i)]
             for j in range(i + 1 if i != ONE else 0):
                 if j != k:
                     form[SIZE * i + j] += factor * form[at(k, j)]
             form[at(k, i)] *= held
-    rules[first + SIZE * k + k] = held
+    rules[SIZE * k + k] = held
     form[at(k, k)], form[at(k, ONE)] = held * pivot, held * known + force * pivot * per_pivot
 
 
-@kernel
-def recover(motion: Numbers, k: int, count: int, rules: Numbers, first: int) -> None:
-    """Back substitution: ξ[k] = Σ rule[j] ξ[j], over the first `count` variables."""
-    value = 0.0
-    for j in range(count):
-        value += rules[first + SIZE * k + j] * motion[j]
+@unrolled
+def recover(motion: Numbers, k: int, count: int, rules: Numbers) -> None:
+    """Back substitution: ξ[k] = Σ rule[j] ξ[j], over the others of the first `count`."""
+    value = rules[SIZE * k + ONE]
+    for j in range(1, count):
+        if j != k:
+            value += rules[SIZE * k + j] * motion[j]
     motion[k] = value
+
+
+@unrolled
+def recover_joined(motion: Numbers, k: int, rules: Numbers) -> None:
+    """`eliminate_joined`, backward: ξ[k] is that of the body ahead at first."""
+    held = rules[SIZE * k + k] * motion[k]
+    recover(motion, k, SIZE, rules)
+    motion[k] += held

@@ -3,10 +3,22 @@
 from __future__ import annotations
 
 from ...kernels import entry_point, kernel
+from ...kernels.lanes import (
+    any_lane,
+    blocks,
+    groups,
+    lanes,
+    lanes_ahead,
+    lanes_behind,
+    members,
+    negated,
+    where,
+)
 from ...vehicle.model import Model
 from ..events import CAPSIZE, SIDE_LIFT
 from ..lean import uprightness
 from ..motion import floor_gravity
+from ..scratch import Scratch
 from ..state import PhysicsState
 from ..supports import distance_inside, swivel_supports
 from .suspension import rise_of
@@ -17,32 +29,64 @@ LYING = 0.6  # cosine of the tilt at which any body counts as over
 
 
 @entry_point
-def update_rollover(model: Model, state: PhysicsState) -> None:
+def update_rollover(model: Model, state: PhysicsState, scratch: Scratch) -> None:
     """The margin is the depth of Σ N p / Σ N in the support polygon, over the greatest depth."""
-    for index in range(len(model.bodies) - 1, -1, -1):
-        fixed, body = model.bodies[index], state.bodies[index]
-        if fixed.is_part_of_next:
-            body.capsize_margin = state.bodies[index + 1].capsize_margin
-            continue
-        if fixed.supports_swivel:
-            swivel_supports(model, state, index)
-        total, moment_x, moment_y = body.joint_load if fixed.rests_on_joint else 0.0, 0.0, 0.0
-        for number in range(fixed.first_support, fixed.end_wheel):
-            wheel = state.wheels[number]
-            press = max(wheel.press, 0.0)
-            total += press
-            moment_x, moment_y = (
-                moment_x + press * wheel.support_x,
-                moment_y + press * wheel.support_y,
-            )
-        margin = 0.0
-        if total > ON_EDGE * body.mass and not body.is_over:
-            depth = distance_inside(model, state, index, moment_x / total, moment_y / total)
-            margin = depth / fixed.safest_distance
-        body.capsize_margin, body.rollover_alarms = margin, 0
-        if margin < ON_EDGE or body.lean_x**2 + body.lean_y**2 > 1.0 - LYING**2:
-            body.capsize_margin = 0.0
-            watch_tilt(model, state, index)
+    for block in blocks(model.bodies):
+        if any_lane(lanes(model.bodies, block).supports_swivel):
+            for index in members(model.bodies, block):
+                if model.bodies[index].supports_swivel:
+                    swivel_supports(model, state, index)
+    for block in blocks(model.bodies):
+        _sum_own_wheels(state, scratch, block)
+        fixed, body = lanes(model.bodies, block), lanes(state.bodies, block)
+        margin, is_whole = _margin(model, state, scratch, block), negated(fixed.is_part_of_next)
+        is_lying = body.lean_x * body.lean_x + body.lean_y * body.lean_y > 1.0 - LYING**2
+        has_none = (margin < ON_EDGE) | is_lying
+        body.capsize_margin, body.rollover_alarms = where(has_none, 0.0, margin), 0
+        if any_lane(has_none & is_whole & fixed.exists):
+            for index in members(model.bodies, block):
+                is_part = model.bodies[index].is_part_of_next
+                if state.bodies[index].capsize_margin == 0.0 and not is_part:
+                    watch_tilt(model, state, index)
+    for block in blocks(model.bodies):
+        body, is_part = lanes(state.bodies, block), lanes(model.bodies, block).is_part_of_next
+        if any_lane(is_part):
+            of_next = lanes_behind(state.bodies, block).capsize_margin
+            body.capsize_margin = where(is_part, of_next, body.capsize_margin)
+
+
+@kernel
+def _sum_own_wheels(state: PhysicsState, scratch: Scratch, block: int) -> None:
+    """Σ N and Σ N p."""
+    total = moment_x = moment_y = 0.0
+    for group in groups(state.wheels, block):
+        wheel = lanes(state.wheels, group)
+        press = max(wheel.press, 0.0)
+        total += press
+        moment_x, moment_y = moment_x + press * wheel.support_x, moment_y + press * wheel.support_y
+    work = lanes(scratch.bodies, block)
+    work.weight, work.moment_x, work.moment_y = total, moment_x, moment_y
+
+
+@kernel
+def _margin(model: Model, state: PhysicsState, scratch: Scratch, block: int) -> float:
+    """With the joint that it rests on, and the front axle that it stands on."""
+    fixed, body = lanes(model.bodies, block), lanes(state.bodies, block)
+    own, ahead = lanes(scratch.bodies, block), lanes_ahead(scratch.bodies, block)
+    total = own.weight + where(fixed.rests_on_joint, body.joint_load, 0.0)
+    moment_x, moment_y = own.moment_x, own.moment_y
+    if any_lane(fixed.stands_on_ahead):
+        total += where(fixed.stands_on_ahead, ahead.weight, 0.0)
+        moment_x += where(fixed.stands_on_ahead, ahead.moment_x, 0.0)
+        moment_y += where(fixed.stands_on_ahead, ahead.moment_y, 0.0)
+    stands = (total > ON_EDGE * body.mass) & negated(body.is_over | fixed.is_part_of_next)
+    per_total, depth = 1.0 / where(stands, total, 1.0), fixed.safest_distance
+    x, y = moment_x * per_total, moment_y * per_total
+    for group in groups(state.edges, block):
+        edge = lanes(state.edges, group)
+        inside = edge.offset - edge.normal_x * x - edge.normal_y * y
+        depth = where(edge.exists, min(depth, inside), depth)
+    return where(stands, depth / where(stands, fixed.safest_distance, 1.0), 0.0)
 
 
 @entry_point
@@ -52,14 +96,20 @@ def watch_tilt(model: Model, state: PhysicsState, index: int) -> None:
     left = right = 1e9  # the least gap under each side
     highest = track = 0.0
     for number in range(fixed.first_support, fixed.end_wheel, 2):
-        gap_left = rise_of(model, state, number) - model.wheels[number].rest_sink
-        gap_right = rise_of(model, state, number + 1) - model.wheels[number + 1].rest_sink
+        gap_left = _gap_under(model, state, number)
+        gap_right = _gap_under(model, state, number + 1)
         left, right = min(left, gap_left), min(right, gap_right)
         highest, track = max(highest, gap_left, gap_right), max(track, 2.0 * model.wheels[number].y)
     is_lifted = max(left, right) > SIDE_TILT * track or highest > END_TILT * track
     body.is_over |= uprightness(body.lean_x, body.lean_y) < LYING
     body.is_over |= is_lifted and _is_past_return(model, state, index)
     body.rollover_alarms = CAPSIZE if body.is_over else SIDE_LIFT if is_lifted else 0
+
+
+@kernel
+def _gap_under(model: Model, state: PhysicsState, number: int) -> float:
+    place = model.wheels[number]
+    return rise_of(state.bodies[place.body], state.wheels[number]) - place.rest_sink
 
 
 @kernel

@@ -45,7 +45,7 @@ def settle(model: Model, world: World, state: PhysicsState, scratch: Scratch) ->
         find_joint_forces(model, state)
         sample_floor(model, world, state)
         moved = _sink(model, state, scratch)
-        update_rollover(model, state)
+        update_rollover(model, state, scratch)
         if moved < SETTLED and round_ > 0:  # the first gives the loads on the joints
             break
     train.is_settling, train.brake = False, 0.0
@@ -63,7 +63,8 @@ def _slow_down_springs(model: Model, state: PhysicsState, scratch: Scratch) -> N
         body.lift_rate, work.settling_torque = 0.0, _torque_of_tilt(model, state, index)
     for number in range(len(model.wheels)):
         fixed, spring = model.wheels[number], scratch.wheels[number]
-        spring.coast_press = fixed.spring * (fixed.rest_sink - rise_of(model, state, number))
+        rise = rise_of(state.bodies[fixed.body], state.wheels[number])
+        spring.coast_press = fixed.spring * (fixed.rest_sink - rise)
         spring.gain = fixed.spring * SLOW_MOTION
 
 

@@ -6,13 +6,13 @@ from ...kernels import kernel
 
 
 @kernel
-def implicitness(stiffness: float, damping: float, per_mass: float, dt: float) -> float:
+def implicitness(stiffness: float, damping: float, mass: float, dt: float) -> float:
     """0 for a spring that the step resolves, and 1 for a far stiffer one.
 
     It is q² / (1 + q²), with q = (k dt + c) dt / m.
     """
-    quickness = (stiffness * dt + damping) * dt * per_mass
-    return quickness * quickness / (1.0 + quickness * quickness)
+    added = (stiffness * dt + damping) * dt
+    return added * added / (mass * mass + added * added)
 
 
 @kernel

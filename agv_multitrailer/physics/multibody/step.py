@@ -5,6 +5,12 @@ from __future__ import annotations
 import math
 
 from ...kernels import entry_point, feature, kernel
+from ...kernels.lanes import (
+    blocks,
+    lanes,
+    largest_lane,
+    where,
+)
 from ...vehicle.model import Model
 from ...world.world import World
 from ..alarms import update_alarms
@@ -19,7 +25,7 @@ from .caster import swivel_casters
 from .contact import solve_contacts
 from .joint import prepare_joints
 from .loads import find_joint_forces, find_loads, loads_have_settled, relax_loads
-from .rolling import solve_rolling, still_grips
+from .rolling import FAILS, SOLVED, solve_rolling
 from .rollover import update_rollover
 from .suspension import prepare_wheel_springs
 from .tyre import note_side_forces, prepare_tyres
@@ -59,7 +65,7 @@ def advance(model: Model, world: World, state: PhysicsState, scratch: Scratch, s
         integrate(model, state, scratch, dt)
         if constants.has_caster_trail:
             swivel_casters(model, state, dt)
-    update_rollover(model, state)
+    update_rollover(model, state, scratch)
     update_alarms(model, state, step)
     return settled
 
@@ -70,13 +76,10 @@ def _roll_on(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> 
     for _ in range(ROLLING_ROUNDS):
         predict_mid_step(state, scratch, dt)
         share_drive(model, state)
-        if not solve_rolling(model, state, scratch, dt):
+        result = solve_rolling(model, state, scratch, dt)
+        if result == FAILS:
             return False
-        find_loads(model, state, scratch)
-        grips, loads_are_near = still_grips(model, state, scratch)
-        if not grips:
-            return False
-        if loads_are_near and prediction_error(state, scratch) < PREDICTION_TOLERANCE:
+        if result == SOLVED and prediction_error(model, state, scratch) < PREDICTION_TOLERANCE:
             state.train.has_new_loads = True
             return True
         adopt_loads(state, scratch)
@@ -95,7 +98,7 @@ def find_forces(model: Model, state: PhysicsState, scratch: Scratch, dt: float) 
         find_loads(model, state, scratch)
         settled = (
             loads_have_settled(model, state, scratch)
-            and prediction_error(state, scratch) < PREDICTION_TOLERANCE
+            and prediction_error(model, state, scratch) < PREDICTION_TOLERANCE
         )
         if settled or round_ == MAX_ROUNDS - 1:
             break
@@ -107,13 +110,16 @@ def find_forces(model: Model, state: PhysicsState, scratch: Scratch, dt: float) 
 @kernel
 def _substeps_needed(model: Model, state: PhysicsState, step: float) -> int:
     """One, unless a body bounces, whips round, or swings fast on a taut hitch: ω² = 4 J l / I."""
-    fastest_squared = BOUNCE_RATE**2 if state.train.bounces_for > 0.0 else 0.0
-    for index in range(len(model.bodies)):
-        body = state.bodies[index]
+    squares = 0.0
+    for block in blocks(model.bodies):
+        fixed, body = lanes(model.bodies, block), lanes(state.bodies, block)
         tension = abs(body.joint_force_x) + abs(body.joint_force_y)
-        swing_squared = 4.0 * tension * model.bodies[index].hitch / body.inertia
-        turning = body.yaw_rate**2 + body.lean_rate_x**2 + body.lean_rate_y**2
-        fastest_squared = max(fastest_squared, swing_squared, turning * (1.0 / MAX_TURN**2))
+        swing = 4.0 * tension * fixed.hitch / body.inertia
+        turning = body.yaw_rate * body.yaw_rate + body.lean_rate_x * body.lean_rate_x
+        turning = (turning + body.lean_rate_y * body.lean_rate_y) * (1.0 / MAX_TURN**2)
+        squares = max(squares, where(fixed.exists, max(swing, turning), 0.0))
+    bouncing = BOUNCE_RATE**2 if state.train.bounces_for > 0.0 else 0.0
+    fastest_squared = max(bouncing, largest_lane(squares))
     if step * step * fastest_squared < 1.0:
         return 1
     return 1 + int(min(step * math.sqrt(fastest_squared), MAX_SUBSTEPS))

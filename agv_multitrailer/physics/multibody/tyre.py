@@ -10,6 +10,13 @@ from __future__ import annotations
 import math
 
 from ...kernels import clamp, feature, kernel
+from ...kernels.lanes import (
+    any_lane,
+    blocks,
+    groups,
+    lanes,
+    where,
+)
 from ...vehicle.model import CASTER, Model
 from ..scratch import Scratch, WheelScratch
 from ..state import PhysicsState, WheelState
@@ -27,8 +34,10 @@ CREEP = 1e-7  # m/s²; times the step, the speed at which a standing wheel feels
 def axle_drag(wheel: WheelState, brake_force: float, speed: float) -> float:
     """All that resists a wheel's rolling, at the floor: f N + brake + (dry + viscous v / r) / r."""
     drag = wheel.rolling_resistance * wheel.load + brake_force
-    if wheel.dry_friction > 0.0 or wheel.viscous_friction > 0.0:
-        drag += (wheel.dry_friction + wheel.viscous_friction * speed / wheel.radius) / wheel.radius
+    is_stiff = (wheel.dry_friction > 0.0) | (wheel.viscous_friction > 0.0)
+    if any_lane(is_stiff):
+        torque = wheel.dry_friction + wheel.viscous_friction * speed / wheel.radius
+        drag += where(is_stiff, torque / wheel.radius, 0.0)
     return drag
 
 
@@ -66,7 +75,8 @@ def prepare_tyres(model: Model, state: PhysicsState, scratch: Scratch, dt: float
             work.least_pull = clamp((wheel.drive_force - wheel.drag) / grip, -1.0, 1.0)
             work.most_pull = clamp((wheel.drive_force + wheel.drag) / grip, -1.0, 1.0)
         work.grip_x, work.grip_y = grip_x, grip_y
-        work.compliance, work.side_offset = slip_law(wheel, grip_x, grip_y, slip, speed, dt)
+        work.compliance, lead = slip_law(wheel, grip_x, grip_y, slip, speed, dt)
+        work.side_offset = lead / (grip_y * grip_y)
         work.free_slip = 0.0 if state.train.is_settling else 0.5 * fixed.steering_play * speed
         work.is_swivelling = fixed.trail > 0.0
         if work.is_swivelling:
@@ -79,26 +89,28 @@ def prepare_tyres(model: Model, state: PhysicsState, scratch: Scratch, dt: float
 def slip_law(
     wheel: WheelState, grip_x: float, grip_y: float, slip: float, speed: float, dt: float
 ) -> tuple[float, float]:
-    """The compliance and the offset in F_y / N = -grip_y² (v_y - offset) / compliance.
+    """The compliance and the lead in F_y / N = (lead - grip_y² v_y) / compliance.
 
     The slip at the end of the step answers to the force then, which the second-order backward
     difference formula (BDF2) takes as 1.5 F - 0.5 F_last. With F alone, sway would be damped away.
     """
     # The cap makes sure that a rolling wheel always feels all of its drag.
     steady, widest = min(grip_y * grip_y * slip, 0.9 * grip_x), max(grip_x, grip_y)
-    softness = min(SECOND_ORDER * steady, 0.9 * grip_x) if wheel.has_grip else steady
-    offset = wheel.side_ratio * (softness - steady) * speed / (grip_y * grip_y)
-    return softness * speed + CREEP * dt * widest * widest, offset
+    softness = where(wheel.has_grip, min(SECOND_ORDER * steady, 0.9 * grip_x), steady)
+    lead = wheel.side_ratio * (softness - steady) * speed
+    return softness * speed + CREEP * dt * widest * widest, lead
 
 
 @kernel
 def note_side_forces(model: Model, state: PhysicsState) -> None:
     """Keep F_y / N of each wheel that grips, for `slip_law` in the next step."""
-    for number in range(len(model.wheels)):
-        wheel = state.wheels[number]
-        if model.wheels[number].kind != CASTER:
-            wheel.has_grip = wheel.usage < 1.0 and wheel.load > 0.0
-            wheel.side_ratio = traction(wheel)[1] / wheel.load if wheel.has_grip else 0.0
+    for block in blocks(model.bodies):
+        for group in groups(model.wheels, block):
+            wheel, rolls = lanes(state.wheels, group), lanes(model.wheels, group).kind != CASTER
+            if any_lane(rolls & (wheel.load > 0.0) | wheel.has_grip):
+                wheel.has_grip = grips = rolls & (wheel.usage < 1.0) & (wheel.load > 0.0)
+                ratio = traction(wheel)[1] / where(grips, wheel.load, 1.0)
+                wheel.side_ratio = where(grips, ratio, 0.0)
 
 
 @feature
@@ -160,20 +172,27 @@ def climbing_force(wheel: WheelState, velocity_x: float) -> tuple[float, float]:
 
     It takes no grip. Also gives minus its derivative.
     """
-    wanted = clamp(0.0, wheel.least_climb, wheel.most_climb) - wheel.climb_stiffness * velocity_x
-    is_held = wheel.least_climb < wanted < wheel.most_climb
-    return clamp(
-        wanted, wheel.least_climb, wheel.most_climb
-    ), wheel.climb_stiffness if is_held else 0.0
+    least, most = wheel.least_climb, wheel.most_climb
+    wanted = _within(0.0, least, most) - wheel.climb_stiffness * velocity_x
+    is_held = (least < wanted) & (wanted < most)
+    return _within(wanted, least, most), where(is_held, wheel.climb_stiffness, 0.0)
+
+
+@kernel
+def _within(value: float, low: float, high: float) -> float:
+    """`clamp`, also for lanes."""
+    return where(value < low, low, min(value, high))
 
 
 @kernel
 def traction(wheel: WheelState) -> tuple[float, float]:
     """The part of the floor's force that friction gives, along and across the wheel."""
-    if not wheel.is_special:
+    is_special = wheel.is_special
+    if not any_lane(is_special):
         return wheel.force_x, wheel.force_y
     climb, _ = climbing_force(wheel, wheel.velocity_x)
-    return in_wheel_axes(wheel, wheel.force_x - climb, wheel.force_y - wheel.climb_y)
+    along, across = in_wheel_axes(wheel, wheel.force_x - climb, wheel.force_y - wheel.climb_y)
+    return where(is_special, along, wheel.force_x), where(is_special, across, wheel.force_y)
 
 
 @kernel

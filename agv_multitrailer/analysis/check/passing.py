@@ -10,18 +10,21 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from scipy.ndimage import uniform_filter1d
 from scipy.spatial import cKDTree
 
 from ...scenario.load import on_route
 from ...scenario.schema.root import Scenario
 from ...scenario.schema.schedule import Safe
 from ...scenario.tour.makeup import whole_fleet
+from ...scenario.turning import train_length
 from ...simulation.rows import Array
+from ...world.occupancy import Grid, is_unmapped
 from ...world.site import boxes_of, read_site
 from ..envelope import CORNERS, Area, Places, polygons, swept_area, united
 from ..findings import WARNING, Finding
 from ..rounding import at_least, at_most
-from ..safety.course import Course, course_of
+from ..safety.course import course_of
 from ..safety.drives import Drive, drive
 from ..safety.faults import Entries, runs_of
 from ..safety.load_cases import AS_PLANNED, LoadCase
@@ -118,24 +121,46 @@ def with_pinches(
 def _in_two_way_traffic(check: Check) -> Iterator[Pinch]:
     """Each train keeps to its side: the aisle must hold both, and three clearances."""
     lane, scenario = _Lane(check), check.judgement.scenario
-    own = lane.left + lane.right
-    needed = (
-        own
-        + np.maximum(
-            _opposite_widths(check, lane),
-            check.judgement.drives[0].engine.links[1].footprint()[0].width,
-        )
-        + 3 * lane.clearance
-    )
-    free = _free_widths(lane, scenario, float(needed.max()))
+    straight = check.judgement.drives[0].engine.links[1].footprint()[0].width
+    widths = np.maximum([lane.left + lane.right, _opposite_widths(check, lane)], straight)
+    sides = _free_sides(lane, scenario, 2 * widths.max() + 3 * lane.clearance)
+    free = sides.sum(axis=0)
+    needed = _side_by_side(lane, widths, straight, sides, train_length(scenario))
     missing = np.where(lane.is_driven, needed - free, -math.inf)
     for run in lane.stretches(missing > 0):
         worst = run[missing[run].argmax()]
         cure = (
-            f"The aisle has {at_most(free[worst])} m, and two trains need "
+            f"The aisle has {at_most(free[worst])} m of mapped, free floor, and two trains need "
             f"{at_least(needed[worst])} m. Widen it, or let only one train in at a time."
         )
         yield lane.pinch(OPPOSITE, run, missing, "Two of these trains cannot pass each other", cure)
+
+
+def _side_by_side(
+    lane: _Lane, widths: Array, straight: float, sides: Array, length: float
+) -> Array:
+    """The width that two trains need. In a bend the inner one turns more tightly, so sweeps more.
+
+    On a radius R a train sweeps e = R - sqrt(R² - A) more than on a straight.
+    """
+    turns = np.angle(lane.facings[1:] / lane.facings[:-1])
+    turns[abs(np.diff(lane.places)) > 2 * lane.samples.spacing] = 0  # from one leg to the next
+    span = 1 + 2 * round(length / lane.samples.spacing)
+    mode = "wrap" if lane.samples.is_closed else "nearest"
+    bends = np.pad(uniform_filter1d(turns, span, mode=mode), (0, 1), "edge") / lane.samples.spacing
+    radius = 1 / abs(bends).clip(1e-4)
+    to_spare = np.where(bends > 0, sides[1] - lane.right, sides[0] - lane.left) - lane.clearance
+
+    def swept(width: Array, inward: Array) -> Array:
+        extra = np.minimum(width - straight, radius)
+        area, tighter = extra * (2 * radius - extra), (radius - inward).clip(radius / 3, radius)
+        return width - extra + area / (tighter + np.sqrt((tighter**2 - area).clip(0)))
+
+    needs = []
+    for outer, inner in (widths, widths[::-1]):
+        outer = swept(outer, -to_spare)
+        needs.append(outer + swept(inner, outer + lane.clearance - to_spare))
+    return np.maximum(*needs) + 3 * lane.clearance
 
 
 def _opposite_widths(check: Check, lane: _Lane) -> Array:
@@ -159,9 +184,10 @@ def _opposite_widths(check: Check, lane: _Lane) -> Array:
     return widths
 
 
-def _free_widths(lane: _Lane, scenario: Scenario, enough: float) -> Array:
-    """To the nearest obstacle on each side, within the clearance and a unit's length along."""
-    x, y, length, width, yaw = np.concatenate([*map(boxes_of, read_site(scenario))]).T[:, :, None]
+def _free_sides(lane: _Lane, scenario: Scenario, enough: float) -> Array:
+    """To the left and the right, within the clearance and a unit's length along; inf if enough."""
+    site = read_site(scenario)
+    x, y, length, width, yaw = np.concatenate([*map(boxes_of, site)]).T[:, :, None]
     boxes = polygons(
         x + 1j * y + np.exp(1j * yaw) * (CORNERS.real * length + 1j * CORNERS.imag * width)
     )
@@ -174,10 +200,22 @@ def _free_widths(lane: _Lane, scenario: Scenario, enough: float) -> Array:
         strips = shapely.convex_hull(polygons(np.hstack([rays[:-1], onward])))
         stations, near = tree.query(strips, predicate="intersects")
         least, most = lane.offsets(shapely.intersection(strips[stations], boxes[near]), stations)
-        free = np.full(len(rays), enough)
+        free = _mapped_reach(lane, site.map, sign, enough)
         np.minimum.at(free, stations, (least if sign > 0 else -most).clip(0))
         sides.append(lane.samples.least_around(free, *2 * [lane.clearance + SAME_PLACE / 2]))
-    return sides[0] + sides[1]
+    return np.array(sides)
+
+
+def _mapped_reach(lane: _Lane, floor: Grid | None, sign: int, enough: float) -> Array:
+    """How far the map goes on to one side; inf if enough, or if the line itself is off the map."""
+    reach = np.full(len(lane.places), math.inf)
+    if floor is None:
+        return reach
+    for offset in np.arange(0, enough, floor.resolution)[::-1]:
+        places = lane.places + 1j * sign * offset * lane.facings
+        is_off = is_unmapped(floor, places.real, places.imag)
+        reach[is_off] = offset - floor.resolution if offset else math.inf
+    return reach
 
 
 def _beside_another_route(check: Check, name: str, other: Scenario) -> Iterator[Pinch]:
@@ -199,10 +237,9 @@ def _beside_another_route(check: Check, name: str, other: Scenario) -> Iterator[
         stations,
         clearance + np.minimum(lane.left[stations] - least, most + lane.right[stations]),
     )
-    is_alongside, follows = _relations(
-        lane, theirs.course, float((lane.left + lane.right).max()) + 2 * clearance + 2
-    )
-    for run in lane.stretches((missing > 0) & ~follows):
+    is_alongside, follows, overlap = _relations(lane, theirs, clearance)
+    missing = np.where(follows & lane.is_driven, clearance + overlap, missing)
+    for run in lane.stretches(missing > 0):
         if gaps[run].min() == 0 and is_alongside[run][missing[run] > 0].mean() < 0.5:
             text, cure = f"The route crosses or joins {name}.", "Let only one train in at a time."
             yield lane.pinch(name, run, None, text, cure)
@@ -219,22 +256,36 @@ def _beside_another_route(check: Check, name: str, other: Scenario) -> Iterator[
         yield Pinch(name, x, y, 0.0, None, np.zeros(0, complex), finding)
 
 
-def _relations(lane: _Lane, other: Course, reach: float) -> tuple[NDArray[np.bool_], ...]:
-    """At each station: whether the other line runs alongside; and whether it is only this line."""
-    samples = other.samples
+class _Relations(NamedTuple):
+    """Of another route, at each station."""
+
+    is_alongside: NDArray[np.bool_]
+    follows: NDArray[np.bool_]  # it takes this line in this direction, and does not cross it
+    overlap: Array  # with its other passes that run alongside; below 0 for a gap
+
+
+def _relations(lane: _Lane, other: Drive, clearance: float) -> _Relations:
+    samples, sweep = other.course.samples, track_along(other.course, other.engine, other.lap)
+    reach = float((lane.left + lane.right).max()) + sweep.width + clearance
     trees = [cKDTree(np.column_stack([one.x, one.y])) for one in (lane.samples, samples)]
     pairs = trees[0].sparse_distance_matrix(trees[1], reach, output_type="ndarray")
     own, theirs = pairs["i"], pairs["j"]
     seen = (samples.x[theirs] + 1j * samples.y[theirs] - lane.places[own]) / lane.facings[own]
-    along = lane.course.way * other.way * np.cos(samples.yaw[theirs] - lane.samples.yaw[own])
-    is_abreast = abs(seen.real) <= samples.spacing
-    is_same = is_abreast & (along > PARALLEL) & (abs(seen.imag) < SAME_LINE)
-    is_parallel = is_abreast & (abs(along) > PARALLEL)
+    along = np.cos(samples.yaw[theirs] - lane.samples.yaw[own])
+    is_abreast, is_parallel = abs(seen.real) <= samples.spacing, abs(along) > PARALLEL
+    is_same = (lane.course.way * other.course.way * along > PARALLEL) & (abs(seen.imag) < SAME_LINE)
+    crosses = ~is_parallel & (-lane.right[own] < seen.imag) & (seen.imag < lane.left[own])
+    is_beside = is_abreast & is_parallel & ~is_same
 
     def anywhere(holds: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        return np.bincount(own[holds], minlength=len(lane.places)) > 0
+        return np.bincount(own[holds & is_abreast], minlength=len(lane.places)) > 0
 
-    return anywhere(is_parallel), anywhere(is_same) & ~anywhere(is_parallel & ~is_same)
+    sides = np.array([sweep.left[theirs], sweep.right[theirs]])
+    left, right = np.where(along > 0, sides, sides[::-1])
+    overlaps = np.minimum(lane.left[own] - seen.imag + right, lane.right[own] + seen.imag + left)
+    overlap = np.full(len(lane.places), -math.inf)
+    np.maximum.at(overlap, own[is_beside], overlaps[is_beside])
+    return _Relations(anywhere(is_beside), anywhere(is_same) & ~anywhere(crosses), overlap)
 
 
 def _driven(scenario: Scenario) -> Drive:

@@ -101,7 +101,7 @@ def no_line_contents(
             Figure(
                 "Most trailers that fit",
                 str(fits) if fits >= 0 else "none",
-                "not even the tractor alone" * (fits < 0),
+                "no line was found even for the tractor alone" * (fits < 0),
             )
         )
     trains = [describe_train(one.scenario) for one in judged.values() if one][:1]

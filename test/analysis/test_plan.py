@@ -10,7 +10,9 @@ from support.commands import checked
 from support.plants import waypoints, write_graph, write_map
 from support.random_halls import random_hall
 
+from agv_multitrailer.analysis.check.verdict import judge
 from agv_multitrailer.cli.main import main
+from agv_multitrailer.scenario.load import load_without_warnings
 
 pytestmark = pytest.mark.compiled
 BODY = {"front": 0.9, "rear": 0.2, "width": 0.8}
@@ -90,11 +92,70 @@ def test_with_no_way_it_says_where_how_much_and_how_many_trailers_fit(tmp_path):
     assert not (tmp_path / "plan" / "route.csv").exists()
 
 
+def test_a_route_may_begin_with_another_heading_if_the_standing_train_lacks_room(tmp_path):
+    """A post behind the start is 0.28 m from the last trailer's side."""
+    hall = write_map(
+        tmp_path, [(-3.6, 0.68, -3.2, 1.0)], size=(24, 8), origin=(-8, -4, 0), cell=0.04
+    )
+    summary = planned(tmp_path, TRAIN | {"map": hall, "path": waypoints((0, 0), (6, 0), (12, 0))})
+    assert (summary["before"]["verdict"], summary["after"]["verdict"]) == ("fail", "pass")
+    assert summary["moved"] < 0.1
+
+
+def test_a_goal_may_face_a_wall_that_is_nearer_than_half_an_aisle(tmp_path):
+    """The tractor reaches 0.2 m ahead of its pivot, which leaves 0.4 m."""
+    hall = write_map(tmp_path, [(8.6, -4, 9, 4)], size=(16, 8), origin=(-6, -4, 0))
+    task = {"map": hall, "start": {"x": 0, "y": 1}, "goal": [8, 0], "trailers": []}
+    assert planned(tmp_path, TRAIN | task)["found"]
+
+
+def test_a_goal_on_an_obstacle_is_named_as_the_cause(tmp_path):
+    hall = write_map(tmp_path, [COLUMN], size=(24, 8), origin=(-6, -4, 0))
+    task = {"map": hall, "start": {"x": 0}, "goal": [12, -0.6], "trailers": []}
+    found = planned(tmp_path, TRAIN | task)["obstruction"]
+    assert [found["x"], found["y"]] == [12, -0.6]
+    assert "narrows" not in found["text"]
+
+
+def test_a_line_goes_round_floor_that_the_train_cannot_cross(tmp_path):
+    mud = {"center": [10, 0], "size": [6, 2], "rolling_resistance": 0.9}
+    task = {"floor": {"zones": [mud]}, "start": {"x": 0}, "goal": [20, 0], "trailers": []}
+    assert planned(tmp_path, TRAIN | task)["found"]
+    assert as_shape(line_in(tmp_path)).distance(shapely.box(7, -1, 13, 1)) > 0.4
+
+
+def test_a_reverse_leg_that_fails_is_named_as_the_cause(tmp_path):
+    """The forward leg is straight and clear, so there is nothing to improve."""
+    back = {"reverse": True, "points": [[8, 0], [4, 0], [4, -6]], "corner_radius": 3}
+    legs = {"type": "legs", "legs": [{"points": [[0, 0], [9, 0]]}, back]}
+    hall = write_map(tmp_path, [(3, -5.5, 3.5, -5)], size=(16, 12), origin=(-4, -9, 0))
+    found = planned(tmp_path, TRAIN | {"map": hall, "path": legs, "trailers": []})["obstruction"]
+    assert "reverse leg" in found["text"]
+    assert found["missing"] == pytest.approx(HALF_AISLE - 0.5, abs=0.03)
+
+
+def test_a_line_for_the_safe_speed_has_its_room_at_a_low_speed_too(tmp_path):
+    walls = [(-6, 1.2, 18.3, 19), (-6, -3, 23, -1.2), (21.5, -3, 23, 19)]
+    route = waypoints((0, 0), (20, 0), (20, 16), corner_radius=2)
+    fast = TRAIN | {"speed": 3, "map": write_map(tmp_path, walls), "path": route}
+    assert planned(tmp_path, fast)["needs_safe_speed"]
+    assert judge(load_without_warnings(tmp_path / "plan" / "scenario.yaml", ["speed=0.5"])).passes
+
+
 def test_a_stop_in_a_dead_end_gives_no_line(tmp_path):
     walls = [(8, 1, 16, 1.3), (8, -1.3, 16, -1), (16, -1.3, 16.3, 1.3)]
     hall = write_map(tmp_path, walls, size=(24, 8), origin=(-6, -4, 0))
     task = {"map": hall, "start": {"x": 0, "y": 0}, "stops": [{"at": [14, 0]}], "goal": [0, 2]}
     assert not planned(tmp_path, TRAIN | task | {"trailers": []})["found"]
+
+
+def test_a_round_trip_does_not_use_up_the_search_before_its_stop(tmp_path):
+    """The stop is near the goal, in a passage that only leads on, the long way round."""
+    walls = [(10, 1, 24, 1.3), (10, -1.3, 24, -1)]
+    task = {"map": write_map(tmp_path, walls, size=(44, 24), origin=(-12, -12, 0)), "trailers": []}
+    task |= {"start": {"x": -8}, "stops": [{"at": [13, 0]}], "goal": [-8, 3]}
+    assert planned(tmp_path, TRAIN | task)["found"]
+    assert line_in(tmp_path)["x"].max() > 24
 
 
 def test_a_graphs_speed_limit_is_kept_and_its_other_rules_are_a_finding(tmp_path):

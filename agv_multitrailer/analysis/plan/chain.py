@@ -57,6 +57,12 @@ class Chain:
     def half_width(self) -> float:
         return float((abs(self.middles.imag) + self.halves.imag).max())
 
+    @property
+    def nose(self) -> float:
+        """How far the train reaches ahead of its pivot."""
+        middles = self.rectangles(self.standing(0j, np.array([1 + 0j])))[0]
+        return float((middles.real + self.halves.real).max())
+
     def standing(self, pivot: complex, facings: Places) -> Poses:
         behind = np.cumsum(self.spans) - self.spans - self.offset
         joints = pivot - behind * facings[..., None]

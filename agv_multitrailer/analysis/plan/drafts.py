@@ -60,6 +60,8 @@ class Drafts:
             yield self.as_it_is, self.former(1.0)
             if not self.former(1.0).is_free.all():
                 yield self.as_it_is, self.former(np.inf)
+            if turned := self._with_ends_turned(self.as_it_is):
+                yield turned, self.former(1.0)
         if not self._is_wide_enough():
             return
         for shortfall in SHORTFALLS:
@@ -67,6 +69,16 @@ class Drafts:
             for gates in self._choices_of_gates():
                 if found := self._searched(gates, least):
                     yield found, self.former(np.inf) if leg else None
+
+    def _with_ends_turned(self, draft: Draft) -> Draft | None:
+        """If an end that is near a trouble may take another heading."""
+        first, last = np.array(self._freedom) & self.former(1.0).is_free[[0, -1]]
+        if not (first or last):
+            return None
+        return draft._replace(
+            first=draft.first._replace(facing=None) if first else draft.first,
+            last=draft.last._replace(facing=None) if last else draft.last,
+        )
 
     def last_resort(self) -> tuple[Draft, Former | None] | None:
         """A line that may well fail, to measure by how much."""
@@ -129,8 +141,8 @@ class Drafts:
     def _is_wide_enough(self) -> bool:
         around, enough = self._task.around, self._task.half_aisle
         return all(
-            narrowest_opening(around, a.place, b.place, enough).width == np.inf
-            for a, b in pairwise(self._pins)
+            narrowest_opening(around, a, b, enough).width == np.inf
+            for a, b in self._task.openings(self._pins)
         )
 
     def _searched(self, gates: list[Pin], least: float) -> Draft | None:
@@ -145,7 +157,7 @@ class Drafts:
         facings = ANY_HEADING if first.facing is None else np.array([first.facing])
         if (
             self._freedom.first
-            and search.room_at(first.place, facings).max() < task.required - task.around.cell
+            and search.room_at(first.place, facings).max() < task.required + task.around.cell
         ):
             facings = ANY_HEADING
         if (found := search.run(first.place, facings, BUDGET)) is None:

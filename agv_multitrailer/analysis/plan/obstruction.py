@@ -10,6 +10,7 @@ import numpy as np
 from ..check.verdict import Judgement
 from ..findings import FAILURE
 from ..rounding import at_least, at_most
+from ..safety.faults import Fault
 from .drafts import ANY_HEADING
 from .gaps import gaps_of, joined
 from .legs import Leg
@@ -67,7 +68,7 @@ def in_between(task: Task, start: complex, goal: complex) -> Obstruction | None:
         return Obstruction(text, place, 2 * needed, "Open a way, or move the goal.")
     if place in (start, goal):
         missing = needed - width / 2
-        text = f"This place is {at_most(width / 2)} m from an obstacle; "
+        text = f"This place is {at_most(width / 2)} m from an obstacle's edge; "
         text += f"the train needs {at_least(needed)} m."
         return Obstruction(text, place, missing, "Move that place, or make room there.")
     text = (
@@ -82,13 +83,22 @@ def of_a_line(judgement: Judgement, shortage: Shortage | None) -> Obstruction:
     if shortage and shortage.size > SLACK:
         text = f"The best line found lacks {at_least(shortage.size)} m of clearance."
         return Obstruction(text, shortage.place, shortage.size)
-    first = next(finding for finding in judgement.findings if finding.severity == FAILURE)
+    first, fault = next(entry for entry in judgement.listing if entry.finding.severity == FAILURE)
     least = min(float(one.lap["clearance"].min()) for one in judgement.drives)
     missing = judgement.scenario.safety.clearance - least if first.kind == "clearance" else None
     place = complex(first.x or 0, first.y or 0)
+    if fault and _is_in_reverse(fault):
+        text = f"A reverse leg fails, and those are kept as they are: {first.text}"
+        return Obstruction(text, place, missing, f"Change that leg yourself. {first.cure}")
     return Obstruction(
         f"The best line found fails: {first.text}",
         place,
         missing,
         MORE_ROOM if missing else first.cure,
     )
+
+
+def _is_in_reverse(fault: Fault) -> bool:
+    run = fault.drive.engine
+    stage = run.stages[int(fault.drive.log["stage"][fault.entries[0]])]
+    return run.itinerary.legs[stage.leg].is_reverse

@@ -6,7 +6,6 @@ import math
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +20,13 @@ from ..check.verdict import Judgement, judge
 from ..findings import FAILURE
 from ..safety.faults import Fault
 from ..safety.narrow_places import CLEARANCE, CONTACT
+from .bad_floor import patches_near
 from .drafts import Drafts, Freedom
 from .leg_planner import LegPlanner
 from .legs import Leg, legs_in, path_of, route_csv
 from .obstruction import Obstruction, at_the_start, in_between, of_a_line
 from .request import Request
-from .setting import task_for
+from .setting import SAFE_SPEED_GUESS, task_for
 
 MOST_PROOFS, MOST_WIDENINGS = 7, 3
 CURED_BY_WIDER_CURVES = (
@@ -75,7 +75,9 @@ class _Planner:
             places = np.array([pin.place for pin in request.places])
             pins = [pin._replace(station=index) for index, pin in enumerate(request.places)]
             self._legs = [Leg(places, np.full(len(places), math.inf), pins)]
-        self._task = task_for(scenario, np.concatenate([leg.places for leg in self._legs]), mends)
+        self._task = task_for(
+            scenario, np.concatenate([leg.places for leg in self._legs]), mends, request.shunned
+        )
         self._planners = {}
         for index, leg in enumerate(self._legs):
             is_open = mends and not leg.is_closed
@@ -105,8 +107,8 @@ class _Planner:
         tried = self._improved()
         if tried and tried[-1].passes:
             return tried[-1]
-        if slower := self._slower(tried):
-            return slower
+        if other := self._slower(tried) or self._round_bad_floor(tried):
+            return other
         return self._nearest_miss(tried) if explains else Plan([], {}, None, self._lost())
 
     def _lost(self) -> Obstruction:
@@ -178,9 +180,10 @@ class _Planner:
         clear = [
             p for p in tried if p.judgement and not any(map(_is_narrow, _failures(p.judgement)))
         ]
-        if clear and (plan := self._proved(clear[0].legs, **keys)).passes:
+        is_roomy = bool(clear) and self._has_room_when_slow(clear[0].legs, top)
+        if is_roomy and (plan := self._proved(clear[0].legs, **keys)).passes:
             return plan
-        if not (self._task.caps or self._task.is_bound_by_speed):
+        if not (self._task.caps or self._task.is_bound_by_speed or (clear and not is_roomy)):
             return None
         data = self._request.data | keys
         slowed = replace(
@@ -193,6 +196,31 @@ class _Planner:
         plan = plan_route(slowed, None, self._folder, self._say, explains=False)
         return None if plan.obstruction else replace(plan, keys=keys)
 
+    def _has_room_when_slow(self, legs: list[Leg], top: float) -> bool:
+        """Fast trailers slip outward, so a line fitted to them may lack room at a lower speed."""
+        if top <= SAFE_SPEED_GUESS or not len(self._task.around.points):
+            return True
+        slow = self._proved(legs, speed=SAFE_SPEED_GUESS / 2).judgement
+        return bool(slow and not any(map(_is_narrow, _failures(slow))))
+
+    def _round_bad_floor(self, tried: list[Plan]) -> Plan | None:
+        """A line that keeps off the ramps and zones near which these have failed."""
+        request = self._request
+        places = [
+            complex(fault.finding.x or 0, fault.finding.y or 0)
+            for plan in tried
+            if plan.judgement
+            for fault in _failures(plan.judgement)
+            if not _is_narrow(fault)
+        ]
+        near = patches_near(request.scenario, places, self._task.chain.length)
+        if near <= request.shunned:
+            return None
+        self._say("going round a part of the floor")
+        wider = replace(request, shunned=request.shunned | near)
+        plan = plan_route(wider, None, self._folder, self._say, explains=False)
+        return None if plan.obstruction else plan
+
     def _nearest_miss(self, tried: list[Plan]) -> Plan:
         self._say("measuring what is missing")
         planners, task = [*self._planners.values()], self._task
@@ -204,7 +232,7 @@ class _Planner:
             if not (planner.fit and planner.fit.is_drivable):
                 planner.settle_for_less()
         pins = [self._legs[index].pins for index in self._planners]
-        gaps = (in_between(task, a.place, b.place) for own in pins for a, b in pairwise(own))
+        gaps = (in_between(task, a, b) for own in pins for a, b in task.openings(own))
         too_narrow = next(filter(None, gaps), None)
         if not all(planner.fit and not planner.fit.missed for planner in planners):
             return Plan([], {}, None, too_narrow or self._lost())

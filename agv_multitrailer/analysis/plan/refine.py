@@ -57,7 +57,7 @@ def refined(task: Task, draft: Draft, former: Former | None) -> Draft:
         if trust < FINE_TRUST and not 0 < penalties[0].values.max(initial=0) < 5 * FINE_TRUST:
             break
         moves, predicted = best_step(penalties, trust * _may_move(draft, former))
-        if cost - predicted < SETTLED * min(cost, 50.0) or trust < LEAST_TRUST:
+        if cost - predicted <= SETTLED * min(cost, 50.0) or trust < LEAST_TRUST:
             break
         moved = _carried(draft, Spline(spline.points + moves * spline.normals, spline.is_closed))
         after = _penalties(task, moved, former, trust)

@@ -19,6 +19,7 @@ from ...scenario.schema.root import Scenario, Start, wanted_speed
 from ...scenario.schema.schedule import lowest
 from ...scenario.schema.tour import Stop
 from ...scenario.tour.halts import itinerary_of
+from .bad_floor import Patch
 from .task import Pin
 
 GOAL = Vector(optional=1, x=COORDINATE, y=COORDINATE, yaw=HEADING)
@@ -30,6 +31,7 @@ class Request:
     scenario: Scenario  # with no route, it goes straight to its goal and has no stops
     places: list[Pin]  # with no route: the start, the stops and the goal
     has_route: bool = False  # that can be driven as it is, if only the straight to the goal
+    shunned: frozenset[Patch] = frozenset()  # parts of the floor that count as obstacles
 
     @property
     def is_placed(self) -> bool:
@@ -86,7 +88,9 @@ def _lone_places(data: Mapping[str, Any]) -> list[Pin] | None:
     first = Pin(complex(start.x, start.y), cmath.rect(1, start.yaw))
     if "goal" in data:
         if path is not None:
-            raise InputError("it has both a `path` and a `goal`; keep one")
+            raise InputError(
+                "it has both a `path` and a `goal`; keep one, as with `--set path=null`"
+            )
         goal = data["goal"]
         if isinstance(goal, Mapping) and goal.keys() <= GOAL.entries.keys():
             goal = [goal.get(name) for name in GOAL.entries if name != "yaw" or name in goal]

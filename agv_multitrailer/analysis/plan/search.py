@@ -21,6 +21,7 @@ from .ways import Ways
 
 TURNS = np.array([0, 0.15, -0.15, 0.4, -0.4, 0.7, -0.7, 1, -1])  # of the curvature's cap
 BATCH, MOST_CELLS, TABLE = 250, 4_000_000, 2**23 - 15  # nodes; numbers kept; slots of the hash
+PATIENCE = 20  # batches that reach no further target, after which the last stages go first
 GREED = 1.25  # on the estimate of what is left
 CROWDING, CROWD_CELL, CROWD_HEADING = 0.12, 1.2, 0.8  # a cost for each node there; strides; rad
 TURNING, STEERING, SHORT = 0.25, 0.8, 8.0  # costs; a metre of line costs 1
@@ -52,6 +53,16 @@ class _Nodes(NamedTuple):
 
     def pick(self, which: Indices) -> _Nodes:
         return _Nodes(*(part[which] for part in self))  # type: ignore[arg-type]
+
+
+def _sharing(estimates: Array, stages: Indices) -> Array:
+    """With the best of the last two stages put first, since no estimate knows of turning round."""
+    ranks = estimates.copy()
+    for stage, share in ((stages.max(), BATCH // 2), (stages.max() - 1, BATCH // 4)):
+        if len(own := np.flatnonzero(stages == stage)) > share:
+            own = own[np.argpartition(estimates[own], share)[:share]]
+        ranks[own] = -np.inf
+    return ranks
 
 
 class Search:
@@ -92,7 +103,8 @@ class Search:
         nodes = _Nodes(*(np.empty((size, *part.shape[1:]), part.dtype) for part in new))  # type: ignore[arg-type]
         least_costs, count = np.full(TABLE, np.inf, np.float32), 0
         waiting, estimates, crowds = np.zeros(0, int), np.zeros(0), np.zeros(TABLE, np.int32)
-        for _ in range(budget // BATCH):
+        farthest = stalled = 0
+        while stalled < budget // BATCH:
             if (is_done := new.target == len(self._places)).any():
                 return self._traced(
                     nodes, new, int(np.where(is_done, new.cost, np.inf).argmin()), start
@@ -112,7 +124,11 @@ class Search:
             count += len(left)
             if not len(waiting):
                 break
-            order = np.argpartition(estimates, min(BATCH, len(waiting) - 1))
+            stages = nodes.target[waiting]
+            stalled = 0 if stages.max() > farthest else stalled + 1
+            farthest = max(farthest, stages.max())
+            ranks = _sharing(estimates, stages) if stalled > PATIENCE else estimates
+            order = np.argpartition(ranks, min(BATCH, len(waiting) - 1))
             chosen, waiting, estimates = (
                 waiting[order[:BATCH]],
                 waiting[order[BATCH:]],

@@ -16,6 +16,7 @@ from ...vehicle.layout import lay_out
 from ...world.occupancy import is_unmapped
 from ...world.site import boxes_of, read_site
 from ..envelope import Places
+from .bad_floor import Patch
 from .chain import Chain
 from .surroundings import Surroundings
 from .task import Task
@@ -27,7 +28,7 @@ SAFE_SPEED_GUESS = 1.0  # m/s in curves
 DETOUR = 25.0  # m beyond the places given, to which the floor is searched at least
 
 
-def task_for(scenario: Scenario, places: Places, mends: bool) -> Task:
+def task_for(scenario: Scenario, places: Places, mends: bool, shunned: frozenset[Patch]) -> Task:
     """`places` are those of the route, or of its ends and stops."""
     safety, is_safe = scenario.safety, isinstance(scenario.speed, Safe)
     speed = largest_size(wanted_speed(scenario))
@@ -46,7 +47,7 @@ def task_for(scenario: Scenario, places: Places, mends: bool) -> Task:
     required = min(safety.crawl_clearance, safety.clearance) if may_crawl else safety.clearance
     return Task(
         chain=chain,
-        around=_surroundings(scenario, places, chain.length),
+        around=_surroundings(scenario, places, chain.length, shunned),
         required=max(required, LEAST_CLEARANCE) + 0.004,
         wanted=max(safety.clearance, LEAST_CLEARANCE) + (RESERVE if mends else ROOMY),
         spacing=float(np.clip(0.35 * max(radius, chain.length / 4, chain.half_width), 0.12, 0.7)),
@@ -62,9 +63,13 @@ def _laden(scenario: Scenario) -> Scenario:
     return fleet if len(fleet.trailers) == len(first_makeup(scenario).trailers) else scenario
 
 
-def _surroundings(scenario: Scenario, places: Places, length: float) -> Surroundings:
+def _surroundings(
+    scenario: Scenario, places: Places, length: float, shunned: frozenset[Patch]
+) -> Surroundings:
     site = read_site(scenario)
-    boxes = np.concatenate([*map(boxes_of, site), _standing_trailers(scenario)])
+    boxes = np.concatenate(
+        [*map(boxes_of, site), _standing_trailers(scenario), np.reshape(sorted(shunned), (-1, 5))]
+    )
     border = (1 + 1j) * (max(DETOUR, np.ptp(places.real) / 2, np.ptp(places.imag) / 2) + length)
     low = complex(places.real.min(), places.imag.min()) - border
     high = complex(places.real.max(), places.imag.max()) + border

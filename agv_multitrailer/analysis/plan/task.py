@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,16 @@ class Task:
     def half_aisle(self) -> float:
         """Of the narrowest that may do, on a grid."""
         return self.chain.half_width + self.required - self.around.cell
+
+    def openings(self, pins: list[Pin]) -> list[tuple[complex, complex]]:
+        """Pairs of places that an aisle must join. A train may end with its nose at a wall."""
+        places, cell = [pin.place for pin in pins], self.around.cell
+        room = float(self.around.distance_at(np.array(places[-1], complex)))
+        if self.chain.nose + self.required - cell <= room < self.half_aisle:
+            ring: Places = np.exp(2j * np.pi * np.arange(36) / 36).astype(complex)
+            behind: Places = places[-1] + (self.half_aisle - room + 3 * cell) * ring
+            places[-1] = complex(behind[self.around.distance_at(behind).argmax()])
+        return [*pairwise(places)]
 
     def curvature_caps(self, places: Places) -> Array:
         caps = np.full(places.shape, self.most_curvature)

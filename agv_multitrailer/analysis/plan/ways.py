@@ -98,6 +98,8 @@ def narrowest_opening(
 
     if is_open(enough):
         return Opening(math.inf, start)
+    if (rooms := field[ends]).min() < enough and rooms.min() > -enough:
+        return Opening(2 * max(float(rooms.min()), 0.0), (start, goal)[rooms.argmin()])
     low, high = 0.0, enough
     while high - low > around.cell / 4:
         middle = (low + high) / 2

@@ -16,6 +16,7 @@ from ..analysis.sweep.planning import first_valid_case, gather_files
 from ..analysis.sweep.variations import Variation, key_parts, read_variations
 from ..errors import InputError, error_prefix
 from ..inputs.fields import show, to_mapping, without_numpy
+from ..scenario.checks.warnings import warnings_for
 from ..scenario.load import Source, as_written, load_scenario
 from ..scenario.schema.root import Scenario
 from ..scenario.schema.vehicle import MAX_TRAILERS
@@ -43,6 +44,8 @@ class Scenarios:
         self._courses: dict[str, Course] = {}
         if variations:
             possible = self._plan_draws(source, variations)
+            for warning in warnings_for(possible[0]):
+                logger.warning("in one draw: %s", warning)
         else:
             possible = [source if isinstance(source, Scenario) else load_scenario(source)]
             self._courses[""] = Course(possible[0])

@@ -32,8 +32,8 @@ class Task:
         render_mode: None = None,
     ) -> None:
         """For this many trains. The keywords are those of `gymnasium.make`."""
-        if render_mode is not None:
-            raise InputError(f"render_mode is {show(render_mode)}, but this draws no pictures")
+        if render_mode is not None:  # a TypeError, as from any environment without this keyword
+            raise TypeError(f"render_mode is {show(render_mode)}, but this draws no pictures")
         most_actions = MAX_STEPS + 1 if most_actions is None else _steps(most_actions)
         options = {
             "takes_velocity": ACTION.read(action, "action") == "velocity",

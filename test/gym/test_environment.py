@@ -146,8 +146,10 @@ def test_docking_arrives_only_within_the_tolerance():
     keys = back([[0, 0], [-6, 0], [-14, -5]], dwell=1)
     keys["path"]["legs"][0]["corner_radius"] = 8
     env = make(scenario=keys, action="velocity", action_repeat=5)
-    seen, total, ending = episode(env, backing)
+    curvatures = set()
+    seen, total, ending = episode(env, lambda s: curvatures.add(s["tail_curvature"]) or backing(s))
     assert ending == ("arrived", True)
+    assert curvatures == {0, -1 / 8}  # it faces east, and the bend's centre is to the south
     assert math.hypot(seen["tail_error"], seen["distance_to_stop"]) < 0.02
     assert 10 < total < 10 + 1.1 * (6 + math.hypot(8, 5))
     assert episode(env, lambda seen: backing(seen, late=True))[2] == ("missed_stop", True)

@@ -1,8 +1,9 @@
 """The memory of a table whose rows are worked on side by side: see `lanes`.
 
 LANES rows make a group, in which each field's values follow each other. Where rows belong to a
-`body`, a group has the first row of each of LANES bodies, the next group their second rows, and so
-on. Such a table is preceded by each row's place and each block's first group, in words, backward.
+`body`, a group has the last row of each of LANES bodies, the group before it the rows before, and
+so on: rear wheels are most often of one kind. Such a table is preceded by each row's place and each
+block's first group, in words, backward.
 """
 
 from __future__ import annotations
@@ -30,11 +31,11 @@ class InLanes:
 def layout(owners: tuple[int, ...], fields: int) -> tuple[list[int], list[int]]:
     """Each row's place in words; and the number of each block's first group, times LANES."""
     bodies = np.array(owners)
-    turns = np.arange(len(bodies)) - np.searchsorted(bodies, bodies)
+    from_last = np.searchsorted(bodies, bodies, side="right") - np.arange(len(bodies))
     groups = np.zeros(bodies[-1] // LANES + 1, int)
-    np.maximum.at(groups, bodies // LANES, turns + 1)
+    np.maximum.at(groups, bodies // LANES, from_last)
     firsts = np.cumsum([0, *groups])
-    places = (firsts[bodies // LANES] + turns) * fields * LANES + bodies % LANES
+    places = (firsts[bodies // LANES + 1] - from_last) * fields * LANES + bodies % LANES
     return places.tolist(), (LANES * firsts).tolist()
 
 

@@ -10,7 +10,7 @@ includes the heave and lean of a body that `leans_alone`, which leaves a planar 
 
 from __future__ import annotations
 
-from ...kernels import Numbers, entry_point, kernel, unrolled
+from ...kernels import Numbers, entry_point, kernel
 from ...kernels.lanes import (
     any_lane,
     blocks,
@@ -39,6 +39,7 @@ from .quadratic import (
     Y,
     Z,
     add_form,
+    at,
     copy_form,
     eliminate,
     eliminate_joined,
@@ -46,6 +47,7 @@ from .quadratic import (
     recover_joined,
     rotate,
     substitute,
+    turned_matrix,
 )
 from .suspension import add_wheel_springs
 
@@ -87,15 +89,13 @@ def eliminate_from_rear(model: Model, state: PhysicsState, scratch: Scratch, dt:
         body = state.bodies[index]
         rules, hitch = matrix(scratch.rules, index, CELLS), model.bodies[index].hitch
         if model.bodies[index].leans_alone:
-            _move_form_to_joint(form, hitch, body.mid_rate, PLANAR)
-            add_form(form, matrix(scratch.planar_forms, index, CELLS), PLANAR)
-            eliminate(form, YAW, PLANAR, rules)
-            rotate(form, X, YAW, body.turn_cos, body.turn_sin)
+            own = matrix(scratch.planar_forms, index, CELLS)
+            _pass_planar_body(form, own, rules, hitch, body.mid_rate, body.turn_cos, body.turn_sin)
             continue
         if index + 1 < len(model.bodies):
-            _move_form_to_joint(form, hitch, body.mid_rate, SIZE)
+            _move_form_to_joint(form, hitch, body.mid_rate)
             _tie_form_to_lean(model, state, form, index)
-        add_form(form, matrix(scratch.forms, index, CELLS), SIZE)
+        add_form(form, matrix(scratch.forms, index, CELLS))
         if index == 1:
             _eliminate_at_pivot(model, state, scratch, form, rules, dt)
         else:
@@ -224,9 +224,9 @@ def _eliminate_stretch(
     a = a_pin - (ë, e ψ̈) + (e ψ̇², -2 ė ψ̇)
     """
     stretch, inward, sideways = stretch_terms(body, dt)
-    substitute(form, X, ONE, inward, SIZE)
-    substitute(form, Y, ONE, sideways, SIZE)
-    substitute(form, Y, YAW, -stretch, SIZE)
+    substitute(form, X, ONE, inward)
+    substitute(form, Y, ONE, sideways)
+    substitute(form, Y, YAW, -stretch)
     eliminate_joined(form, X, dt * work.pull_slope, work.pull, rules)
 
 
@@ -242,11 +242,36 @@ def _recover_stretch(
     motion[Y] += sideways - stretch * motion[YAW]
 
 
-@unrolled
-def _move_form_to_joint(form: Numbers, hitch: float, rate: float, count: int) -> None:
+@kernel
+def _move_form_to_joint(form: Numbers, hitch: float, rate: float) -> None:
     """A body's pin is l behind its joint: there a += (l ψ̇², -l ψ̈)."""
-    substitute(form, X, ONE, hitch * rate * rate, count)
-    substitute(form, Y, YAW, -hitch, count)
+    substitute(form, X, ONE, hitch * rate * rate)
+    substitute(form, Y, YAW, -hitch)
+
+
+@kernel
+def _pass_planar_body(
+    form: Numbers, own: Numbers, rules: Numbers, hitch: float, rate: float, cos: float, sin: float
+) -> None:
+    """`_move_form_to_joint`, add its own, eliminate yaw and rotate, for a form in x and y alone.
+
+    The rotation comes before the elimination, so that it does not wait for the division.
+    """
+    xx, xy, yy, inward = form[at(X, X)], form[at(X, Y)], form[at(Y, Y)], hitch * rate * rate
+    x, y = form[at(X, ONE)] + inward * xx, form[at(Y, ONE)] + inward * xy
+    per_pivot = -1.0 / (own[at(YAW, YAW)] + hitch * hitch * yy)
+    turn = own[at(YAW, ONE)] - hitch * y
+    turn_x, turn_y = own[at(YAW, X)] - hitch * xy, own[at(YAW, Y)] - hitch * yy
+    rules[at(YAW, ONE)] = turn * per_pivot
+    rules[at(YAW, X)], rules[at(YAW, Y)] = turn_x * per_pivot, turn_y * per_pivot
+    turn_x, turn_y = cos * turn_x - sin * turn_y, sin * turn_x + cos * turn_y
+    x, y = x + own[at(X, ONE)], y + own[at(Y, ONE)]
+    xx, xy, yy = turned_matrix(xx + own[at(X, X)], xy + own[at(X, Y)], yy + own[at(Y, Y)], cos, sin)
+    form[at(X, ONE)] = cos * x - sin * y + turn * turn_x * per_pivot
+    form[at(Y, ONE)] = sin * x + cos * y + turn * turn_y * per_pivot
+    form[at(X, X)] = xx + turn_x * turn_x * per_pivot
+    form[at(X, Y)] = xy + turn_x * turn_y * per_pivot
+    form[at(Y, Y)] = yy + turn_y * turn_y * per_pivot
 
 
 @kernel
@@ -255,15 +280,15 @@ def _tie_form_to_lean(model: Model, state: PhysicsState, form: Numbers, index: i
     fixed, body = model.bodies[index], state.bodies[index]
     higher = model.bodies[index + 1].joint_height - fixed.joint_height
     if higher != 0.0:
-        substitute(form, X, LEAN_X, higher, SIZE)
-        substitute(form, Y, LEAN_Y, higher, SIZE)
+        substitute(form, X, LEAN_X, higher)
+        substitute(form, Y, LEAN_Y, higher)
     if fixed.carries_next or fixed.is_part_of_next:
-        substitute(form, Z, LEAN_X, fixed.hitch - higher * body.tilt_x, SIZE)
-        substitute(form, Z, LEAN_Y, -higher * body.tilt_y, SIZE)
+        substitute(form, Z, LEAN_X, fixed.hitch - higher * body.tilt_x)
+        substitute(form, Z, LEAN_Y, -higher * body.tilt_y)
         if model.constants.has_terrain:
             whirl = body.mid_rate * body.mid_rate
-            substitute(form, Z, YAW, fixed.hitch * body.swing_x, SIZE)
-            substitute(form, Z, ONE, fixed.hitch * body.swing_y * whirl, SIZE)
+            substitute(form, Z, YAW, fixed.hitch * body.swing_x)
+            substitute(form, Z, ONE, fixed.hitch * body.swing_y * whirl)
 
 
 @kernel

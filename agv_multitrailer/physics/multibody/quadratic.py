@@ -21,9 +21,9 @@ def at(i: int, j: int) -> int:
 
 
 @unrolled
-def add_form(form: Numbers, other: Numbers, count: int) -> None:
-    """M += the other, in the first `count` variables."""
-    for i in range(1, count):
+def add_form(form: Numbers, other: Numbers) -> None:
+    """M += the other."""
+    for i in range(1, SIZE):
         for j in range(i + 1):
             form[SIZE * i + j] += other[SIZE * i + j]
 
@@ -46,11 +46,11 @@ def add_square(form: Numbers, row: Numbers, weight: float) -> None:
 
 
 @unrolled
-def substitute(form: Numbers, i: int, j: int, factor: float, count: int) -> None:
-    """The change of variables ξ[i] → ξ[i] + factor ξ[j]. Rows from `count` on are zero."""
+def substitute(form: Numbers, i: int, j: int, factor: float) -> None:
+    """The change of variables ξ[i] → ξ[i] + factor ξ[j]."""
     if j != ONE:
         form[at(j, j)] += factor * (2.0 * form[at(i, j)] + factor * form[at(i, i)])
-    for k in range(count):
+    for k in range(SIZE):
         if k != j:
             form[at(j, k)] += factor * form[at(i, k)]
 

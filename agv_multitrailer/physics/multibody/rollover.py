@@ -80,13 +80,12 @@ def _margin(model: Model, state: PhysicsState, scratch: Scratch, block: int) -> 
         moment_x += where(fixed.stands_on_ahead, ahead.moment_x, 0.0)
         moment_y += where(fixed.stands_on_ahead, ahead.moment_y, 0.0)
     stands = (total > ON_EDGE * body.mass) & negated(body.is_over | fixed.is_part_of_next)
-    per_total, depth = 1.0 / where(stands, total, 1.0), fixed.safest_distance
-    x, y = moment_x * per_total, moment_y * per_total
+    depth = deepest = fixed.safest_distance * total  # times Σ N, as are those below
     for group in groups(state.edges, block):
         edge = lanes(state.edges, group)
-        inside = edge.offset - edge.normal_x * x - edge.normal_y * y
+        inside = edge.offset * total - edge.normal_x * moment_x - edge.normal_y * moment_y
         depth = where(edge.exists, min(depth, inside), depth)
-    return where(stands, depth / where(stands, fixed.safest_distance, 1.0), 0.0)
+    return where(stands, depth / where(stands, deepest, 1.0), 0.0)
 
 
 @entry_point

@@ -6,6 +6,7 @@ import math
 
 from ...kernels import entry_point, feature, kernel
 from ...kernels.lanes import (
+    any_lane,
     blocks,
     lanes,
     largest_lane,
@@ -114,10 +115,12 @@ def _substeps_needed(model: Model, state: PhysicsState, step: float) -> int:
     for block in blocks(model.bodies):
         fixed, body = lanes(model.bodies, block), lanes(state.bodies, block)
         tension = abs(body.joint_force_x) + abs(body.joint_force_y)
-        swing = 4.0 * tension * fixed.hitch / body.inertia
+        swing = 4.0 * tension * fixed.hitch
         turning = body.yaw_rate * body.yaw_rate + body.lean_rate_x * body.lean_rate_x
         turning = (turning + body.lean_rate_y * body.lean_rate_y) * (1.0 / MAX_TURN**2)
-        squares = max(squares, where(fixed.exists, max(swing, turning), 0.0))
+        if any_lane(max(swing, turning * body.inertia) * (step * step) > 0.5 * body.inertia):
+            own = max(swing / body.inertia, turning)
+            squares = max(squares, where(fixed.exists, own, 0.0))
     bouncing = BOUNCE_RATE**2 if state.train.bounces_for > 0.0 else 0.0
     fastest_squared = max(bouncing, largest_lane(squares))
     if step * step * fastest_squared < 1.0:

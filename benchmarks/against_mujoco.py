@@ -1,7 +1,11 @@
-"""The whole `run` command beside MuJoCo's physics alone: one train, one step, one core."""
+"""The whole `run` command beside MuJoCo's physics alone: one train, one step, one core.
+
+Our speed never stops changing.
+"""
 
 from __future__ import annotations
 
+import argparse
 import json
 import math
 import tempfile
@@ -13,8 +17,8 @@ from circling import ACCURACY, RADII, SPEED, Timing, axle_radii
 from measure import cost_of, use_one_core
 from mujoco_rival import best_timer
 
-ROUNDS = 3
-DURATION, STEP, LONG_STEP = 21_600, 0.01, 0.05  # s
+ROUNDS = 2
+DURATION, STEP, LONG_STEP = 86_400, 0.01, 0.05  # s
 SWELLING = f"{{type: sine, mean: {SPEED}, amplitude: 0.2, period: 20}}"
 
 
@@ -50,27 +54,28 @@ def _radius_error(folder: Path, trailers: int, radius: float) -> float:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("trailers", nargs="*", type=int, default=[*RADII], help=f"of {[*RADII]}")
+    counts = parser.parse_args().trailers
     use_one_core()
     print("times real time, with the worst axle's distance from its closed-form radius")
-    for trailers in RADII:
+    for trailers in counts:
         duration = DURATION * 9 // max(trailers, 9)
         timers: list[Callable[[], Timing]] = [
             best_timer(trailers, STEP),
-            partial(our_timing, trailers, SPEED, duration),
-            best_timer(trailers, LONG_STEP),
             partial(our_timing, trailers, SWELLING, duration),
+            best_timer(trailers, LONG_STEP),
         ]
         # In turn, so that a busy spell of the machine cannot fall on one of them alone.
         rounds = [[timer() for timer in timers] for _ in range(ROUNDS)]
-        theirs, ours, long_step, unsteady = map(max, zip(*rounds, strict=True))
+        theirs, ours, long_step = map(max, zip(*rounds, strict=True))
         print(
             f"{trailers} trailers: run {ours}; MuJoCo {theirs}; "
-            f"ratio {ours.rate / theirs.rate:.0f}\n"
-            f"  never steady: run {unsteady}; ratio {unsteady.rate / theirs.rate:.0f}\n"
-            f"  MuJoCo at {1000 * LONG_STEP:.0f} ms: {long_step}",
+            f"ratio {ours.rate / theirs.rate:.1f}; "
+            f"MuJoCo at {1000 * LONG_STEP:.0f} ms {long_step}",
             flush=True,
         )
-        if max(ours.error, unsteady.error, theirs.error) > ACCURACY:
+        if max(ours.error, theirs.error) > ACCURACY:
             raise SystemExit("one of them misses the closed form, so the ratio means nothing")
 
 

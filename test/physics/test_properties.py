@@ -131,3 +131,21 @@ def test_plain_kernels_agree_with_compiled_ones(scenario, tmp_path):
     assert plain.stderr.count("plain Python") == 1
     rows = np.loadtxt(tmp_path / "plain" / "trace.csv", delimiter=",", skiprows=1)
     np.testing.assert_allclose(rows.T, list(run(scenario).trace.values()), rtol=1e-9, atol=1e-9)
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("shift", [0, 1])
+def test_a_train_of_several_blocks_of_lanes_moves_as_one_body_at_a_time(shift):
+    """Plain Python has one lane. One of the two has a drawbar at the end of every block."""
+    kinds = ["fixed_axle"] * shift + ["turntable"] * 5 + ["two_wheel", "centre_axle", "fixed_axle"]
+    trailers = [{"steering": kind, "mass": 60 + 7 * i} for i, kind in enumerate(kinds)]
+    scenario = {"trailers": trailers, "duration": 2, "start": {"hitch_angles": [0.1] * len(kinds)}}
+    program = (
+        "import json, sys; from agv_multitrailer import load_scenario, simulate\n"
+        "trace = simulate(load_scenario(json.loads(sys.argv[1]))).trace\n"
+        "print(json.dumps([column.tolist() for column in trace.values()]))"
+    )
+    environment = os.environ | {"AGV_NO_NUMBA": "1"}
+    command = [sys.executable, "-c", program, json.dumps(scenario)]
+    plain = json.loads(subprocess.check_output(command, env=environment))
+    np.testing.assert_allclose(plain, list(run(scenario).trace.values()), rtol=1e-9, atol=1e-9)

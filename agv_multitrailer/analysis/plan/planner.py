@@ -152,7 +152,7 @@ class _Planner:
     def _learn_gaps(self, faults: list[Fault], judgement: Judgement) -> bool:
         narrow = [fault for fault in faults if _is_narrow(fault)]
         for planner in self._planners.values():
-            planner.learn_gaps(judgement.drives)
+            planner.learn_gaps([*dict.fromkeys([*judgement.drives, *(f.drive for f in narrow)])])
             for fault in narrow:
                 planner.mark(complex(fault.finding.x or 0, fault.finding.y or 0))
         self._task.around.allowances += GROWTH * (self._proofs - 1) * bool(narrow)

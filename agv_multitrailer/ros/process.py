@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import logging
 import os
 import signal
@@ -12,9 +14,10 @@ from importlib.metadata import version
 from typing import Any
 
 from ..errors import InputError
+from ..interrupts import has_abandoned_work
 from ..output.terminal import tolerant_streams
+from .stop_signals import defer_stop, is_stop_asked, on_stop_signal
 
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 SPIN_PERIOD = 0.04  # s between the executor's turns, for services and parameters
 LIBRARIES = "'shapely>=2' 'numpy>=1.26,<2' 'scipy>=1.11' 'transforms3d>=0.4.1' 'networkx>=2.8'"
 NO_ROS = "ROS 2 is missing ({}); source a distribution, or run `make setup` in the checkout"
@@ -51,8 +54,9 @@ class _ToRosLog(logging.Handler):
 def run_node(module: str, class_name: str) -> int:
     """Run a `ServedNode`. It is imported here, as that is slow."""
     # Until `prepare` is done there is nothing to save, and numba would swallow an exception.
-    for number in STOP_SIGNALS:
-        signal.signal(number, lambda *_: os._exit(0))
+    on_stop_signal(lambda *_: os._exit(0))
+    # On a busy machine, collecting numba's objects at exit outlasts launch's five seconds.
+    atexit.register(gc.freeze)
     if problem := missing_ros() or old_library():
         print(problem, file=sys.stderr)
         return 2
@@ -72,20 +76,18 @@ def run_node(module: str, class_name: str) -> int:
     logging.getLogger("agv_multitrailer").addHandler(_ToRosLog(node.get_logger()))
     executor = SingleThreadedExecutor()
     executor.add_node(node)
-    signals: list[int] = []
     try:
         node.prepare()
         warn_of_unused_parameters(node)
-        for number in STOP_SIGNALS:
-            signal.signal(number, lambda received, _: signals.append(received))
+        defer_stop()
         try:
             spin_due = 0.0
-            while not signals and (patience := node.work()) is not None:
+            while not is_stop_asked() and (patience := node.work()) is not None:
                 if (now := time.monotonic()) >= spin_due:
                     spin_due, patience = now + SPIN_PERIOD, 0.0  # a service may have made work
                     executor.spin_once(timeout_sec=0)
                 node.direct_subscriptions.serve(min(patience, spin_due - now))
-        except ExternalShutdownException:
+        except (ExternalShutdownException, KeyboardInterrupt):
             pass
         finally:
             node.close()
@@ -94,9 +96,10 @@ def run_node(module: str, class_name: str) -> int:
         return 2
     finally:
         # Python puts back the default handlers as it exits, and a late Ctrl-C would then kill it.
-        for number in STOP_SIGNALS:
-            signal.signal(number, signal.SIG_IGN)
+        on_stop_signal(signal.SIG_IGN)
         executor.shutdown()
         node.destroy_node()
         rclpy.try_shutdown()
+    if has_abandoned_work():
+        os._exit(0)
     return 0

@@ -31,6 +31,50 @@ def test_a_node_exits_0_on_sigint(ros, executable, moment):
     assert "Traceback" not in process.log
 
 
+# A cycle that only the collector can free, as most of numba's objects are.
+WITH_A_CYCLE = """
+import os, sys
+from agv_multitrailer.ros.controller import main
+class Cycle:
+    def __del__(self, write=os.write):
+        write(1, b"collected at exit")
+cycle = Cycle()
+cycle.itself = cycle
+sys.exit(main())
+"""
+# Stands for the search for the safe speed, which can take minutes.
+WITH_AN_ENDLESS_SEARCH = """
+import sys, threading
+from agv_multitrailer.analysis.safety import safe_speed
+from agv_multitrailer.interrupts import run_interruptibly
+from agv_multitrailer.ros.simulator import main
+def search(*_):
+    print("searching", flush=True)
+    run_interruptibly(threading.Event().wait)
+safe_speed.safe_speed = search
+sys.exit(main())
+"""
+
+
+def test_a_stopped_node_does_not_spend_launchs_patience_on_collecting_garbage(ros):
+    controller = ros.python("-c", WITH_A_CYCLE)
+    ros.until(lambda: "ready" in controller.log)
+    controller.send_signal(signal.SIGINT)
+    assert ros.exit_status(controller) == 0
+    assert "collected at exit" not in controller.log
+
+
+def test_sigint_ends_the_search_for_the_safe_speed(ros):
+    scenario = ros.scenario(speed={"type": "safe"})
+    simulator = ros.python(
+        "-c", WITH_AN_ENDLESS_SEARCH, "--ros-args", "-p", f"scenario:={scenario}"
+    )
+    ros.until(lambda: "searching" in simulator.log)
+    simulator.send_signal(signal.SIGINT)
+    assert ros.exit_status(simulator) == 0
+    assert "Traceback" not in simulator.log
+
+
 @pytest.mark.parametrize(
     ("executable", "parameters", "message"),
     [

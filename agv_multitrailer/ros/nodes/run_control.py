@@ -12,7 +12,6 @@ from rclpy.node import Node
 from std_srvs.srv import Trigger
 
 from ...analysis.rounding import at_least
-from ...analysis.safety.safe_speed import speed_limits_for
 from ...errors import InputError
 from ...inputs.fields import Group, show
 from ...scenario.checks.warnings import warnings_for
@@ -29,6 +28,7 @@ from ...topics.conventions import yaw_of
 from ..transport import FROM_ANYONE, RELIABLE
 from .placing import snapped
 from .simulator_settings import SimulatorSettings
+from .speed_limits import find_speed_limits
 
 
 class RunControl:
@@ -135,7 +135,8 @@ class RunControl:
             logger.warning(warning)
         pivot = engine.units()[0]
         from_here = replace(self._scenario, start=Start(pivot.x, pivot.y, pivot.yaw))
-        if engine.outcome == RUNNING and engine.change_path(from_here, speed_limits_for(from_here)):
+        is_running = engine.outcome == RUNNING
+        if is_running and engine.change_path(from_here, find_speed_limits(from_here)):
             logger.info("following the new route from here")
             self._show_path(from_here)
         else:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import time
 
-from ...analysis.safety.safe_speed import speed_limits_for, start_run
 from ...api import PAYLOAD
 from ...launch_plan.arguments import PAYLOAD_PREFIX, SIMULATOR
 from ...output.folder import run_folder
@@ -32,6 +31,7 @@ from .command_link import WAITING, CommandLink
 from .pacing import Pace
 from .run_control import RunControl
 from .simulator_settings import SimulatorSettings
+from .speed_limits import find_speed_limits
 
 # In seconds of real time.
 PATIENCE = 2.0  # before the log says what the simulator is waiting for
@@ -98,8 +98,9 @@ class SimulatorNode(ServedNode):
 
     def _connect(self) -> Engine:
         bus, settings, frames = self._bus, self._settings, self._settings.frames
-        engine = self._engine = start_run(
-            self._scenario, out=self._folder, keep_trace=False, log_cells=LOG_CELLS
+        limits = find_speed_limits(self._scenario)
+        engine = self._engine = Engine(
+            self._scenario, limits, out=self._folder, keep_trace=False, log_cells=LOG_CELLS
         )
         name = self.get_fully_qualified_name()[1:]
         self._readings = ReadingTopics(bus, engine, frames)
@@ -125,7 +126,7 @@ class SimulatorNode(ServedNode):
         if self._folder and engine.time > 0:
             self.get_logger().info(f"the run so far is in {self._folder.set_aside()}")
         self._scenario = scenario
-        engine.start(scenario, speed_limits_for(scenario), self._folder)
+        engine.start(scenario, find_speed_limits(scenario), self._folder)
         self._displays.restart()
         self._motion.sensors.restart()
         # Forward, as a clock that jumps back wipes TF; by a gap that makes controllers forget.

@@ -102,7 +102,8 @@ def _from_array(row_type: Any, array: NDArray[Any]) -> Any:
         for one, value in zip(rows, array[name].tolist(), strict=True):
             setattr(one, name, value)
     if issubclass(row_type, InLanes):
-        return _plain_lanes(rows, layout(owners_in(array), 1)[1])
+        firsts = layout(owners_in(array), 1)[1]
+        return _plain_lanes(rows, firsts + firsts[-1:])  # the last body may have no wheels
     return rows
 
 

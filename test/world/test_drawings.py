@@ -163,13 +163,16 @@ def layered(tmp_path):
         space.add_line((x, 0), (x, 5), on(layer))
     space.add_blockref("rack", (10, 0), on("Racks"))
     space.add_blockref("rack", (20, 0), on("Frozen"))
-    space.add_line((30, 0), (30, 5), on("Wände", invisible=1))
+    space.add_line((30, 0), (30, 5), on("Wände", color=123))
     drawing.paperspace().add_line((31, 0), (31, 5))
     space.add_text("Aisle", dxfattribs={"insert": (32, 0)})
     space.add_point((33, 0))
     space.add_linear_dim((34, 2), (34, 0), (36, 0)).render()
     space.add_image(drawing.add_image_def("scan.png", (9, 9)), (0, 0), (9, 9), 0, on("Scan"))
-    return saved(drawing, tmp_path)
+    file = saved(drawing, tmp_path)
+    # That colour becomes the tag for "invisible", which ezdxf 1.1 does not write.
+    Path(file).write_bytes(Path(file).read_bytes().replace(b" 62\n123\n", b" 60\n1\n"))
+    return file
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ def test_negate_may_be_a_whole_number_or_a_truth_value(write):
         ({"resolution": 0}, "resolution is 0 m; must be above 0"),
         ({"resolution": "0,05"}, "with a decimal point"),
         ({"origin": [0, 0]}, r"origin .* \[x, y, yaw\]"),
-        ({"origin": "[0, 0, nan]"}, "finite"),
+        ({"origin": "[0, nan, 0]"}, "finite"),
         ({"occupied_thresh": 65}, "at most 1"),
         ({"negate": 0.5}, "must be 0 or 1"),
         ({"mode": "ternary"}, "did you mean trinary"),

@@ -1,5 +1,6 @@
 import logging
 import os
+from pathlib import Path
 
 import pytest
 
@@ -7,6 +8,33 @@ import pytest
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 os.environ.pop("ROS_STATIC_PEERS", None)
 os.environ.pop("ROS_DISCOVERY_SERVER", None)
+
+# What `colcon test` runs, to stay under five minutes: all of ROS, and the quick folders.
+UNDER_COLCON = [
+    Path(__file__).parent / name
+    for name in (
+        *("ros", "launch_plan", "topics", "web", "release/test_released_ros.py"),
+        *("inputs", "kernels", "routes", "scenario", "sensors", "vehicle", "world"),
+    )
+]
+
+
+def is_colcons_selection(config):
+    """colcon sets COLCON for what it starts. Tests that the user names are all run."""
+    return "COLCON" in os.environ and config.args_source == config.ArgsSource.TESTPATHS
+
+
+def pytest_ignore_collect(collection_path, config):
+    is_chosen = any(
+        collection_path.is_relative_to(path) or path.is_relative_to(collection_path)
+        for path in UNDER_COLCON
+    )
+    return True if is_colcons_selection(config) and not is_chosen else None
+
+
+def pytest_report_header(config):
+    if is_colcons_selection(config):
+        return "only the ROS tests and the quick ones; `--pytest-args test` runs all"
 
 
 def pytest_configure(config):

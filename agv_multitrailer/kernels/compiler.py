@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
-from .backend import COMPILED, WHY_PLAIN
+from .backend import COMPILED, WHY_PLAIN, how_to_compile
 from .tables import C_TYPES, declared, is_group, structure
 
 if COMPILED:
@@ -129,6 +129,7 @@ def _c_type(kind: type) -> Any:
 def _announce_plain() -> None:
     logger.warning(
         "numba is not in use (%s), so the physics runs as plain Python, some hundred times "
-        "slower; `pip install numba` adds it",
+        "slower; %s",
         WHY_PLAIN,
+        how_to_compile(),
     )

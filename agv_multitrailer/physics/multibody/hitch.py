@@ -23,7 +23,7 @@ def prepare_hitches(model: Model, state: PhysicsState, scratch: Scratch, dt: flo
         reduced = 1.0 / (1.0 / own + 1.0 / state.bodies[index - 1].mass)
         ahead = implicitness(stiffness, damping, reduced, dt)
         work.pull_base, work.pull_gain = spring_law(
-            stiffness, damping, body.stretch, body.stretch_rate, ahead, dt
+            stiffness, damping, body.stretch, body.stretch_rate, 0.0, ahead, dt
         )
         if play > 0.0:  # the damper, too, acts only on the way beyond the slack
             work.slack_high = stiffness * play + damping * max(0.0, play - body.stretch) / dt

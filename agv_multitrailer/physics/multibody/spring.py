@@ -17,13 +17,19 @@ def implicitness(stiffness: float, damping: float, mass: float, dt: float) -> fl
 
 @kernel
 def spring_law(
-    stiffness: float, damping: float, stretch: float, rate: float, ahead: float, dt: float
+    stiffness: float,
+    damping: float,
+    stretch: float,
+    rate: float,
+    end_rate: float,
+    ahead: float,
+    dt: float,
 ) -> tuple[float, float]:
-    """The mean force, as base + gain * the rate at the end of the step: a theta method.
+    """The mean force with this rate at the end of the step, and its gain by that: a theta method.
 
     With `ahead` 0 it is the implicit midpoint rule, which keeps the spring's energy. With 1 it
     looks a step further, so a stiff spring settles at once instead of ringing.
     """
-    base = stiffness * (stretch + 0.25 * (1.0 + ahead) * dt * rate)
-    base += 0.5 * (1.0 - ahead) * damping * rate
-    return base, stiffness * dt * (0.25 + 0.75 * ahead) + 0.5 * (1.0 + ahead) * damping
+    gain = stiffness * (dt * (0.25 + 0.75 * ahead)) + 0.5 * (1.0 + ahead) * damping
+    on_old_rate = stiffness * (0.25 * (1.0 + ahead) * dt) + 0.5 * (1.0 - ahead) * damping
+    return stiffness * stretch + on_old_rate * rate + gain * end_rate, gain

@@ -36,22 +36,19 @@ def prepare_wheel_springs(model: Model, state: PhysicsState, scratch: Scratch, d
     per_dt = 1.0 / dt
     for block in blocks(model.bodies):
         fixed, body = lanes(model.bodies, block), lanes(state.bodies, block)
-        work, rise = lanes(scratch.bodies, block), 0.0
+        work, mass = lanes(scratch.bodies, block), max(body.mass, 1e-9)
         _nudge_if_too_soft(model, state, block)
-        for group in groups(model.wheels, block):
-            own = rise_of(body, lanes(state.wheels, group))
-            rise += where(lanes(model.wheels, group).exists, max(own, 0.0), 0.0)
-        work.rise, stiffness, damping = rise, fixed.heave_stiffness, fixed.heave_damping
-        work.implicitness = implicitness(stiffness, damping, max(body.mass, 1e-9), dt)
+        work.implicitness = implicitness(fixed.heave_stiffness, fixed.heave_damping, mass, dt)
         predict_lean(body, work, dt)
         work.lean_hold = where(body.is_over, HOLD * body.mass, 0.0)
         work.hold_x = work.lean_hold * work.coast_lean_x * per_dt
         work.hold_y = work.lean_hold * work.coast_lean_y * per_dt
         work.settling_torque = 0.0
     for block in blocks(model.bodies):
+        _prepare_springs(model, state, scratch, block, dt)
+    for block in blocks(model.bodies):
         body, lift = lanes(state.bodies, block), _mean_lift(model, scratch, block)
         body.lift, body.lift_rate = lift, (lift - body.lift) * per_dt
-        _prepare_springs(model, state, scratch, block, dt)
 
 
 @kernel
@@ -91,14 +88,15 @@ def _prepare_springs(
 ) -> None:
     """ṡ = the floor's gradient · v - ż + u̇ · p. The damper acts only once the wheel has landed."""
     body, coasting = lanes(state.bodies, block), lanes(scratch.bodies, block)
-    is_part, per_dt = lanes(model.bodies, block).is_part_of_next, 1.0 / dt
+    is_part, per_dt, total = lanes(model.bodies, block).is_part_of_next, 1.0 / dt, 0.0
     ahead = where(is_part, lanes_behind(scratch.bodies, block).implicitness, coasting.implicitness)
     # A front axle swivels under a leaning body.
     swivel = lanes_behind(state.bodies, block).yaw_rate - body.yaw_rate
     swivel = where(is_part, (body.lean_x + body.rise_x) * swivel, 0.0)
     for group in groups(model.wheels, block):
         fixed, wheel = lanes(model.wheels, group), lanes(state.wheels, group)
-        work, sink = lanes(scratch.wheels, group), fixed.rest_sink - rise_of(body, wheel)
+        work, rise = lanes(scratch.wheels, group), rise_of(body, wheel)
+        sink, total = fixed.rest_sink - rise, total + where(fixed.exists, max(rise, 0.0), 0.0)
         x, y, known = wheel.x, wheel.y, wheel.y * swivel - body.z_rate
         if model.constants.has_terrain:
             x += wheel.hub_lever
@@ -106,10 +104,14 @@ def _prepare_springs(
             known += body.yaw_rate * (body.swing_x * fixed.x + body.swing_y * fixed.y)
         rate = known + x * body.lean_rate_x + y * body.lean_rate_y
         coast_rate = known + x * coasting.coast_lean_x + y * coasting.coast_lean_y
-        base, work.gain = spring_law(fixed.spring, fixed.damper, sink, rate, ahead, dt)
-        work.coast_press = base + work.gain * coast_rate + fixed.damper * min(sink, 0.0) * per_dt
+        work.coast_press, work.gain = spring_law(
+            fixed.spring, fixed.damper, sink, rate, coast_rate, ahead, dt
+        )
+        if any_lane(fixed.exists & (sink < 0.0)):
+            work.coast_press += fixed.damper * min(sink, 0.0) * per_dt
         if model.constants.tracks_energy:
             work.sink_rate, work.coast_sink_rate = rate, coast_rate
+    coasting.rise = total
 
 
 @kernel

@@ -106,8 +106,9 @@ def note_side_forces(model: Model, state: PhysicsState) -> None:
     """Keep F_y / N of each wheel that grips, for `slip_law` in the next step."""
     for block in blocks(model.bodies):
         for group in groups(model.wheels, block):
-            wheel, rolls = lanes(state.wheels, group), lanes(model.wheels, group).kind != CASTER
-            if any_lane(rolls & (wheel.load > 0.0) | wheel.has_grip):
+            place, wheel = lanes(model.wheels, group), lanes(state.wheels, group)
+            rolls = place.exists & (place.kind != CASTER)
+            if any_lane(rolls):
                 wheel.has_grip = grips = rolls & (wheel.usage < 1.0) & (wheel.load > 0.0)
                 ratio = traction(wheel)[1] / where(grips, wheel.load, 1.0)
                 wheel.side_ratio = where(grips, ratio, 0.0)

@@ -25,7 +25,7 @@ SHAKEN_SLIDE, SLIDE_MEMORY = 0.01, 1.0  # m and s
 SATURATED = 1e-9
 
 
-@entry_point
+@kernel
 def update_alarms(model: Model, state: PhysicsState, dt: float) -> None:
     """Set each body's alarms, and its skid margin: 1 - Σ usage N / Σ N on its worst axle."""
     constants = model.constants

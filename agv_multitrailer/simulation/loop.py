@@ -186,7 +186,7 @@ def fastest_body(physics: PhysicsState) -> float:
     return fastest
 
 
-@entry_point
+@kernel
 def observe(setup: Setup, state: RunState, work: Workspace) -> None:
     """Check for collisions, read the sensors, raise events, and keep the log."""
     check_collisions(setup.model, setup.world, state.physics, work.scratch, setup.settings.dt)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import clamp, entry_point, kernel
+from ...kernels import clamp, kernel
 from ...vehicle.model import LEFT, RIGHT, Model
 from ..events import WHEEL_SPIN
 from ..ground.soil import soil_slip
@@ -67,7 +67,7 @@ def share_drive(model: Model, state: PhysicsState) -> None:
                 wheel.is_special, wheel.motor_damping = True, share * drive.damping
 
 
-@entry_point
+@kernel
 def turn_wheels(model: Model, state: PhysicsState, dt: float) -> None:
     """Update how the driven wheels turn, once the floor's forces are known.
 
@@ -102,7 +102,7 @@ def turn_wheels(model: Model, state: PhysicsState, dt: float) -> None:
     read_encoders(model, state, dt)
 
 
-@entry_point
+@kernel
 def read_encoders(model: Model, state: PhysicsState, dt: float) -> None:
     """Each side's rate is the mean of its driven wheels', and its angle the trapezoidal sum."""
     constants = model.constants

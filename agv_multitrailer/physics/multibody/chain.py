@@ -81,7 +81,7 @@ def _set_own_forms(
         copy_form(matrix_in_lanes(scratch.planar_forms, block, CELLS), form, PLANAR)
 
 
-@entry_point
+@kernel
 def eliminate_from_rear(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """The form holds all bodies behind, by the acceleration of the pin that they hang on."""
     form = zeros(CELLS)
@@ -102,7 +102,7 @@ def eliminate_from_rear(model: Model, state: PhysicsState, scratch: Scratch, dt:
             _eliminate_at_joint(model, state, scratch, form, rules, index, dt)
 
 
-@entry_point
+@kernel
 def recover_from_front(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """Leaves each body's trial accelerations at its joint's height."""
     motion = zeros(SIZE)

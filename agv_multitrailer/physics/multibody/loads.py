@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kernels import entry_point, kernel
+from ...kernels import kernel
 from ...kernels.lanes import (
     blocks,
     groups,
@@ -37,7 +37,7 @@ def find_loads(model: Model, state: PhysicsState, scratch: Scratch) -> None:
             lanes(scratch.wheels, group).new_load = max(press, 0.0) * normal
 
 
-@entry_point
+@kernel
 def find_joint_forces(model: Model, state: PhysicsState) -> None:
     """Newton's law for each body from the rear: J = m (a_c - g) - Σ F + the next body's J."""
     for block in blocks(model.bodies):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import entry_point, kernel
+from ...kernels import kernel
 from ...kernels.lanes import (
     any_lane,
     blocks,
@@ -35,7 +35,7 @@ SOLVED, LOADS_MOVED, FAILS = range(3)
 LOAD_TOLERANCE = 0.02  # of a wheel's load; short of the grip's limit, it only sets slip and drag
 
 
-@entry_point
+@kernel
 def solve_rolling(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> int:
     """One Newton step. It FAILS if a wheel slows sharply, slides or lifts, or a joint is hit."""
     linearise_joints(model, state, scratch)

@@ -28,7 +28,7 @@ SIDE_TILT, END_TILT = 0.00873, 0.0349  # rad: half a degree, and two; less is a 
 LYING = 0.6  # cosine of the tilt at which any body counts as over
 
 
-@entry_point
+@kernel
 def update_rollover(model: Model, state: PhysicsState, scratch: Scratch) -> None:
     """The margin is the depth of Σ N p / Σ N in the support polygon, over the greatest depth."""
     for block in blocks(model.bodies):

@@ -30,7 +30,7 @@ UPRIGHT, NUDGE = 1e-9, 1e-4  # rad
 TOLERANCE = 1e-9  # of the body's weight
 
 
-@entry_point
+@kernel
 def prepare_wheel_springs(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """Fix each wheel's press for this step: coasting press + gain * the change in ṡ."""
     per_dt = 1.0 / dt

@@ -13,7 +13,7 @@ os.environ.pop("ROS_DISCOVERY_SERVER", None)
 UNDER_COLCON = [
     Path(__file__).parent / name
     for name in (
-        *("ros", "launch_plan", "topics", "web", "release/test_released_ros.py"),
+        *("ros", "launch_plan", "topics", "release/test_released_ros.py"),
         *("inputs", "kernels", "routes", "scenario", "sensors", "vehicle", "world"),
     )
 ]

@@ -76,6 +76,7 @@ def test_tf_odometry_and_readings_tell_one_story(ros):
     ("kind", "unit", "frame"),
     [("skid", "tractor", "base_link"), ("capsize", "trailer_2", "trailer_2")],
 )
+@pytest.mark.compiled
 def test_an_alarm_shows_at_its_unit_in_markers_and_diagnostics(ros, kind, unit, frame):
     ros.listen("outcome")
     ros.demo(f"scenario:={kind}", *FAST)

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from ...kernels import kernel
 from ...kernels.lanes import (
+    any_lane,
     blocks,
     groups,
     lanes,
+    lanes_behind,
+    plus_lanes,
+    where,
 )
 from ...vehicle.model import CASTER, Model
 from ..lean import uprightness
@@ -73,34 +77,43 @@ def _set_own_joint_forces(model: Model, state: PhysicsState, block: int) -> None
 @kernel
 def loads_have_settled(model: Model, state: PhysicsState, scratch: Scratch) -> bool:
     """Whether the forces found at the old loads are also right for the new ones."""
-    for index in range(len(model.bodies)):
-        fixed, weight = model.bodies[index], state.bodies[index].mass * model.constants.gravity_z
-        for number in range(fixed.first_support, fixed.end_wheel):
-            wheel, new_load = state.wheels[number], scratch.wheels[number].new_load
-            if abs(new_load - wheel.load) > LOAD_TOLERANCE * weight:
-                return False
-            overdrawn = wheel.usage * wheel.load - new_load
-            if model.wheels[number].kind != CASTER and overdrawn > FRICTION_TOLERANCE * weight:
+    for block in blocks(model.bodies):
+        own, behind = lanes(state.bodies, block).mass, lanes_behind(state.bodies, block).mass
+        carried = where(lanes(model.bodies, block).is_part_of_next, behind, own)
+        weight = carried * model.constants.gravity_z
+        for group in groups(model.wheels, block):
+            place, wheel = lanes(model.wheels, group), lanes(state.wheels, group)
+            new_load = lanes(scratch.wheels, group).new_load
+            has_moved = abs(new_load - wheel.load) > LOAD_TOLERANCE * weight
+            is_overdrawn = wheel.usage * wheel.load - new_load > FRICTION_TOLERANCE * weight
+            if any_lane(place.exists & (has_moved | is_overdrawn & (place.kind != CASTER))):
                 return False
     return True
 
 
 @kernel
-def relax_loads(state: PhysicsState, scratch: Scratch, fraction: float, is_first: bool) -> float:
+def relax_loads(
+    model: Model, state: PhysicsState, scratch: Scratch, fraction: float, is_first: bool
+) -> float:
     """Go part of the way to the new loads, and return the part.
 
     A wheel about to spin gains side force steeply with load and loses load to that force, so full
     steps can swing for ever. Aitken's method sizes each step from the last two.
     """
     agreement = swing = 0.0
-    for index in range(len(state.wheels)):
-        work = scratch.wheels[index]
-        gap = work.new_load - state.wheels[index].load
-        agreement += work.load_gap * (work.load_gap - gap)
-        swing += (work.load_gap - gap) * (work.load_gap - gap)
-        work.load_gap = gap
+    for block in blocks(model.bodies):
+        own_agreement = own_swing = 0.0
+        for group in groups(model.wheels, block):
+            work = lanes(scratch.wheels, group)
+            gap = work.new_load - lanes(state.wheels, group).load
+            gap = where(lanes(model.wheels, group).exists, gap, 0.0)
+            own_agreement += work.load_gap * (work.load_gap - gap)
+            own_swing += (work.load_gap - gap) * (work.load_gap - gap)
+            work.load_gap = gap
+        agreement, swing = plus_lanes(agreement, own_agreement), plus_lanes(swing, own_swing)
     if not is_first and swing > 0.0:
         fraction = min(1.0, fraction * (agreement / swing if agreement > 0.0 else 2.0))
-    for index in range(len(state.wheels)):
-        state.wheels[index].load += fraction * scratch.wheels[index].load_gap
+    for block in blocks(model.bodies):
+        for group in groups(model.wheels, block):
+            lanes(state.wheels, group).load += fraction * lanes(scratch.wheels, group).load_gap
     return fraction

@@ -103,7 +103,7 @@ def find_forces(model: Model, state: PhysicsState, scratch: Scratch, dt: float) 
         )
         if settled or round_ == MAX_ROUNDS - 1:
             break
-        fraction = relax_loads(state, scratch, fraction, round_ == 0)
+        fraction = relax_loads(model, state, scratch, fraction, round_ == 0)
     state.train.has_new_loads = settled  # otherwise keep the loads that the forces obey
     return settled and solved
 

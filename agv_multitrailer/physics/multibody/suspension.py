@@ -206,5 +206,5 @@ def stays(model: Model, body: BodyState, wheel: WheelState, press: float) -> boo
 def spring_gradient(wheel: WheelState, work: WheelScratch, fraction: float) -> float:
     """Its part of `contact.line_gradient`: (true force - linearised force) Δṡ."""
     way = work.trial_press - wheel.press
-    linear = work.trial_press if wheel.press > 0.0 else 0.0
+    linear = where(wheel.press > 0.0, work.trial_press, 0.0)
     return (max(wheel.press + fraction * way, 0.0) - linear) * way / work.gain

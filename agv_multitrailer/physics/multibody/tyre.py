@@ -9,17 +9,18 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import clamp, feature, kernel
+from ...kernels import feature, kernel
 from ...kernels.lanes import (
     any_lane,
     blocks,
     groups,
     lanes,
+    negated,
     where,
 )
-from ...vehicle.model import CASTER, Model
+from ...vehicle.model import CASTER, Model, Wheel
 from ..scratch import Scratch, WheelScratch
-from ..state import PhysicsState, WheelState
+from ..state import BodyState, PhysicsState, Train, WheelState
 from .quadratic import turned_matrix
 
 RIGID_SLIP = 1e-6  # stands in for a slip coefficient of 0
@@ -44,45 +45,53 @@ def axle_drag(wheel: WheelState, brake_force: float, speed: float) -> float:
 @kernel
 def prepare_tyres(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """Fix each wheel's law for this step, at its present load and rolling speed."""
-    brake = state.train.brake
-    for index in range(len(model.wheels)):
-        fixed, wheel, work = model.wheels[index], state.wheels[index], scratch.wheels[index]
-        body = state.bodies[fixed.body]
-        forward = body.cos_yaw * body.velocity_x + body.sin_yaw * body.velocity_y
-        speed = forward - body.yaw_rate * fixed.y
+    for number in range(0 if model.constants.is_plain else len(model.wheels)):
+        wheel = state.wheels[number]
         if wheel.is_special:
             load = max(wheel.load, 1.0) if wheel.is_at_wall else wheel.load
             wheel.least_climb, wheel.most_climb = load * wheel.fall_ahead, load * wheel.fall_behind
             wheel.climb_y = wheel.load * wheel.fall_across
-        if fixed.steer_arm != 0.0:
-            steer_wheel(model, state, index, dt)
-        across = 0.0
-        if wheel.is_special:
-            leftward = body.cos_yaw * body.velocity_y - body.sin_yaw * body.velocity_x
-            speed, across = in_wheel_axes(wheel, speed, leftward + body.yaw_rate * fixed.x)
-        speed = abs(speed)
-        wheel.drag = axle_drag(wheel, brake * fixed.brake_force, speed)
-        if fixed.kind == CASTER:
-            drag = wheel.drag / max(wheel.load, LEAST_GRIP)
-            grip_x = grip_y = max(min(drag, wheel.friction), LEAST_GRIP)
-            slip = CASTER_SLIP
-            work.least_pull, work.most_pull = -1.0, 1.0
-        else:
-            grip_x = max(wheel.friction, LEAST_GRIP)
-            grip_y = max(wheel.lateral_friction, LEAST_GRIP)
-            slip = RIGID_SLIP if state.train.is_settling else max(wheel.lateral_slip, RIGID_SLIP)
-            grip = grip_x * max(wheel.load, LEAST_GRIP)
-            work.least_pull = clamp((wheel.drive_force - wheel.drag) / grip, -1.0, 1.0)
-            work.most_pull = clamp((wheel.drive_force + wheel.drag) / grip, -1.0, 1.0)
-        work.grip_x, work.grip_y = grip_x, grip_y
-        work.compliance, lead = slip_law(wheel, grip_x, grip_y, slip, speed, dt)
-        work.side_offset = lead / (grip_y * grip_y)
-        work.free_slip = 0.0 if state.train.is_settling else 0.5 * fixed.steering_play * speed
-        work.is_swivelling = fixed.trail > 0.0
-        if work.is_swivelling:
-            spare = math.sqrt(max(wheel.friction * wheel.friction - grip_x * grip_x, 0.0))
-            work.grip_y = min(fixed.swivel_drag, spare)
-            work.compliance = SWIVEL_SLIP * (speed + abs(across)) + CREEP * dt
+        if model.wheels[number].steer_arm != 0.0:
+            steer_wheel(model, state, number, dt)
+    for block in blocks(model.bodies):
+        body = lanes(state.bodies, block)
+        for group in groups(model.wheels, block):
+            fixed, wheel = lanes(model.wheels, group), lanes(state.wheels, group)
+            _prepare_tyre(state.train, body, fixed, wheel, lanes(scratch.wheels, group), dt)
+
+
+@kernel
+def _prepare_tyre(
+    train: Train, body: BodyState, fixed: Wheel, wheel: WheelState, work: WheelScratch, dt: float
+) -> None:
+    """A caster slides every way, against its own drag."""
+    forward = body.cos_yaw * body.velocity_x + body.sin_yaw * body.velocity_y
+    speed, across = forward - body.yaw_rate * fixed.y, 0.0
+    if any_lane(wheel.is_special):
+        leftward = body.cos_yaw * body.velocity_y - body.sin_yaw * body.velocity_x
+        speed, across = in_wheel_axes(wheel, speed, leftward + body.yaw_rate * fixed.x)
+    speed, is_caster, load = abs(speed), fixed.kind == CASTER, max(wheel.load, LEAST_GRIP)
+    wheel.drag = drag = axle_drag(wheel, train.brake * fixed.brake_force, speed)
+    light = min(drag / load, wheel.friction)
+    work.grip_x = grip_x = max(where(is_caster, light, wheel.friction), LEAST_GRIP)
+    work.grip_y = grip_y = max(where(is_caster, light, wheel.lateral_friction), LEAST_GRIP)
+    least, most = (
+        (wheel.drive_force - drag) / (grip_x * load),
+        (wheel.drive_force + drag) / (grip_x * load),
+    )
+    work.least_pull = where(is_caster, -1.0, _within(least, -1.0, 1.0))
+    work.most_pull = where(is_caster, 1.0, _within(most, -1.0, 1.0))
+    slip = where(train.is_settling, RIGID_SLIP, max(wheel.lateral_slip, RIGID_SLIP))
+    slip = where(is_caster, CASTER_SLIP, slip)
+    work.compliance, lead = slip_law(wheel, grip_x, grip_y, slip, speed, dt)
+    work.side_offset = lead / (grip_y * grip_y)
+    work.free_slip = where(train.is_settling, 0.0, 0.5 * fixed.steering_play * speed)
+    work.is_swivelling = swivels = fixed.trail > 0.0
+    if any_lane(swivels):
+        spare = math.sqrt(max(wheel.friction * wheel.friction - grip_x * grip_x, 0.0))
+        work.grip_y = where(swivels, min(fixed.swivel_drag, spare), grip_y)
+        compliance = SWIVEL_SLIP * (speed + abs(across)) + CREEP * dt
+        work.compliance = where(swivels, compliance, work.compliance)
 
 
 @kernel
@@ -137,34 +146,38 @@ def tyre_force(
     wheel: WheelState, work: WheelScratch, velocity_x: float, velocity_y: float
 ) -> tuple[float, float, float, float, float, float]:
     """Force x and y, friction usage, and minus the force's derivatives xx, xy and yy."""
-    along, across = velocity_x, velocity_y
-    if wheel.is_special:
+    along, across, beyond = velocity_x, velocity_y, velocity_y
+    is_special = wheel.is_special
+    if any_lane(is_special):  # which changes nothing for the plain wheels beside it
         along, across = in_wheel_axes(wheel, velocity_x, velocity_y)
-    beyond = across - clamp(across, -work.free_slip, work.free_slip) if wheel.is_special else across
+        beyond = across - _within(across, -work.free_slip, work.free_slip)
     x, y, usage, xx, xy, yy = _force_in_wheel_axes(
         work, wheel.load, along, beyond - work.side_offset
     )
-    if wheel.is_special:
-        if work.is_swivelling:
-            x, xx = _dry_friction(work.grip_x * wheel.load, along, work.compliance)
-            y, yy = _dry_friction(work.grip_y * wheel.load, across, work.compliance)
-            xy = 0.0
-        elif abs(across) < work.free_slip:
-            xy = yy = 0.0
+    if any_lane(is_special):
+        swivels, is_free = work.is_swivelling, abs(across) < work.free_slip
+        xy, yy = where(swivels | is_free, 0.0, xy), where(is_free, 0.0, yy)
+        if any_lane(swivels):
+            dry_x, dry_xx = _dry_friction(work.grip_x * wheel.load, along, work.compliance)
+            dry_y, dry_yy = _dry_friction(work.grip_y * wheel.load, across, work.compliance)
+            x, xx = where(swivels, dry_x, x), where(swivels, dry_xx, xx)
+            y, yy = where(swivels, dry_y, y), where(swivels, dry_yy, yy)
         cos, sin = wheel.steer_cos, wheel.steer_sin
         x -= wheel.motor_damping * (along - wheel.motor_speed)
         xx, xy, yy = turned_matrix(xx + wheel.motor_damping, xy, yy, cos, sin)
         climb, slope = climbing_force(wheel, velocity_x)
-        x, y, xx = cos * x - sin * y + climb, sin * x + cos * y + wheel.climb_y, xx + slope
+        climb_x, climb_y = where(is_special, climb, 0.0), where(is_special, wheel.climb_y, 0.0)
+        x, y = cos * x - sin * y + climb_x, sin * x + cos * y + climb_y
+        xx += where(is_special, slope, 0.0)
     return x, y, usage, xx, xy, yy
 
 
 @kernel
 def _dry_friction(most: float, velocity: float, width: float) -> tuple[float, float]:
     """Coulomb's -most sign(v), made linear within ±width; and minus its derivative."""
-    if abs(velocity) < width:
-        return -most * velocity / width, most / width
-    return -math.copysign(most, velocity), 0.0
+    is_slow = abs(velocity) < width
+    force = where(is_slow, -most * velocity / width, -math.copysign(most, velocity))
+    return force, where(is_slow, most / width, 0.0)
 
 
 @kernel
@@ -204,22 +217,22 @@ def _force_in_wheel_axes(
     grip_x, grip_y, stiffness = work.grip_x, work.grip_y, 1.0 / work.compliance
     # In units of the friction ellipse, the force is the allowed point nearest to this one.
     wanted_x, wanted_y = -grip_x * velocity_x * stiffness, -grip_y * velocity_y * stiffness
-    x, y = clamp(wanted_x, work.least_pull, work.most_pull), wanted_y
-    xx = xy = yy = 0.0
+    least, most = work.least_pull, work.most_pull
+    x, y = _within(wanted_x, least, most), wanted_y
     usage = math.sqrt(x * x + y * y)
-    if usage < 1.0:  # gripping
-        xx = stiffness if work.least_pull < wanted_x < work.most_pull else 0.0
-        yy = stiffness
-    else:
-        usage = 1.0
+    grips = usage < 1.0
+    xx = where(grips & (least < wanted_x) & (wanted_x < most), stiffness, 0.0)
+    xy, yy = 0.0, where(grips, stiffness, 0.0)
+    if any_lane(negated(grips)):
         size = max(math.sqrt(wanted_x * wanted_x + wanted_y * wanted_y), 1.0)
-        x, y = wanted_x / size, wanted_y / size
-        if work.least_pull <= x <= work.most_pull:  # locked and sliding
-            stiffness /= size
-            xx, xy, yy = y * y * stiffness, -x * y * stiffness, x * x * stiffness
-        else:  # turning, with only the rest of the ellipse left for side force
-            x = clamp(x, work.least_pull, work.most_pull)
-            y = math.copysign(math.sqrt(1.0 - x * x), wanted_y)
+        slide_x, slide_y = wanted_x / size, wanted_y / size
+        # It is locked and slides; or it turns, with only the rest of the ellipse for side force.
+        is_locked = negated(grips) & (least <= slide_x) & (slide_x <= most)
+        x, usage = where(grips, x, _within(slide_x, least, most)), min(usage, 1.0)
+        rest = math.copysign(math.sqrt(max(1.0 - x * x, 0.0)), wanted_y)
+        y = where(grips, y, where(is_locked, slide_y, rest))
+        softer = where(is_locked, stiffness / size, 0.0)
+        xx, xy, yy = xx + y * y * softer, -x * y * softer, yy + x * x * softer
     limit_x, limit_y = load * grip_x, load * grip_y
     xx, xy, yy = xx * limit_x * grip_x, xy * limit_x * grip_y, yy * limit_y * grip_y
     return limit_x * x, limit_y * y, usage, xx, xy, yy

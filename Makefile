@@ -1,6 +1,6 @@
 PYTHON ?= python3
 ARGS ?= scenario:=lap
-BENCHMARKS ?= against_mujoco batch speed python_step sweep route_check planning verdicts gentle_drives docking ros_load lockstep
+BENCHMARKS ?= against_mujoco batch speed python_step sweep route_check drawing planning verdicts gentle_drives docking ros_load lockstep
 BIN := .venv/bin
 
 # Discovery stays on this machine, and a sourced ROS distribution stays out of .venv.

@@ -42,7 +42,7 @@ def _lane_count() -> int:
         return 1
     from llvmlite.binding import get_host_cpu_features
 
-    return int(os.environ.get("AGV_LANES") or (8 if get_host_cpu_features().get("avx512f") else 4))
+    return 8 if get_host_cpu_features().get("avx512f") else 4
 
 
 LANES = _lane_count()

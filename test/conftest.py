@@ -9,14 +9,15 @@ os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 os.environ.pop("ROS_STATIC_PEERS", None)
 os.environ.pop("ROS_DISCOVERY_SERVER", None)
 
-# What `colcon test` runs, to stay under five minutes: all of ROS, and the quick folders.
+# What `colcon test` runs, to stay under five minutes: most of ROS, and the quick folders.
 UNDER_COLCON = [
     Path(__file__).parent / name
     for name in (
-        *("ros", "launch_plan", "topics", "release/test_released_ros.py"),
+        *("ros", "launch_plan", "topics"),
         *("inputs", "kernels", "routes", "scenario", "sensors", "vehicle", "world"),
     )
 ]
+LEFT_TO_MAKE_TEST = ("test_ros_run_control.py", "test_ros_site.py")
 
 
 def is_colcons_selection(config):
@@ -29,12 +30,13 @@ def pytest_ignore_collect(collection_path, config):
         collection_path.is_relative_to(path) or path.is_relative_to(collection_path)
         for path in UNDER_COLCON
     )
+    is_chosen &= collection_path.name not in LEFT_TO_MAKE_TEST
     return True if is_colcons_selection(config) and not is_chosen else None
 
 
 def pytest_report_header(config):
     if is_colcons_selection(config):
-        return "only the ROS tests and the quick ones; `--pytest-args test` runs all"
+        return "most ROS tests, and the quick ones; `--pytest-args test` runs all"
 
 
 def pytest_configure(config):

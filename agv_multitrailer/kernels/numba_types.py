@@ -29,6 +29,10 @@ OPTIONS = {"error_model": "numpy", "fastmath": {"nsz"}}
 class Pointer(types.Record):
     """To a row, or to the words of `Tables._as_parameter_`. As a field, it is just an address."""
 
+    def __init__(self, title: str, fields: Any, size: int) -> None:
+        super().__init__(fields, size, aligned=True)
+        self.name = title  # numba's lists every field, and goes into the symbol of each kernel
+
     @property
     def dtype(self) -> Any:
         return np.dtype((np.void, self.size))
@@ -74,7 +78,7 @@ def numba_type(kind: Any) -> Any:
         (name, {"type": numba_type(member), "offset": offset})
         for (name, member), offset in zip(members.items(), offsets, strict=True)
     ]
-    return Pointer(fields, size, aligned=True)
+    return Pointer(f"{kind.__module__}.{kind.__qualname__}", fields, size)
 
 
 def read_word(builder: Any, pointer: Any, word: Any) -> Any:

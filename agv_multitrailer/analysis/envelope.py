@@ -47,6 +47,13 @@ def corners_of(shape: Rectangle) -> Places:
     return shape.x + along + 1j * (shape.y + across)
 
 
+def box_corners(boxes: Array) -> Places:
+    """A row for each row of x, y, half length, half width and yaw."""
+    x, y, half_length, half_width, yaw = boxes.T[:, :, None]
+    sizes = CORNERS.real * half_length + 1j * CORNERS.imag * half_width
+    return x + 1j * y + np.exp(1j * yaw) * sizes
+
+
 def side_points(link: Link, shape: Rectangle) -> Places:
     """Pairs on its left and right side, one of them abreast of where the body turns."""
     rear, front = shape.x - shape.length / 2, shape.x + shape.length / 2
@@ -106,8 +113,13 @@ def _without_standing(log: Log, body: int, shape: Rectangle) -> Log:
     return log if len(firsts) == len(log) else Log(log.rows[np.union1d(firsts, [len(log) - 1])])
 
 
+def xy(places: Places) -> Array:
+    """With a last axis of x and y."""
+    return np.stack([places.real, places.imag], axis=-1)
+
+
 def polygons(points: Places) -> Any:
-    return shapely.polygons(np.stack([points.real, points.imag], axis=-1))
+    return shapely.polygons(xy(points))
 
 
 def _without_slivers(polygon: Area) -> Area:

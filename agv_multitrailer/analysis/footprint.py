@@ -8,7 +8,7 @@ import shapely
 from ..simulation.rows import Array
 from ..simulation.view import UnitState
 from ..vehicle.links import BAR_WIDTH, Link
-from .envelope import TOLERANCE, corners_of, polygons
+from .envelope import TOLERANCE, corners_of, polygons, xy
 
 
 class Footprint:
@@ -33,7 +33,7 @@ class Footprint:
         bodies = polygons(places[self._bodies] + turns[self._bodies] * self._corners)
         # One bar through all joints keeps it in one piece, even with slack in the hitches.
         joints = (places + turns * self._joints).ravel()
-        bar = shapely.LineString(np.column_stack([joints.real, joints.imag]))
+        bar = shapely.LineString(xy(joints))
         whole = shapely.union_all([*bodies, bar.buffer(BAR_WIDTH / 2, quad_segs=1)])
         if not isinstance(whole, shapely.Polygon):  # a load that hangs clear of its deck
             whole = whole.convex_hull

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from ..analysis.check.verdict import Judgement
-from ..analysis.envelope import Places, rings_of, swept_area
+from ..analysis.envelope import Places, rings_of, swept_area, xy
 from ..analysis.findings import FAILURE, Finding
 from ..analysis.plan.legs import Leg
 from ..analysis.plan.planner import Plan
-from ..analysis.plan.spline import curvatures, unit, xy
+from ..analysis.plan.spline import curvatures, unit
 from ..analysis.rounding import at_least, at_most
+from ..analysis.safety.drives import least_clearance
 from .page.contents import Contents, Figure, FloorShape, Scene, Table
 from .page.scenes import scene_of
 from .run_report import LIMITS, describe_train
@@ -45,7 +46,7 @@ def plan_summary(
 
 
 def _figures(judgement: Judgement) -> dict[str, Any]:
-    least = min(float(one.lap["clearance"].min()) for one in judgement.drives)
+    least = least_clearance(judgement.drives)
     course = judgement.course
     lengths = [leg.last - leg.first for leg in judgement.run.itinerary.legs]
     return {

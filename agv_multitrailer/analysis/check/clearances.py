@@ -19,7 +19,7 @@ from ...simulation.tour.coupling import parked_boxes
 from ...world.drawing import DrawnMap
 from ...world.site import boxes_of, read_site
 from ..cures import has_other_than_quad_steer
-from ..envelope import CORNERS, Area, Places, corners_of, faces, on_floor, polygons
+from ..envelope import Area, Places, box_corners, corners_of, faces, on_floor, polygons
 from ..findings import Finding
 from ..rounding import at_least, at_most
 from ..safety.drives import Drive
@@ -103,7 +103,7 @@ class Obstacles:
             for what, boxes in self._boxes(fault.drive, moment).items():
                 if len(boxes):
                     indices, outline = _indices_near(corners, boxes), polygons(corners)
-                    near = _polygons_of(boxes[indices])
+                    near = polygons(box_corners(boxes[indices]))
                     gaps = shapely.distance(near, outline)
                     x, y = shapely.shortest_line(near[gaps.argmin()], outline).coords[0]
                     box = int(indices[gaps.argmin()])
@@ -153,7 +153,7 @@ class Obstacles:
 
 
 def _boxes_near(corners: Places, boxes: Array) -> Area:
-    return _polygons_of(boxes[_indices_near(corners, boxes)]) if len(boxes) else []
+    return polygons(box_corners(boxes[_indices_near(corners, boxes)])) if len(boxes) else []
 
 
 def _indices_near(corners: Places, boxes: Array) -> NDArray[np.intp]:
@@ -164,9 +164,3 @@ def _indices_near(corners: Places, boxes: Array) -> NDArray[np.intp]:
         (abs(offsets.real) - boxes[:, 2]).clip(0), (abs(offsets.imag) - boxes[:, 3]).clip(0)
     )
     return np.flatnonzero(rough <= rough.min() + abs(corners[0] - corners[2]) / 2)
-
-
-def _polygons_of(boxes: Array) -> Area:
-    x, y, half_length, half_width, yaw = boxes.T[:, :, None]
-    sizes = CORNERS.real * half_length + 1j * CORNERS.imag * half_width
-    return polygons(x + 1j * y + np.exp(1j * yaw) * sizes)

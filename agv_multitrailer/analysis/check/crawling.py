@@ -9,7 +9,7 @@ from dataclasses import replace
 from ...scenario.schema.root import Scenario, wanted_speed
 from ...scenario.schema.schedule import lowest
 from ..safety.course import Course
-from ..safety.drives import Drive, drive
+from ..safety.drives import Drive, drive, least_clearance
 from ..safety.faults import Fault
 from ..safety.load_cases import AS_PLANNED, LoadCase
 from ..safety.narrow_places import narrow_faults
@@ -20,7 +20,7 @@ NEAR = 0.5  # m beyond the clearance; a train with more room is not driven again
 def crawling_faults(scenario: Scenario, course: Course, drives: Sequence[Drive]) -> list[Fault]:
     """Where it lacks clearance at `crawl_speed`, although these drives have it everywhere."""
     safety = scenario.safety
-    spare = min(float(one.lap["clearance"].min()) for one in drives) - safety.clearance
+    spare = least_clearance(drives) - safety.clearance
     fastest = max(float(abs(one.lap["speed"][:, 0]).max()) for one in drives)
     follows_route = course.length < math.inf and scenario.controller.type != "forces"
     if not (follows_route and 0 < spare < NEAR and 0 < 2 * safety.crawl_speed < fastest):

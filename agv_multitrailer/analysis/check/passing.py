@@ -21,7 +21,7 @@ from ...scenario.turning import train_length
 from ...simulation.rows import Array
 from ...world.occupancy import Grid, is_unmapped
 from ...world.site import boxes_of, read_site
-from ..envelope import CORNERS, Area, Places, polygons, swept_area, united
+from ..envelope import Area, Places, box_corners, polygons, swept_area, united, xy
 from ..findings import WARNING, Finding
 from ..rounding import at_least, at_most
 from ..safety.course import course_of
@@ -187,10 +187,7 @@ def _opposite_widths(check: Check, lane: _Lane) -> Array:
 def _free_sides(lane: _Lane, scenario: Scenario, enough: float) -> Array:
     """To the left and the right, within the clearance and a unit's length along; inf if enough."""
     site = read_site(scenario)
-    x, y, length, width, yaw = np.concatenate([*map(boxes_of, site)]).T[:, :, None]
-    boxes = polygons(
-        x + 1j * y + np.exp(1j * yaw) * (CORNERS.real * length + 1j * CORNERS.imag * width)
-    )
+    boxes = polygons(box_corners(np.concatenate([*map(boxes_of, site)])))
     tree, sides = shapely.STRtree(boxes), []
     for sign in (1, -1):
         rays = lane.across(0.0, sign * enough)
@@ -297,4 +294,4 @@ def _driven(scenario: Scenario) -> Drive:
 
 
 def _lines(ends: Places) -> Area:
-    return shapely.linestrings(np.stack([ends.real, ends.imag], axis=-1))
+    return shapely.linestrings(xy(ends))

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 
 from ...simulation.rows import Array
-from ..envelope import Places
-from .spline import SAMPLES, stations_of, unit, xy
+from ..envelope import Places, xy
+from .spline import SAMPLES, stations_of, unit
 from .surroundings import Surroundings
 
 Indices = NDArray[np.intp]

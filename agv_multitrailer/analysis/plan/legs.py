@@ -17,9 +17,9 @@ from ...scenario.guide_line import Piece
 from ...scenario.schema.root import Scenario
 from ...scenario.tour.halts import itinerary_of
 from ...simulation.rows import Array
-from ..envelope import Places
+from ..envelope import Places, xy
 from ..safety.course import Course, course_of
-from .spline import curvatures, stations_of, unit, xy
+from .spline import curvatures, stations_of, unit
 from .task import Pin
 
 SPACING, DECIMALS = 0.05, 4  # m between points, and as they are written

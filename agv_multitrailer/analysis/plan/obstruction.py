@@ -10,6 +10,7 @@ import numpy as np
 from ..check.verdict import Judgement
 from ..findings import FAILURE
 from ..rounding import at_least, at_most
+from ..safety.drives import least_clearance
 from ..safety.faults import Fault
 from .drafts import ANY_HEADING
 from .gaps import gaps_of, joined
@@ -84,7 +85,7 @@ def of_a_line(judgement: Judgement, shortage: Shortage | None) -> Obstruction:
         text = f"The best line found lacks {at_least(shortage.size)} m of clearance."
         return Obstruction(text, shortage.place, shortage.size)
     first, fault = next(entry for entry in judgement.listing if entry.finding.severity == FAILURE)
-    least = min(float(one.lap["clearance"].min()) for one in judgement.drives)
+    least = least_clearance(judgement.drives)
     missing = judgement.scenario.safety.clearance - least if first.kind == "clearance" else None
     place = complex(first.x or 0, first.y or 0)
     if fault and _is_in_reverse(fault):

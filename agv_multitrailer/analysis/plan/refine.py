@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 
 from ...simulation.rows import Array
-from ..envelope import Places
+from ..envelope import Places, xy
 from .penalties import Penalty, best_step
-from .spline import SAMPLES, Spline, through, unit, xy
+from .spline import SAMPLES, Spline, through, unit
 from .task import Pin, Task
 from .trial import Trial
 

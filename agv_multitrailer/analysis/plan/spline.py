@@ -89,7 +89,3 @@ def stations_of(line: Places) -> Array:
 
 def unit(vectors: Places) -> Places:
     return vectors / (abs(vectors) + 1e-15)
-
-
-def xy(places: Places) -> Array:
-    return np.stack([places.real, places.imag], axis=-1)

@@ -12,8 +12,7 @@ from scipy.spatial import cKDTree
 
 from ...simulation.rows import Array
 from ...world.occupancy import Grid, is_unmapped
-from ..envelope import CORNERS, Places
-from .spline import xy
+from ..envelope import Places, box_corners, xy
 
 POINT_SPACING, SAME_POINT = 0.06, 0.005  # m
 FINEST_CELL, MOST_CELLS = 0.05, 3_000_000
@@ -69,11 +68,8 @@ def _edge_points(boxes: Array, low: complex, high: complex) -> Places:
     middle, half = (low + high) / 2, (high - low) / 2
     reach = np.hypot(boxes[:, 2], boxes[:, 3])
     is_near = abs(boxes[:, 0] - middle.real) < half.real + reach
-    x, y, length, width, yaw = boxes[
-        is_near & (abs(boxes[:, 1] - middle.imag) < half.imag + reach)
-    ].T
-    sizes = CORNERS.real * length[:, None] + 1j * CORNERS.imag * width[:, None]
-    corners = (x + 1j * y)[:, None] + np.exp(1j * yaw)[:, None] * sizes
+    is_near &= abs(boxes[:, 1] - middle.imag) < half.imag + reach
+    corners = box_corners(boxes[is_near])
     starts, edges = corners.ravel(), (np.roll(corners, 1, axis=1) - corners).ravel()
     counts = np.ceil(abs(edges) / POINT_SPACING).astype(int).clip(1)
     edge = np.repeat(np.arange(len(edges)), counts)

@@ -11,9 +11,8 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import cKDTree
 
 from ...simulation.rows import Array
-from ..envelope import Places
+from ..envelope import Places, xy
 from .gaps import Indices
-from .spline import xy
 from .surroundings import Surroundings
 
 MOST_NODES, FINEST = 120_000, 0.2  # and m

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -101,6 +102,11 @@ class Drive:
             pairs = pairwise(self.engine.links)
             gaps = np.array([0.0, *(ahead.hitch_offset + link.length for ahead, link in pairs)])
         return -self.course.samples.direction * np.cumsum(gaps)
+
+
+def least_clearance(drives: Iterable[Drive]) -> float:
+    """Of any body, in the parts that count."""
+    return min(float(one.lap["clearance"].min()) for one in drives)
 
 
 def drive(

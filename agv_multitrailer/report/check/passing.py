@@ -5,9 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from ...analysis.check.passing import Pinch
+from ...analysis.envelope import xy
 from ...analysis.rounding import at_least
 from ..page.contents import Contents, Figure, FloorShape
 
@@ -23,9 +22,7 @@ def with_passing(contents: Contents, pinches: list[Pinch]) -> Contents:
     places = f"{count} place{'s' * (count != 1)}"
     note = f"up to {at_least(max(missing))} m of width is missing" if missing else ""
     shapes = [
-        FloorShape(np.column_stack([one.outline.real, one.outline.imag]), NO_PASSING, "no passing")
-        for one in pinches
-        if len(one.outline)
+        FloorShape(xy(one.outline), NO_PASSING, "no passing") for one in pinches if len(one.outline)
     ]
     first, *others = contents.scenes
     return replace(

@@ -10,7 +10,7 @@ import numpy as np
 from ...analysis.check.full_check import Check
 from ...analysis.check.listing import Listed, listed
 from ...analysis.check.protective_fields import field_outline
-from ...analysis.envelope import rings_of, swept_area
+from ...analysis.envelope import rings_of, swept_area, xy
 from ...analysis.findings import Finding
 from ...analysis.safety.drives import Drive
 from ...analysis.safety.faults import Fault
@@ -87,8 +87,6 @@ def _fields(check: Check) -> list[FloorShape]:
     fields = [field for field in check.fields if field.length < math.inf]
     outlines = [field_outline(check.judgement, field) for field in fields]
     return [
-        FloorShape(
-            np.column_stack([points.real, points.imag]), colours.FIELD, f"{field.speed:g} m/s"
-        )
+        FloorShape(xy(points), colours.FIELD, f"{field.speed:g} m/s")
         for field, points in zip(fields, outlines, strict=True)
     ]

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from .scenario.load import load_scenario
     from .scenario.schema.root import Scenario
     from .sensors.reading import Reading
+    from .simulation.readout.view import UnitState
     from .simulation.result import Result
     from .simulation.state import State
-    from .simulation.view import UnitState
 
 __all__ = [
     "Command",

@@ -23,9 +23,9 @@ from .scenario.input_files import input_files
 from .scenario.schema.root import SPEED, Scenario
 from .scenario.tour.makeup import whole_fleet
 from .sensors.reading import Reading
+from .simulation.readout.view import RUNNING, UnitState
 from .simulation.result import Result
 from .simulation.state import State
-from .simulation.view import RUNNING, UnitState
 
 PAYLOAD = Number("kg", 0, 1e6)
 FASTEST_TURN = 100.0  # rad/s

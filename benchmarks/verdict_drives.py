@@ -23,7 +23,7 @@ from agv_multitrailer.scenario.schema.schedule import highest, lowest
 from agv_multitrailer.scenario.schema.sensors import Sensors
 from agv_multitrailer.scenario.turning import train_length
 from agv_multitrailer.simulation.engine import Engine
-from agv_multitrailer.simulation.view import RUNNING
+from agv_multitrailer.simulation.readout.view import RUNNING
 
 DRIVES = 20
 OVERLAP = 0.25  # of a loop, at least, beyond one lap; the last whole lap is timed

@@ -64,7 +64,7 @@ def ros(tmp_path):
 
     if problem := missing_ros():
         (pytest.fail if os.environ.get("AGV_REQUIRE_ROS") else pytest.skip)(problem)
-    from support.ros_bench import Bench
+    from support.ros.bench import Bench
 
     bench = Bench(tmp_path)
     yield bench

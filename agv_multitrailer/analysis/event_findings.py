@@ -8,8 +8,8 @@ import numpy as np
 
 from ..physics.events import WARNINGS, Event
 from ..simulation.log import Log
+from ..simulation.readout.view import RunView
 from ..simulation.tour.touring import ROLLS
-from ..simulation.view import RunView
 from .cures import MEANINGS, cure_for
 from .findings import FAILURE, WARNING, Finding
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 import shapely
 
+from ..simulation.readout.view import UnitState
 from ..simulation.rows import Array
-from ..simulation.view import UnitState
 from ..vehicle.links import BAR_WIDTH, Link
 from .envelope import TOLERANCE, corners_of, polygons, xy
 

@@ -12,9 +12,9 @@ import numpy as np
 from ..analysis.check.verdict import Judgement
 from ..analysis.envelope import Places, rings_of, swept_area, xy
 from ..analysis.findings import FAILURE, Finding
+from ..analysis.plan.geometry.spline import curvatures, unit
 from ..analysis.plan.legs import Leg
 from ..analysis.plan.planner import Plan
-from ..analysis.plan.spline import curvatures, unit
 from ..analysis.rounding import at_least, at_most
 from ..analysis.safety.drives import least_clearance
 from .page.contents import Contents, Figure, FloorShape, Scene, Table

@@ -12,8 +12,8 @@ from ..analysis.rounding import at_least, at_most
 from ..extras import missing_extra
 from ..scenario.schema.root import Scenario
 from ..simulation.log import Log
+from ..simulation.readout.view import RunView
 from ..simulation.rows import Array
-from ..simulation.view import RunView
 from .limits_text import failure_text
 from .page.contents import Contents, Figure, Scene, Table
 from .page.scenes import scene_of

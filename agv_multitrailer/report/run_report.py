@@ -18,7 +18,7 @@ from ..scenario.schema.schedule import lowest
 from ..scenario.smoothing import line_moved
 from ..simulation.engine import Engine
 from ..simulation.log import Log
-from ..simulation.view import COMPLETED, INTERRUPTED
+from ..simulation.readout.view import COMPLETED, INTERRUPTED
 from .page.contents import Contents, Figure
 from .page.scenes import scene_of
 from .tour import stops_table

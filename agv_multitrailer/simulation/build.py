@@ -58,9 +58,9 @@ from ..world.world import Parked, World
 from . import loop
 from .columns import record_details
 from .disturbances import build_disturbances
-from .line_motion import advance_kinematic, stand_on_line
+from .driving.line_motion import advance_kinematic, stand_on_line
+from .driving.mission import Mission, plan_mission
 from .log import SPACING, log_width
-from .mission import Mission, plan_mission
 from .rows import Array, build_buffer
 from .tables import (
     ITERATIVE,

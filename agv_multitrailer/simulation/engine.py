@@ -34,18 +34,18 @@ from ..world.terrain import floor_height
 from . import loop
 from .build import build_run, kernels_for
 from .columns import record
-from .line_motion import advance_kinematic, stand_on_line
+from .driving.line_motion import advance_kinematic, stand_on_line
+from .driving.mission import plan_mission
+from .driving.standstill import Standstill
 from .log import Log, LogHistory, log_instant, log_width
-from .mission import plan_mission
 from .noise import noise_block
+from .readout.view import COMPLETED, INTERRUPTED, RUNNING, locate_units
 from .result import Result, summarise
 from .rows import Array, History
 from .single_step import NO_ROOM, STEPPED, needs_attention, step_and_measure
-from .standstill import Standstill
 from .state import State
 from .tables import NOISE_BLOCK
 from .tour.touring import Touring
-from .view import COMPLETED, INTERRUPTED, RUNNING, locate_units
 
 BODY_STEPS_PER_CALL = 500_000 if COMPILED else 2_000  # about a tenth of a second
 LOG_CELLS = 500_000

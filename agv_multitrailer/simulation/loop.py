@@ -29,11 +29,11 @@ from ..vehicle.model import LEFT, RIGHT
 from ..world.signals import value_at
 from .columns import record
 from .disturbances import disturb
-from .line_motion import advance_kinematic, stand_on_line
+from .driving.line_motion import advance_kinematic, stand_on_line
+from .driving.wanted_speed import choose_direction, is_at_coupling, wanted_speed
 from .log import log_instant, note_extremes
 from .rows import is_full
 from .tables import ITERATIVE, KINEMATIC, NOISE_BLOCK, RunState, Setup, Workspace
-from .wanted_speed import choose_direction, is_at_coupling, wanted_speed
 
 KIND_COUNT = len(EVENT_KINDS)
 ALARM_HOLD = 1.0  # s; a condition that returns within this time is still the same event

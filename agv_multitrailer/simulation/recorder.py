@@ -10,11 +10,11 @@ from ..physics.events import EVENT_KINDS, Event
 from ..sensors.joint_angles import build_joint_angles
 from .build import build_workspace, kernels_for
 from .log import log_instant
+from .readout.view import RunView
 from .rows import History, is_full
 from .tables import Workspace
 from .tour.stage import Columns
 from .tour.state import Tour
-from .view import RunView
 
 DECIMALS = 10  # of the trace's numbers
 

@@ -12,7 +12,7 @@ import numpy as np
 from ..inputs.fields import to_mapping
 from ..scenario.schema.root import FORMAT
 from ..scenario.tour.halts import is_tour
-from .energy import drive_train_metrics, energy_balance
+from .readout.energy import drive_train_metrics, energy_balance
 from .rows import Array
 from .state import State
 

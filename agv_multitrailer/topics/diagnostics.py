@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..scenario.schema.root import STOPPING_EVENTS
-from ..simulation.view import RUNNING, RunView
+from ..simulation.readout.view import RUNNING, RunView
 from .bus import Bus, Message
 
 LOW_MARGIN = 0.1

@@ -5,15 +5,15 @@ from __future__ import annotations
 from ..analysis.predicted_envelope import predicted_envelope
 from ..scenario.guide_line import guide_line_poses
 from ..scenario.schema.root import Scenario
-from ..simulation.view import RunView
-from .battery_topic import BatteryTopic
+from ..simulation.readout.view import RunView
 from .bus import Bus, Message
 from .diagnostics import LinkState, diagnostics, unit_levels
 from .frames import Frames
 from .markers.train import Markers
-from .site_topics import SiteTopics
+from .publishers.battery import BatteryTopic
+from .publishers.site import SiteTopics
+from .publishers.tour import TourTopics
 from .timers import display_timer
-from .tour_topics import TourTopics
 
 MARKER_PERIOD, DIAGNOSTICS_PERIOD = 0.2, 0.2  # s
 

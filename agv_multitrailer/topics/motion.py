@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ..simulation.view import RUNNING, RunView
+from ..simulation.readout.view import RUNNING, RunView
 from .bus import Bus, Message
 from .conventions import nanoseconds
 from .frames import Frames
-from .pose_topics import PoseTopics
-from .sensor_topics import SensorTopics
+from .publishers.poses import PoseTopics
+from .publishers.sensors import SensorTopics
 from .timers import Every, display_timer
 
 CLOCK_PERIOD, POSE_PERIOD = 0.008, 0.04  # s

@@ -8,8 +8,8 @@ import numpy as np
 from transforms3d.euler import euler2mat
 
 from ..sensors.reading import Odometry
+from ..simulation.readout.view import RunView, UnitState
 from ..simulation.rows import Array
-from ..simulation.view import RunView, UnitState
 from .bus import Bus, Message, Publisher
 from .conventions import LEAST_VARIANCE, covariance, set_rotation, set_vector, transform
 from .frames import Frames

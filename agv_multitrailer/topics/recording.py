@@ -14,15 +14,15 @@ from rosbags.typesys import Stores, get_typestore
 
 from ..output.folder import Folder
 from ..simulation.engine import Engine
+from ..simulation.readout.view import RUNNING
 from ..simulation.result import Result
-from ..simulation.view import RUNNING
 from .bus import MESSAGE_TYPES, Message, Publisher
 from .conventions import START, fill_answer, nanoseconds, stamp_at
 from .diagnostics import LinkState
 from .displays import Displays
 from .frames import Frames
 from .motion import Motion
-from .reading_topics import ReadingTopics
+from .publishers.reading import ReadingTopics
 
 FOREVER = interfaces.QosTime(0, 0)  # to DDS, the default
 

@@ -11,7 +11,7 @@ import numpy as np
 import viser
 
 from ..report import colours
-from ..simulation.view import RUNNING
+from ..simulation.readout.view import RUNNING
 from ..topics.bus import Message
 from ..topics.diagnostics import LinkState, state_in_words
 

@@ -7,8 +7,8 @@ two commands.
 import math
 
 import pytest
-from support.proofs import proof_of
-from support.trains import CART
+from support.running.proofs import proof_of
+from support.samples.trains import CART
 
 from agv_multitrailer import load_scenario
 from agv_multitrailer.analysis.check.verdict import judge

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 import pytest
-from support.commands import limits_of
 from support.random_trains import random_train
-from support.trains import REFERENCE, G, events, open_loop, run, speed_table
+from support.running.commands import limits_of
+from support.samples.trains import REFERENCE, G, events, open_loop, run, speed_table
 
 from agv_multitrailer import load_scenario
 from agv_multitrailer.analysis.limits.search import (

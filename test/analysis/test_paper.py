@@ -7,7 +7,7 @@ import re
 
 import pytest
 from support.paths import ROOT
-from support.trains import G, run
+from support.samples.trains import G, run
 
 from agv_multitrailer import load_scenario, simulate
 from agv_multitrailer.analysis.paper.tuning import search

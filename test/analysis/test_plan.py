@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 import shapely
 import yaml
-from support.commands import checked
-from support.plants import waypoints, write_graph, write_map
 from support.random_halls import random_hall
+from support.running.commands import checked
+from support.samples.plants import waypoints, write_graph, write_map
 
 from agv_multitrailer.analysis.check.verdict import judge
 from agv_multitrailer.cli.main import main

@@ -4,10 +4,10 @@ import json
 import math
 
 import pytest
-from support.browser import chromium, watched
 from support.independent import limit_speed
-from support.proofs import proof_of
-from support.trains import RIGID, G
+from support.running.browser import chromium, watched
+from support.running.proofs import proof_of
+from support.samples.trains import RIGID, G
 
 from agv_multitrailer import load_scenario
 from agv_multitrailer.analysis.limits import ladder

@@ -6,9 +6,9 @@ import sys
 
 import numpy as np
 import pytest
-from support.commands import COMMAND, python_without, read, run
 from support.paths import ROOT
-from support.waiting import wait_for
+from support.running.commands import COMMAND, python_without, read, run
+from support.running.waiting import wait_for
 
 from agv_multitrailer import Command, InputError, Simulation, load_scenario, simulate
 from agv_multitrailer.cli.main import main

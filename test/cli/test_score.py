@@ -6,9 +6,9 @@ import sys
 
 import numpy as np
 import pytest
-from support.commands import read_trace
 from support.paths import ROOT
-from support.waiting import is_alive, wait_for
+from support.running.commands import read_trace
+from support.running.waiting import is_alive, wait_for
 
 from agv_multitrailer.cli.main import main
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support.trains import events, run, speed_table
+from support.samples.trains import events, run, speed_table
 
 from agv_multitrailer import load_scenario
 from agv_multitrailer.control.build import build_controller

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from support.random_trains import random_train
-from support.trains import RIGID, G, events, run, speed_table
+from support.samples.trains import RIGID, G, events, run, speed_table
 
 from agv_multitrailer import InputError, load_scenario
 from agv_multitrailer.analysis.control_surface import speed_surface, steering_surface

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from support.trains import RIGID, events, radius, run, speed_table
+from support.samples.trains import RIGID, events, radius, run, speed_table
 
 from agv_multitrailer import Command, Simulation, load_scenario
 

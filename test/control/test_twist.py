@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support.trains import G
+from support.samples.trains import G
 
 from agv_multitrailer import VelocityCommand, load_scenario
 from agv_multitrailer.simulation.engine import Engine

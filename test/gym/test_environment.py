@@ -10,9 +10,9 @@ import warnings
 
 import numpy as np
 import pytest
-from support.commands import python_without
-from support.environments import make, named, registered
 from support.paths import ROOT
+from support.running.commands import python_without
+from support.running.environments import make, named, registered
 
 from agv_multitrailer import Command, InputError, Simulation, VelocityCommand, load_scenario
 from agv_multitrailer.cli.main import main

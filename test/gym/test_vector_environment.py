@@ -9,8 +9,8 @@ import sys
 
 import numpy as np
 import pytest
-from support.environments import make_vec, registered
-from support.waiting import LIMIT
+from support.running.environments import make_vec, registered
+from support.running.waiting import LIMIT
 
 from agv_multitrailer import InputError
 from agv_multitrailer.kernels import COMPILED

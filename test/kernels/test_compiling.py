@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from support.commands import COMMAND
-from support.feature_scenarios import FEATURES, feature_scenario
-from support.waiting import LIMIT
+from support.running.commands import COMMAND
+from support.running.waiting import LIMIT
+from support.samples.feature_scenarios import FEATURES, feature_scenario
 
 from agv_multitrailer import load_scenario, simulate
 from agv_multitrailer.kernels import compiler

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import shapely
 import yaml
-from support.trains import MIXED, TYPES
+from support.samples.trains import MIXED, TYPES
 
 from agv_multitrailer import InputError, Simulation, VelocityCommand, load_scenario
 from agv_multitrailer.cli.main import main

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 import yaml
-from support.trains import MIXED
+from support.samples.trains import MIXED
 
 from agv_multitrailer import InputError, Simulation, load_scenario
 from agv_multitrailer.launch_plan.arguments import SIMULATOR

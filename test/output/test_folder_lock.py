@@ -10,8 +10,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.commands import COMMAND, WRITERS, read, run, skip_without_extras
-from support.waiting import wait_for
+from support.running.commands import COMMAND, WRITERS, read, run, skip_without_extras
+from support.running.waiting import wait_for
 
 from agv_multitrailer import Command, InputError, Simulation, load_scenario, simulate
 from agv_multitrailer.cli.main import main

@@ -6,8 +6,8 @@ import sys
 from contextlib import contextmanager
 
 import pytest
-from support.commands import WRITERS, read_trace, run, skip_without_extras
 from support.paths import ROOT
+from support.running.commands import WRITERS, read_trace, run, skip_without_extras
 
 from agv_multitrailer import Command, InputError, Simulation, load_scenario
 from agv_multitrailer.cli.main import main

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support.commands import COMMAND
+from support.running.commands import COMMAND
 
 from agv_multitrailer.cli import progress
 from agv_multitrailer.output.table import csv_lines

@@ -5,8 +5,8 @@ import json
 import os
 
 import pytest
-from support.commands import WRITERS, read, run, skip_without_extras
-from support.sweeps import BRIEF, sweep, write_site
+from support.running.commands import WRITERS, read, run, skip_without_extras
+from support.running.sweeps import BRIEF, sweep, write_site
 
 from agv_multitrailer import InputError, load_scenario, simulate
 from agv_multitrailer.cli.main import main

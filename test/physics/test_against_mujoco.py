@@ -6,7 +6,7 @@ Each tolerance is what the two models' assumptions allow, and is explained where
 import numpy as np
 import pytest
 from support.mujoco_train import SAMPLE, Train, replay
-from support.trains import RIGID, G, events, loads, open_loop, run_stiff, units
+from support.samples.trains import RIGID, G, events, loads, open_loop, run_stiff, units
 
 # Unlike and lopsided, so that no error hides behind a symmetry.
 TRAILERS = [

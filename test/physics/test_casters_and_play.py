@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from support.trains import RIGID, TYPES, G, events, open_loop, run, run_stiff, speed_table
+from support.samples.trains import RIGID, TYPES, G, events, open_loop, run, run_stiff, speed_table
 
 from agv_multitrailer import InputError, load_scenario
 

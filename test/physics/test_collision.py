@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 import pytest
-from support.plants import waypoints, write_map
-from support.trains import REFERENCE, events, run
+from support.samples.plants import waypoints, write_map
+from support.samples.trains import REFERENCE, events, run
 
 LINE = {"path": waypoints((0, 0), (8, 0)), "speed": 1, "step": 0.02, "trailers": [{}]}
 HALF_WIDTH = 0.39  # of the tractor

@@ -6,8 +6,8 @@ import re
 
 import numpy as np
 import pytest
-from support.trains import RIGID, G, events, open_loop, run, run_stiff
-from support.verdicts import stops_of
+from support.running.verdicts import stops_of
+from support.samples.trains import RIGID, G, events, open_loop, run, run_stiff
 
 from agv_multitrailer import InputError, load_scenario
 from agv_multitrailer.analysis.check.verdict import judge

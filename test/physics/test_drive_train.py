@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 import pytest
-from support.plants import waypoints
 from support.random_trains import rough_ride
-from support.trains import MIXED, RIGID, G, events, open_loop, run, run_stiff
+from support.samples.plants import waypoints
+from support.samples.trains import MIXED, RIGID, G, events, open_loop, run, run_stiff
 
 MOTOR = {"resistance": 0.5, "inductance": 0.01, "torque_constant": 0.1, "gear": 10}
 MOTOR |= {"max_current": 1000, "max_voltage": 12}

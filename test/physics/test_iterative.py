@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support.independent import axle_radii
 from support.random_trains import rough_ride
-from support.trains import (
+from support.samples.trains import (
     REFERENCE,
     G,
     events,

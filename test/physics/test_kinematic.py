@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from support.trains import MIXED, SMOOTH, events, run, units
+from support.samples.trains import MIXED, SMOOTH, events, run, units
 
 
 def test_after_a_sharp_corner_the_tractor_follows_the_tractrix():

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from support.trains import (
+from support.samples.trains import (
     HEAVY,
     MIXED,
     REFERENCE,

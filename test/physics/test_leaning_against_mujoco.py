@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 from support.mujoco_sprung import SprungTrain
-from support.trains import events, open_loop, run
+from support.samples.trains import events, open_loop, run
 
 pytestmark = pytest.mark.compiled
 

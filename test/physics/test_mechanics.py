@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support.independent import roll_without_slip
 from support.random_trains import random_train
-from support.trains import RIGID, G, events, loads, open_loop, run, run_stiff, stiff, units
+from support.samples.trains import RIGID, G, events, loads, open_loop, run, run_stiff, stiff, units
 
 from agv_multitrailer import Command, Simulation
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from support.independent import chassis_list, kinetic_energy, point_masses
 from support.random_trains import random_train, rough_ride
-from support.trains import RIGID, G, loads, open_loop, run, run_stiff, units
+from support.samples.trains import RIGID, G, loads, open_loop, run, run_stiff, units
 
 from agv_multitrailer import load_scenario, simulate
 from agv_multitrailer.kernels import COMPILED

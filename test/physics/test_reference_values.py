@@ -4,7 +4,16 @@ import numpy as np
 import pytest
 from support.independent import axle_radii, limit_speed, steady_turn
 from support.random_trains import random_train
-from support.trains import REFERENCE, RIGID, events, radius, run, run_stiff, speed_table, units
+from support.samples.trains import (
+    REFERENCE,
+    RIGID,
+    events,
+    radius,
+    run,
+    run_stiff,
+    speed_table,
+    units,
+)
 
 TALL = {"trailers": [{"cm": [0.4, 0, 1.2]}], "floor": {"friction": 1.2, "rolling_resistance": 0}}
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from support.random_trains import random_train, rough_ride
-from support.trains import REFERENCE, speed_table
+from support.samples.trains import REFERENCE, speed_table
 
 from agv_multitrailer import load_scenario
 from agv_multitrailer.simulation.engine import Engine

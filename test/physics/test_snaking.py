@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 from support.linear_snaking import LinearTrain
-from support.trains import CART, TYPES, run, units
+from support.samples.trains import CART, TYPES, run, units
 
 TOLERANCE = 0.05
 STIFF = {"wheel_stiffness": 1e9}

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from support.trains import RIGID, G, events, loads, open_loop, run, run_stiff
+from support.samples.trains import RIGID, G, events, loads, open_loop, run, run_stiff
 
 from agv_multitrailer import InputError, load_scenario
 

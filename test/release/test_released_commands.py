@@ -8,7 +8,7 @@ import sys
 from unittest.mock import MagicMock
 
 import pytest
-from support.released import (
+from support.running.released import (
     COMMAND,
     ROOT,
     SCENARIOS,
@@ -22,7 +22,7 @@ from support.released import (
     read_json,
     read_rows,
 )
-from support.waiting import LIMIT, wait_for
+from support.running.waiting import LIMIT, wait_for
 
 from agv_multitrailer.launch_plan.arguments import ARGUMENTS
 

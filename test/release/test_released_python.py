@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 import pytest
-from support.released import SCENARIOS, assert_json_keys, pinned, read_json
+from support.running.released import SCENARIOS, assert_json_keys, pinned, read_json
 
 import agv_multitrailer
 from agv_multitrailer import Command, InputError, Reading, Simulation, load_scenario, simulate

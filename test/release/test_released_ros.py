@@ -5,7 +5,7 @@ import pty
 from contextlib import suppress
 
 import pytest
-from support.released import SCENARIOS, assert_kept, changes, installed, pinned, read_json
+from support.running.released import SCENARIOS, assert_kept, changes, installed, pinned, read_json
 
 PINS = pinned("ros")
 SCENARIO = SCENARIOS / "every_topic.yaml"

@@ -1,7 +1,7 @@
 """Every released scenario key still reads, and format 1 keeps its physical defaults."""
 
 import pytest
-from support.released import SCENARIOS, assert_kept, pinned
+from support.running.released import SCENARIOS, assert_kept, pinned
 
 from agv_multitrailer import load_scenario, simulate
 

@@ -6,7 +6,7 @@ import shutil
 import zlib
 
 import pytest
-from support.released import (
+from support.running.released import (
     CORRECTED,
     DATA,
     EXACT,

@@ -10,7 +10,7 @@ fall, the release was wrong, and only the columns are held.
 
 import numpy as np
 import pytest
-from support.released import (
+from support.running.released import (
     DATA,
     EXACT,
     SCENARIOS,
@@ -20,7 +20,7 @@ from support.released import (
     pinned,
     read_rows,
 )
-from support.trains import stiff
+from support.samples.trains import stiff
 
 from agv_multitrailer import load_scenario, simulate
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.browser import chromium, screen_pixels, watched
+from support.running.browser import chromium, screen_pixels, watched
 
 from agv_multitrailer.analysis.findings import FAILURE, WARNING, Finding
 from agv_multitrailer.report.page.contents import (

@@ -8,8 +8,8 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from support.browser import chromium, screen_pixels, watched
-from support.trains import TYPES
+from support.running.browser import chromium, screen_pixels, watched
+from support.samples.trains import TYPES
 
 from agv_multitrailer import load_scenario
 from agv_multitrailer.analysis.findings import FAILURE, Finding

@@ -14,7 +14,7 @@ from support.paths import ROOT
 
 from agv_multitrailer.launch_plan.arguments import ARGUMENTS
 
-CASES = ROOT / "test" / "support" / "launch_cases.py"
+CASES = ROOT / "test" / "support" / "ros" / "launch_cases.py"
 
 
 @pytest.fixture

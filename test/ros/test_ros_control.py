@@ -5,9 +5,9 @@ import math
 
 import numpy as np
 import pytest
-from support.commands import read_trace
 from support.paths import ROOT
-from support.ros_messages import FREE_LINE, WHEELS
+from support.ros.messages import FREE_LINE, WHEELS
+from support.running.commands import read_trace
 
 from agv_multitrailer import load_scenario, simulate
 
@@ -57,7 +57,7 @@ def test_in_lockstep_the_demo_repeats_a_run_without_ros(ros, controller, model):
 
 
 def test_lockstep_takes_one_answer_per_reading_and_says_what_it_awaits(ros):
-    from support.ros_bench import seconds
+    from support.ros.bench import seconds
 
     ros.listen("guide")
     scenario = ros.scenario(duration=0.02, **FREE_LINE)
@@ -97,7 +97,7 @@ def test_an_outside_controller_drives_a_lap(ros):
 
 
 def test_bad_commands_are_ignored_or_clamped_with_throttled_warnings(ros):
-    from support.ros_bench import seconds
+    from support.ros.bench import seconds
 
     ros.listen("guide")
     scenario = ros.scenario(duration=0.01, **FREE_LINE)
@@ -149,7 +149,7 @@ def test_without_waiting_time_runs_and_the_train_stands_braked(ros):
 @pytest.mark.parametrize("lockstep", [False, True])
 @pytest.mark.compiled
 def test_a_killed_controller_can_be_restarted(ros, lockstep):
-    from support.ros_bench import seconds
+    from support.ros.bench import seconds
 
     def speed(message):
         return message.twist.twist.linear.x
@@ -172,7 +172,7 @@ def test_a_killed_controller_can_be_restarted(ros, lockstep):
 
 
 def test_the_controller_survives_time_that_stands_still_or_runs_backward(ros):
-    from support.ros_bench import TYPES
+    from support.ros.bench import TYPES
 
     ros.listen("wheel_forces")
     ros.start("controller")

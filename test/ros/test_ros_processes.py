@@ -5,7 +5,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from support.waiting import is_alive
+from support.running.waiting import is_alive
 
 
 def children(process):

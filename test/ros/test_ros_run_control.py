@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from support.commands import read_trace
-from support.ros_messages import STIFF, pose_in_map
+from support.ros.messages import STIFF, pose_in_map
+from support.running.commands import read_trace
 
 from agv_multitrailer import load_scenario, simulate
 
@@ -103,7 +103,7 @@ def test_initialpose_puts_the_tractor_there_and_a_payload_weighs_on_its_trailer(
 
 
 def test_robot_description_with_joint_states_gives_the_frames_of_tf(ros):
-    from support.ros_bench import seconds
+    from support.ros.bench import seconds
 
     ros.listen("robot_description", "joint_states", "/tf", "/tf_static")
     trailers = [{"length": 1.5, "hitch_offset": 0.5}, {"steering": "two_wheel"}]
@@ -175,7 +175,7 @@ def test_the_simulator_can_give_up_on_a_silent_controller(ros):
 
 @pytest.mark.compiled
 def test_each_reset_under_a_running_controller_begins_new_trails(ros):
-    from support.ros_bench import seconds
+    from support.ros.bench import seconds
 
     def trail(array):
         points = next(marker.points for marker in array.markers if marker.ns == "trails")

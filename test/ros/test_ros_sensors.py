@@ -7,10 +7,10 @@ import math
 import numpy as np
 import pytest
 import shapely
-from support.commands import read_trace
 from support.paths import ROOT
-from support.plants import write_map
-from support.ros_messages import FAST, pose_in_map, yaw_of
+from support.ros.messages import FAST, pose_in_map, yaw_of
+from support.running.commands import read_trace
+from support.samples.plants import write_map
 
 WORN = {"drive_unit": {"wheels": {"left": {"radius": 0.097}}}}
 
@@ -27,7 +27,7 @@ def await_subscribers(ros, *topics):
 
 
 def test_in_lockstep_topics_keep_to_simulated_time_and_agree_with_tf(ros):
-    from support.ros_bench import seconds
+    from support.ros.bench import seconds
 
     lidar = {"topic": "front/scan", "position": [1.2, 0.1, 0.2], "yaw": 0.4, "rate": 5, "fov": 1.0}
     sensors = {"lidars": [lidar | {"delay": 0.1}], "imu": {"rate": 20, "gyro_noise": 0.01}}
@@ -71,7 +71,7 @@ def test_in_lockstep_topics_keep_to_simulated_time_and_agree_with_tf(ros):
 @pytest.mark.compiled
 def test_for_a_localiser_odom_drifts_without_jumps_and_only_an_accident_ends_the_run(ros):
     from geometry_msgs.msg import Twist, Vector3
-    from support.ros_bench import seconds
+    from support.ros.bench import seconds
 
     wall, zone = (write_map(ros.folder, [(x, 15, x + 1, 16)], f"m{x}") for x in (1, 3))
     parked = [{"x": -3, "y": 14, "trailer": {"body": {"front": 0.9, "rear": 0.1, "width": 0.8}}}]
@@ -112,7 +112,7 @@ def test_for_a_localiser_odom_drifts_without_jumps_and_only_an_accident_ends_the
 
 
 def test_with_wheel_odometry_alone_the_map_frame_makes_up_for_the_drift(ros):
-    from support.ros_bench import seconds
+    from support.ros.bench import seconds
 
     ros.listen("odom", "tractor/odom", "/tf")
     ros.demo(f"scenario:={ros.scenario(duration=3, tractor=WORN, sensors={'odom': {}})}", *FAST)
@@ -136,7 +136,7 @@ def test_a_node_that_hears_only_scan_and_odom_drives_a_lap_and_repeats_it_exactl
     )
     settings = {"lockstep": True, "control_period": 0.1, "enable_stamped_cmd_vel": True}
     for out, pace in (("fast", 0), ("paced", 30)):
-        driver = ros.python(ROOT / "test" / "support" / "scan_follower.py")
+        driver = ros.python(ROOT / "test" / "support" / "ros" / "scan_follower.py")
         simulator = ros.start(
             "simulator", scenario=scenario, out=out, real_time_factor=pace, **settings
         )

@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from support.drawings import MM, new_drawing, rectangle, saved
-from support.plants import waypoints, write_map
-from support.ros_messages import FAST, STIFF, pose_in_map, yaw_of
-from support.trains import MIXED
+from support.ros.messages import FAST, STIFF, pose_in_map, yaw_of
+from support.samples.drawings import MM, new_drawing, rectangle, saved
+from support.samples.plants import waypoints, write_map
+from support.samples.trains import MIXED
 
 
 def test_the_map_the_envelope_and_a_collision_show(ros):
@@ -53,7 +53,7 @@ def test_a_drawing_shows_on_the_map_and_to_the_lidar(ros):
 
 
 def test_tf_the_description_and_the_markers_agree_on_every_type(ros):
-    from support.ros_bench import seconds
+    from support.ros.bench import seconds
 
     ros.listen("outcome", "/tf", "/tf_static", "joint_states", "robot_description")
     scenario = ros.scenario(
@@ -159,7 +159,7 @@ def test_a_route_on_the_topic_is_taken_in_passing_or_from_its_beginning(ros):
 
 @pytest.mark.compiled
 def test_height_roll_pitch_and_the_battery_show(ros):
-    from support.ros_bench import seconds
+    from support.ros.bench import seconds
     from transforms3d.euler import quat2euler
     from transforms3d.quaternions import quat2mat
 

@@ -5,13 +5,13 @@ import math
 import pytest
 import yaml
 from support.paths import ROOT
-from support.ros_messages import FAST, matrix_of, pose_in_map, yaw_of
+from support.ros.messages import FAST, matrix_of, pose_in_map, yaw_of
 
 UNITS = ["drive_unit", "tractor", "trailer_1", "trailer_2"]
 
 
 def test_tf_odometry_and_readings_tell_one_story(ros):
-    from support.ros_bench import seconds
+    from support.ros.bench import seconds
 
     topics = [f"{unit}/odom" for unit in UNITS] + ["guide", "joint_states", "speed_reference"]
     ros.listen(*topics, "/tf", "/tf_static", "/clock", "path", "outcome")
@@ -172,7 +172,7 @@ def test_controllers_can_read_the_trains_figures_but_not_set_them(ros):
 
 
 def test_disturbances_show_in_markers_and_in_the_encoders_odometry(ros):
-    from support.ros_bench import seconds
+    from support.ros.bench import seconds
 
     ros.listen("encoder_odom", "tractor/odom", "outcome")
     worn = {"radius": 0.095}

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support.commands import read_trace
+from support.running.commands import read_trace
 
 from agv_multitrailer import load_scenario, simulate
 

@@ -7,8 +7,8 @@ import re
 import termios
 
 import pytest
-from support.commands import read_trace
-from support.ros_messages import FREE_LINE, WHEELS
+from support.ros.messages import FREE_LINE, WHEELS
+from support.running.commands import read_trace
 
 
 def speed(odometry):

@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 import shapely
-from support.drawings import INCHES, MM, new_drawing, on, saved
+from support.samples.drawings import INCHES, MM, new_drawing, on, saved
 
 from agv_multitrailer.errors import InputError
 from agv_multitrailer.report.check.exports import route_dxf_text

@@ -4,7 +4,7 @@ import json
 import math
 
 import pytest
-from support.graphs import length, lif, limits, nav2, on_graph, remarks
+from support.samples.graphs import length, lif, limits, nav2, on_graph, remarks
 
 from agv_multitrailer.errors import InputError
 from agv_multitrailer.inputs.fields import to_mapping

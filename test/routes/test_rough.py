@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 from pytest import approx
-from support.rough_routes import (
+from support.samples.rough_routes import (
     dodge,
     followed,
     gap_between,

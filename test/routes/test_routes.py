@@ -5,8 +5,8 @@ import math
 
 import pytest
 from support.paths import SHARED
-from support.plants import waypoints, write_graph
-from support.trains import events, run
+from support.samples.plants import waypoints, write_graph
+from support.samples.trains import events, run
 
 from agv_multitrailer import InputError, load_scenario, simulate
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 import pytest
-from support.stepping import stepped
-from support.trains import G
+from support.running.stepping import stepped
+from support.samples.trains import G
 from transforms3d.euler import euler2mat
 
 from agv_multitrailer import Command, VelocityCommand

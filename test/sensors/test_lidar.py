@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import shapely
 from shapely import affinity
-from support.plants import write_map
-from support.stepping import stepped
+from support.running.stepping import stepped
+from support.samples.plants import write_map
 
 from agv_multitrailer import Command, Simulation, load_scenario
 from agv_multitrailer.world.rays import cast_rays

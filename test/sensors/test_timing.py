@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 import pytest
-from support.stepping import OPEN_FLOOR, stepped
-from support.trains import events, run
+from support.running.stepping import OPEN_FLOOR, stepped
+from support.samples.trains import events, run
 
 from agv_multitrailer import Command, InputError, Simulation, VelocityCommand, load_scenario
 from agv_multitrailer.simulation.engine import Engine

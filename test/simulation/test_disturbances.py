@@ -3,7 +3,17 @@
 import numpy as np
 import pytest
 from support.independent import roll_without_slip
-from support.trains import RIGID, G, events, loads, open_loop, run, run_stiff, speed_table, units
+from support.samples.trains import (
+    RIGID,
+    G,
+    events,
+    loads,
+    open_loop,
+    run,
+    run_stiff,
+    speed_table,
+    units,
+)
 
 MODELS = pytest.mark.parametrize("model", ["multibody", "iterative"])
 FREE = {"rolling_resistance": 0}

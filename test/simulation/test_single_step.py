@@ -5,7 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
-from support.feature_scenarios import NOISE, feature_scenario
+from support.samples.feature_scenarios import NOISE, feature_scenario
 
 from agv_multitrailer import Command, Reading, Simulation, VelocityCommand, load_scenario
 from agv_multitrailer.simulation.engine import Engine

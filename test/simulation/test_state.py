@@ -9,9 +9,9 @@ import sys
 
 import numpy as np
 import pytest
-from support.feature_scenarios import FEATURES, NOISE, feature_scenario
-from support.sweeps import write_site
-from support.trains import G, stiff
+from support.running.sweeps import write_site
+from support.samples.feature_scenarios import FEATURES, NOISE, feature_scenario
+from support.samples.trains import G, stiff
 
 from agv_multitrailer import Command, InputError, Simulation, VelocityCommand, load_scenario
 from agv_multitrailer.kernels import COMPILED

@@ -1,1 +1,1 @@
-"""What several test files share: independent models, sample inputs and test benches."""
+"""What several test files share. The independent models and seeded random cases are here."""

@@ -12,7 +12,7 @@ from agv_multitrailer.analysis.envelope import swept_area, united
 from agv_multitrailer.scenario.load import load_without_warnings
 from agv_multitrailer.scenario.turning import tightest_line, train_length
 
-from .plants import waypoints
+from .samples.plants import waypoints
 
 CELL = 0.05
 TRACTORS = ("hybrid", "steered", "differential")

@@ -6,8 +6,8 @@ from collections import defaultdict
 
 import pytest
 import yaml
-from support.commands import COMMAND, python_without, read, run
-from support.waiting import wait_for
+from support.running.commands import COMMAND, python_without, read, run
+from support.running.waiting import wait_for
 
 from agv_multitrailer import Simulation, load_scenario
 
@@ -59,7 +59,7 @@ def test_the_bag_holds_the_run_and_recording_leaves_the_trace_alone(open_bag, tm
 
 def test_it_has_the_simulators_topics_in_bytes_that_rclpy_reads(open_bag, ros, tmp_path):
     from rclpy.serialization import deserialize_message
-    from support.ros_bench import TYPES
+    from support.ros.bench import TYPES
 
     sensors = {"imu": {}, "pose": {}, "odom": {}, "lidars": [{"position": [0, 1, 0.2]}]}
     scenario = ros.scenario(duration=0.1, sensors=sensors)

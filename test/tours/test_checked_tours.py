@@ -1,7 +1,7 @@
 """`check` of a tour: each stretch with its own load, and the cycle."""
 
 import pytest
-from support.verdicts import SAFE, TOW_TRACTOR, failures, judged, wagons, warnings
+from support.running.verdicts import SAFE, TOW_TRACTOR, failures, judged, wagons, warnings
 
 from agv_multitrailer.analysis.check.cycle import cycle_of
 

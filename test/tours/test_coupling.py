@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from support.trains import RIGID, G, events, loads, run, units
+from support.samples.trains import RIGID, G, events, loads, run, units
 
 from agv_multitrailer import Command, Simulation, VelocityCommand, load_scenario
 from agv_multitrailer.simulation.engine import Engine

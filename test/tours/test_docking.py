@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 import pytest
-from support.commands import checked
 from support.docking import docking
-from support.trains import events, run, speed_table, units
+from support.running.commands import checked
+from support.samples.trains import events, run, speed_table, units
 
 from agv_multitrailer import InputError, Simulation, VelocityCommand, load_scenario
 

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from support.trains import G, loads, run
+from support.samples.trains import G, loads, run
 
 from agv_multitrailer import InputError, load_scenario
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from support.trains import RIGID, G, events, open_loop, radius, run
+from support.samples.trains import RIGID, G, events, open_loop, radius, run
 
 from agv_multitrailer import Command, Simulation, VelocityCommand, load_scenario
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 from support.random_trains import rough_ride
-from support.trains import (
+from support.samples.trains import (
     MIXED,
     SMOOTH,
     TYPES,

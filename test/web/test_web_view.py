@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.browser import chromium, screen_pixels
+from support.running.browser import chromium, screen_pixels
 
 from agv_multitrailer.launch_plan.plan import make_plan
 

@@ -6,7 +6,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 import shapely
-from support.drawings import INCHES, MM, distances, new_drawing, on, rectangle, saved, site_of
+from support.samples.drawings import (
+    INCHES,
+    MM,
+    distances,
+    new_drawing,
+    on,
+    rectangle,
+    saved,
+    site_of,
+)
 
 from agv_multitrailer.errors import InputError
 from agv_multitrailer.inputs.dxf import document

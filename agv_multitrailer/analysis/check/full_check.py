@@ -14,8 +14,8 @@ from ..envelope import Area, swept_area, united
 from ..findings import FAILURE, WARNING, Finding
 from ..rounding import at_most
 from ..safety.evidence import Tick, part_of
-from ..safety.lane import Stop
 from ..safety.safe_speed import SafeSpeed
+from ..safety.stops.lane import Stop
 from .cycle import Cycle, cycle_of
 from .listing import Listed, in_route_order, listed
 from .other_loads import OtherLoad, gravest_warnings, try_other_loads

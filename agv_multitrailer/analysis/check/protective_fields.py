@@ -13,10 +13,10 @@ import numpy as np
 from ...scenario.schema.root import Scenario
 from ..envelope import Places, on_floor
 from ..safety.drives import Drive, drive
-from ..safety.emergency_stops import Stopper
-from ..safety.floor_edges import BRAKED_SPACING
-from ..safety.lane import Stop
 from ..safety.load_cases import LoadCase
+from ..safety.stops.emergency_stops import Stopper
+from ..safety.stops.floor_edges import BRAKED_SPACING
+from ..safety.stops.lane import Stop
 from .verdict import Judgement
 
 BAND, MOST_BANDS = 0.5, 8  # m/s

@@ -7,9 +7,9 @@ import shapely
 
 from ...simulation.log import Log
 from ..envelope import CORNERS, Area, corners_of, faces, on_floor, polygons, united
-from ..safety.emergency_stops import CALM_SPACING
 from ..safety.evidence import Evidence
-from ..safety.lane import IN_LANE
+from ..safety.stops.emergency_stops import CALM_SPACING
+from ..safety.stops.lane import IN_LANE
 from .tracking import Tracking, track_along, widest
 
 CLOSING = CALM_SPACING  # m; gaps up to twice this, between the stops tried, count as swept

@@ -9,9 +9,9 @@ import numpy as np
 
 from ...control.sampled_line import SampledLine
 from ...simulation.log import Log
+from ...simulation.readout.view import RunView
 from ...simulation.rows import Array
 from ...simulation.tour.stage import merged
-from ...simulation.view import RunView
 from ...vehicle.links import Link
 from ..envelope import Places, faces, on_floor, side_points
 from ..safety.course import Course

@@ -16,12 +16,12 @@ from ..findings import FAILURE
 from ..safety.course import course_of
 from ..safety.drive_faults import drive_faults
 from ..safety.drives import Drive, drive
-from ..safety.emergency_stops import CALM_SPACING, CLOSE_SPACING, Stopper
 from ..safety.faults import Fault, fault_at
-from ..safety.lane import Stop
 from ..safety.load_cases import LoadCase
 from ..safety.snaking import swaying_unit
-from ..safety.stop_faults import stop_faults
+from ..safety.stops.emergency_stops import CALM_SPACING, CLOSE_SPACING, Stopper
+from ..safety.stops.lane import Stop
+from ..safety.stops.stop_faults import stop_faults
 from .own_train import SetUp
 
 # On the speed of stops and sway, since another route is stopped at other places. With more at the

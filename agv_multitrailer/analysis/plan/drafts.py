@@ -11,13 +11,13 @@ from scipy.ndimage import gaussian_filter1d
 
 from ...simulation.rows import Array
 from ..envelope import Places
+from .geometry.spline import stations_of, through, unit
+from .geometry.ways import Ways, narrowest_opening
 from .legs import Leg
-from .refine import Draft, Former
+from .refining.refine import Draft, Former
+from .refining.trial import Trial
 from .search import Search, Target
-from .spline import stations_of, through, unit
 from .task import Pin, Task
-from .trial import Trial
-from .ways import Ways, narrowest_opening
 
 ANY_HEADING = np.exp(2j * np.pi * np.arange(72) / 72)
 BUDGET = 120_000  # nodes that one search expands

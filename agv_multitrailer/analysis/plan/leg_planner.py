@@ -13,11 +13,11 @@ from ..envelope import Places, faces, on_floor
 from ..safety.drives import Drive
 from ..safety.faults import Fault
 from .drafts import Drafts
-from .gaps import Gaps, gaps_of, least_at_points
-from .refine import Draft, Former, refined
-from .spline import SAMPLES
+from .geometry.gaps import Gaps, gaps_of, least_at_points
+from .geometry.spline import SAMPLES
+from .refining.refine import Draft, Former, refined
+from .refining.trial import Shortage, Trial
 from .task import Cap, Task
-from .trial import Shortage, Trial
 
 UNPROVED, PROVED = 0.04, 0.004  # m that a line may seem to lack: before a drive along it, and after
 PIN_MISS = 0.01  # m

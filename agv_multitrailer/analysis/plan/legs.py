@@ -19,7 +19,7 @@ from ...scenario.tour.halts import itinerary_of
 from ...simulation.rows import Array
 from ..envelope import Places, xy
 from ..safety.course import Course, course_of
-from .spline import curvatures, stations_of, unit
+from .geometry.spline import curvatures, stations_of, unit
 from .task import Pin
 
 SPACING, DECIMALS = 0.05, 4  # m between points, and as they are written

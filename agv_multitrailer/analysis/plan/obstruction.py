@@ -13,11 +13,11 @@ from ..rounding import at_least, at_most
 from ..safety.drives import least_clearance
 from ..safety.faults import Fault
 from .drafts import ANY_HEADING
-from .gaps import gaps_of, joined
+from .geometry.gaps import gaps_of, joined
+from .geometry.ways import narrowest_opening
 from .legs import Leg
+from .refining.trial import Shortage
 from .task import Task
-from .trial import Shortage
-from .ways import narrowest_opening
 
 SLACK = 0.01  # m by which the planner's own measures may be out
 MORE_ROOM = "Make room there, tow fewer trailers, or lower `safety.clearance`."

@@ -14,10 +14,10 @@ import numpy as np
 
 from ...simulation.rows import Array
 from ..envelope import Places
-from .chain import Poses
-from .gaps import Indices
+from .geometry.chain import Poses
+from .geometry.gaps import Indices
+from .geometry.ways import Ways
 from .task import Task
-from .ways import Ways
 
 TURNS = np.array([0, 0.15, -0.15, 0.4, -0.4, 0.7, -0.7, 1, -1])  # of the curvature's cap
 BATCH, MOST_CELLS, TABLE = 250, 4_000_000, 2**23 - 15  # nodes; numbers kept; slots of the hash

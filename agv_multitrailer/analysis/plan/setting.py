@@ -17,8 +17,8 @@ from ...world.occupancy import is_unmapped
 from ...world.site import boxes_of, read_site
 from ..envelope import Places
 from .bad_floor import Patch
-from .chain import Chain
-from .surroundings import Surroundings
+from .geometry.chain import Chain
+from .geometry.surroundings import Surroundings
 from .task import Task
 
 LEAST_CLEARANCE, RESERVE, ROOMY = 0.02, 0.03, 0.15  # m; beyond the clearance, to mend and to search

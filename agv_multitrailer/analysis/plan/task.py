@@ -10,8 +10,8 @@ import numpy as np
 
 from ...simulation.rows import Array
 from ..envelope import Places
-from .chain import Chain
-from .surroundings import Surroundings
+from .geometry.chain import Chain
+from .geometry.surroundings import Surroundings
 
 
 class Pin(NamedTuple):

@@ -16,11 +16,11 @@ from ...scenario.defaults.root import ample_time, time_at_stops
 from ...scenario.schema.root import MAX_STEPS, Scenario, wanted_speed
 from ...scenario.schema.schedule import highest, largest_size, lowest, only_reverses
 from ...scenario.tour.halts import itinerary_of
-from ...simulation.duty import DriveDuty
 from ...simulation.engine import Engine
 from ...simulation.log import Log
+from ...simulation.readout.duty import DriveDuty
+from ...simulation.readout.view import RUNNING
 from ...simulation.rows import Array
-from ...simulation.view import RUNNING
 from .course import Course
 from .load_cases import LoadCase
 

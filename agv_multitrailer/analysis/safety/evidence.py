@@ -16,13 +16,13 @@ from ...simulation.tour.state import StageStart
 from .course import Course
 from .drive_faults import drive_faults, snaking_faults
 from .drives import ENDING_EVENTS, Drive, drive
-from .emergency_stops import stops_along
 from .faults import Fault
-from .lane import Stop
 from .load_cases import LoadCase, with_other_noise
 from .narrow_places import narrow_faults
 from .snaking import Snaking, Stations, snaking_along
-from .stop_faults import stop_faults
+from .stops.emergency_stops import stops_along
+from .stops.lane import Stop
+from .stops.stop_faults import stop_faults
 
 Tick = Callable[[float], None]  # hears which share of a job is done
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..findings import FAILURE, Finding
 from .drives import Drive
-from .lane import Stop
+from .stops.lane import Stop
 
 Entries = NDArray[np.intp]
 

@@ -21,7 +21,7 @@ from ...scenario.tour.stretches import planned_stretches
 from ...scenario.train import unit_names
 from ...scenario.turning import train_length
 from ...simulation.engine import Engine
-from ...simulation.view import COMPLETED
+from ...simulation.readout.view import COMPLETED
 from ..limits.trials import Data, boundary
 from .load_cases import LoadCase, unchanging
 from .steady_trains import steady_trains

@@ -20,12 +20,12 @@ from ...simulation.rows import Array
 from ..event_findings import entry_at
 from .course import Course
 from .drives import ENDING_EVENTS, Drive, drive
-from .emergency_stops import CALM_SPACING, Stopper
 from .evidence import Tick
 from .faults import Fault
-from .lane import NEAR
 from .load_cases import LoadCase, with_other_noise
 from .narrow_places import CLEARANCE, CONTACT
+from .stops.emergency_stops import CALM_SPACING, Stopper
+from .stops.lane import NEAR
 from .zone_gains import ZoneGains
 
 SPEED_EVENTS = (*ENDING_EVENTS, "skid", "load_shift", "side_lift", "jolt")

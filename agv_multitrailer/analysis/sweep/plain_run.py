@@ -12,7 +12,7 @@ from ...scenario.schema.root import MAX_STEPS, Scenario
 from ...scenario.schema.schedule import Safe
 from ...scenario.turning import train_length
 from ...simulation.engine import LOG_CELLS, Engine
-from ...simulation.view import COMPLETED
+from ...simulation.readout.view import COMPLETED
 from ..findings import FAILURE, Finding
 from ..rounding import at_most
 from ..safety.course import SETTLING_LENGTHS, Course, course_of

@@ -50,7 +50,7 @@ def run_class(name: str, scenario: str, out: Path, reached: Any, reports: Any) -
 
 def _drive(controller_class: Any, scenario: str, out: Path, reached: Any, reports: Any) -> None:
     from ...api import Simulation
-    from ...simulation.view import RUNNING
+    from ...simulation.readout.view import RUNNING
 
     simulation = Simulation(load_without_warnings(scenario), out, force=True)
     reading = simulation.reading

@@ -16,8 +16,8 @@ from ...scenario.schema.floor import Zone
 from ...scenario.schema.schedule import highest, initial
 from ...scenario.tour.halts import Halt, Itinerary
 from ...simulation.log import Log
+from ...simulation.readout.view import RunView
 from ...simulation.rows import Array
-from ...simulation.view import RunView
 from ...vehicle.links import Link
 from ...world.site import read_site
 from .. import colours

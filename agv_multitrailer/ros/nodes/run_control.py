@@ -23,7 +23,7 @@ from ...scenario.smoothing import line_moved
 from ...scenario.train import pivot_lead
 from ...sensors.guide import build_guide_sensor
 from ...simulation.engine import Engine
-from ...simulation.view import RUNNING
+from ...simulation.readout.view import RUNNING
 from ...topics.conventions import yaw_of
 from ..transport import FROM_ANYONE, RELIABLE
 from .placing import snapped

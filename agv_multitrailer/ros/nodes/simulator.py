@@ -14,14 +14,14 @@ from ...scenario.input_files import input_files
 from ...scenario.schema.root import Scenario
 from ...scenario.tour.makeup import whole_fleet
 from ...simulation.engine import Engine, compile_kernels
-from ...simulation.view import COMPLETED, INTERRUPTED, RUNNING
+from ...simulation.readout.view import COMPLETED, INTERRUPTED, RUNNING
 from ...topics.conventions import SECOND, START, nanoseconds, stamp_at
 from ...topics.diagnostics import OK, LinkState
 from ...topics.displays import Displays
 from ...topics.markers.status import startup_notice
 from ...topics.markers.view import view_for
 from ...topics.motion import Motion
-from ...topics.reading_topics import ReadingTopics
+from ...topics.publishers.reading import ReadingTopics
 from ...topics.timers import Every
 from ..parameters import LiveParameters
 from ..subscriptions import ServedNode

@@ -10,7 +10,7 @@ from pathlib import Path
 from ...errors import InputError
 from ...inputs.fields import show
 from ..route import RouteLeg
-from .document import graph_in
+from .formats.document import graph_in
 from .full_search import FullSearch
 from .line import check_size, legs_along
 from .loads import Stages

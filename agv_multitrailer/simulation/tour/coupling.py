@@ -10,8 +10,8 @@ import numpy as np
 
 from ...errors import InputError
 from ...vehicle.links import BAR_WIDTH, Link
+from ..readout.unit_state import UnitState
 from ..rows import Array
-from ..unit_state import UnitState
 from .stage import Consist, bodies_of
 
 EYE_ROOM = 0.1  # m of a drawbar that is left for the pin

@@ -15,8 +15,8 @@ from ...scenario.train import swivel_lead
 from ...scenario.turning import to_last_frame
 from ...sensors.guide import GuideSensor, GuideState, pose_at
 from ...sensors.tail import CORRIDOR, Guard, PlanSettings, ReversePlan, against_line
+from ..readout.unit_state import UnitState
 from ..rows import Array
-from ..unit_state import UnitState
 
 ROWS_IN_ARM, MOST_ROWS = 6, 20_000
 RUN_ON, SETTLING = 1.5, 8.0  # train lengths

@@ -21,9 +21,9 @@ from .. import loop
 from ..build import build_run, train_tables
 from ..columns import JOINT_COLUMNS, record
 from ..log import Log, log_instant, log_width
+from ..readout.unit_state import UnitState
 from ..recorder import Recorder
 from ..rows import Array
-from ..unit_state import UnitState
 from .coupling import parked_boxes
 from .stage import Consist, LastSeen
 from .state import StageStart, Tour

@@ -15,9 +15,9 @@ from ...vehicle.layout import lay_out
 from ...vehicle.links import Link
 from ..columns import column_names
 from ..log import BODY_COLUMNS, RUN_COLUMNS
+from ..readout.unit_state import UnitState
 from ..rows import Array
 from ..tables import RunSettings
-from ..unit_state import UnitState
 
 Value = TypeVar("Value")
 POSE = ("x", "y", "yaw")

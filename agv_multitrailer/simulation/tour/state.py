@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...scenario.tour.makeup import Makeup
-from ..mission import Mission
+from ..driving.mission import Mission
 from ..tables import Setup
 from .stage import Consist, LastSeen
 

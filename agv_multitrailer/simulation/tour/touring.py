@@ -18,10 +18,10 @@ from ...scenario.turning import to_last_frame
 from ...sensors.guide import STOPPING_SHARE
 from ...sensors.tail import against_line
 from .. import loop
-from ..mission import plan_mission
+from ..driving.mission import plan_mission
+from ..driving.wanted_speed import TURNING_POINT
 from ..rows import Array
 from ..tables import Stretch
-from ..wanted_speed import TURNING_POINT
 from .coupling import plan_coupling
 from .reversing import reverse_plan, tail_station
 from .shunting import Shunting

@@ -11,7 +11,7 @@ from ...scenario.guide_line import Pose
 from ...scenario.relief import strip_edges, strips
 from ...scenario.schema.floor import Zone
 from ...scenario.schema.schedule import initial
-from ...simulation.view import RunView
+from ...simulation.readout.view import RunView
 from ..bus import Bus, Message
 from ..conventions import set_rotation
 from .sheet import MarkerSheet

@@ -5,11 +5,11 @@ from __future__ import annotations
 from ...physics.events import EVENT_KINDS
 from ...report import colours
 from ...scenario.schema.vehicle import Triple
-from ...simulation.view import RUNNING, RunView
+from ...simulation.readout.view import RUNNING, RunView
 from ..bus import Bus, Message
 from ..diagnostics import LinkState, state_in_words
 from ..frames import Frames
-from ..tour_topics import activity
+from ..publishers.tour import activity
 from .sheet import MarkerSheet
 from .view import View, top_of, view_for
 

@@ -10,8 +10,8 @@ from transforms3d.euler import euler2mat, mat2euler
 
 from ...report import colours
 from ...scenario.guide_line import Pose, guide_line_poses
+from ...simulation.readout.view import RUNNING, RunView, UnitState
 from ...simulation.rows import Array
-from ...simulation.view import RUNNING, RunView, UnitState
 from ...vehicle.links import Link
 from ..bus import Bus, Message
 from ..conventions import set_rotation

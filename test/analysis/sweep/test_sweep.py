@@ -8,7 +8,7 @@ import sys
 import time
 
 import pytest
-from support.sweeps import (
+from support.running.sweeps import (
     BRIEF,
     COMMAND,
     cases_done,
@@ -19,7 +19,7 @@ from support.sweeps import (
     sweep,
     write_site,
 )
-from support.waiting import wait_for
+from support.running.waiting import wait_for
 
 from agv_multitrailer import load_scenario, simulate
 from agv_multitrailer.analysis.sweep.results import METRICS

@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from support.sweeps import sweep
+from support.running.sweeps import sweep
 
 from agv_multitrailer import load_scenario
 from agv_multitrailer.analysis.sweep.estimates import classes_of, first_order_index, wilson_interval

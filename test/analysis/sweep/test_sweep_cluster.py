@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.sweeps import BRIEF, cases_done, rows_of, sweep, write_site
-from support.waiting import wait_for
+from support.running.sweeps import BRIEF, cases_done, rows_of, sweep, write_site
+from support.running.waiting import wait_for
 
 import agv_multitrailer
 

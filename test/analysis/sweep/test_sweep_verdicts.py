@@ -5,7 +5,7 @@ import math
 import sys
 
 import pytest
-from support.sweeps import BRIEF, rows_of, summary_of, sweep, write_site
+from support.running.sweeps import BRIEF, rows_of, summary_of, sweep, write_site
 
 from agv_multitrailer import load_scenario, simulate
 from agv_multitrailer.analysis.check.verdict import judge

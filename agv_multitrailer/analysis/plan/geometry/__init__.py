@@ -1,0 +1,1 @@
+"""The planner's own train, line and obstacles, and the distances between them."""

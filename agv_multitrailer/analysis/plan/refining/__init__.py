@@ -1,0 +1,1 @@
+"""Moves a draft of a line until the whole train clears."""

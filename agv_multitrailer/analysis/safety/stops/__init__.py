@@ -1,0 +1,1 @@
+"""Emergency stops: where they are tried, how they are measured, and what fails them."""

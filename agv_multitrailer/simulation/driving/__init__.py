@@ -1,0 +1,1 @@
+"""Where a run goes, how fast, and when it has stopped."""

@@ -1,0 +1,1 @@
+"""Each file publishes one group of topics."""

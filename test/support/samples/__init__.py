@@ -1,0 +1,1 @@
+"""Scenarios, maps, routes and drawings that tests make for themselves."""

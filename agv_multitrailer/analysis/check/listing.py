@@ -17,7 +17,7 @@ from ..safety.course import course_of
 from ..safety.drives import Drive
 from ..safety.faults import Fault, by_place
 from ..safety.load_cases import AS_PLANNED
-from ..safety.narrow_places import CLEARANCE, CONTACT, narrow_faults, surroundings
+from ..safety.narrow_places import CLEARANCE, CONTACT, is_narrow_place, narrow_faults, surroundings
 
 WORTH_SAYING = 5.0  # m over which a trouble lasts
 
@@ -32,11 +32,11 @@ def listed(faults: Iterable[Fault]) -> list[Listed]:
     contacts = [fault for fault in faults if fault.family == CONTACT]
     groups = by_place(fault for fault in faults if not _adds_nothing(fault, contacts))
     findings = [group[0].finding for group in groups]
-    if any(map(_is_narrow, groups)):
+    if any(is_narrow_place(group[0]) for group in groups):
         from .clearances import Obstacles  # only maps need shapely
 
         obstacles = Obstacles(groups[0][0].drive.engine.scenario)
-        findings = [obstacles.finding(g) if _is_narrow(g) else g[0].finding for g in groups]
+        findings = [obstacles.finding(g) if is_narrow_place(g[0]) else g[0].finding for g in groups]
     entries = [Listed(_told(f, group), group[0]) for f, group in zip(findings, groups, strict=True)]
     return in_route_order(entries)
 
@@ -87,10 +87,6 @@ def _extent(stations: Array, perimeter: float) -> float:
         return float(np.ptp(stations))
     around = np.sort(np.remainder(stations, perimeter))
     return perimeter - float(np.diff(around, append=around[0] + perimeter).max())
-
-
-def _is_narrow(group: list[Fault]) -> bool:
-    return group[0].family == CONTACT or group[0].finding.kind == CLEARANCE
 
 
 def _told(finding: Finding, group: list[Fault]) -> Finding:

@@ -95,8 +95,9 @@ def all_laps(check: Check) -> Log:
 
 def _load_cases(check: Check) -> list[dict[str, Any]]:
     evidence = check.judgement.evidence
-    failing = {fault.drive for fault in evidence.failures}
-    rows = [(one.name, True, len(s), one not in failing, None) for one, s in evidence.stops.items()]
+    failing = [fault.drive for fault in evidence.failures]
+    tried = evidence.stops | {one: evidence.stops.get(one, []) for one in failing}  # crawls too
+    rows = [(one.name, True, len(stops), one not in failing, None) for one, stops in tried.items()]
     others = [(load.name, False, load.stops, load.passes, load.speed) for load in check.other_loads]
     names = ("name", "declared", "stops", "passes", "suitable_speed")
     return [dict(zip(names, row, strict=True)) for row in (*rows, *others)]

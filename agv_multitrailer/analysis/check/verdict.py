@@ -21,7 +21,6 @@ from ..safety.load_cases import AS_PLANNED, LoadCase, declared_loads
 from ..safety.narrow_places import narrow_faults
 from ..safety.safe_speed import SafeSpeed, safe_speed
 from . import route_findings
-from .crawling import crawling_faults
 from .listing import Listed, in_route_order, listed
 from .nav2_reading import with_nav2_reading
 
@@ -83,7 +82,6 @@ def judge(
         faults += route_findings.margin_faults(one)
     faults += [*route_findings.map_faults(drives[0]), *route_findings.slow_faults(drives[0])]
     faults += route_findings.smoothing_faults(drives)
-    faults += crawling_faults(scenario, course, drives)
     if scenario.model != "multibody":
         load = LoadCase(f"{AS_PLANNED}, {scenario.model} model", scenario)
         drives.append(own := drive(load, course, limits, scenario.model))

@@ -19,7 +19,7 @@ from ...scenario.schema.schedule import Safe, largest_size
 from ..check.verdict import Judgement, judge
 from ..findings import FAILURE
 from ..safety.faults import Fault
-from ..safety.narrow_places import CLEARANCE, CONTACT
+from ..safety.narrow_places import is_narrow_place
 from .bad_floor import patches_near
 from .drafts import Drafts, Freedom
 from .leg_planner import LegPlanner
@@ -150,7 +150,7 @@ class _Planner:
         return Plan(legs, keys, judge(self._request.with_keys(path=path_of(legs, file), **keys)))
 
     def _learn_gaps(self, faults: list[Fault], judgement: Judgement) -> bool:
-        narrow = [fault for fault in faults if _is_narrow(fault)]
+        narrow = [fault for fault in faults if is_narrow_place(fault)]
         for planner in self._planners.values():
             planner.learn_gaps([*dict.fromkeys([*judgement.drives, *(f.drive for f in narrow)])])
             for fault in narrow:
@@ -163,7 +163,7 @@ class _Planner:
             fault
             for fault in faults
             if fault.finding.kind.removeprefix("emergency_") in CURED_BY_WIDER_CURVES
-            and not _is_narrow(fault)
+            and not is_narrow_place(fault)
         ]
         planners = self._planners.values()
         return sum(planner.widen_curve(fault) for planner in planners for fault in in_curves) > 0
@@ -178,7 +178,9 @@ class _Planner:
         top = max(largest_size(wanted_speed(scenario)), 0.01)
         keys = {"speed": {"type": "safe"}, "safety": safety | {"top_speed": top}}
         clear = [
-            p for p in tried if p.judgement and not any(map(_is_narrow, _failures(p.judgement)))
+            p
+            for p in tried
+            if p.judgement and not any(map(is_narrow_place, _failures(p.judgement)))
         ]
         is_roomy = bool(clear) and self._has_room_when_slow(clear[0].legs, top)
         if is_roomy and (plan := self._proved(clear[0].legs, **keys)).passes:
@@ -201,7 +203,7 @@ class _Planner:
         if top <= SAFE_SPEED_GUESS or not len(self._task.around.points):
             return True
         slow = self._proved(legs, speed=SAFE_SPEED_GUESS / 2).judgement
-        return bool(slow and not any(map(_is_narrow, _failures(slow))))
+        return bool(slow and not any(map(is_narrow_place, _failures(slow))))
 
     def _round_bad_floor(self, tried: list[Plan]) -> Plan | None:
         """A line that keeps off the ramps and zones near which these have failed."""
@@ -211,7 +213,7 @@ class _Planner:
             for plan in tried
             if plan.judgement
             for fault in _failures(plan.judgement)
-            if not _is_narrow(fault)
+            if not is_narrow_place(fault)
         ]
         near = patches_near(request.scenario, places, self._task.chain.length)
         if near <= request.shunned:
@@ -226,7 +228,7 @@ class _Planner:
         planners, task = [*self._planners.values()], self._task
         for plan in reversed(tried):
             assert plan.judgement
-            if not any(map(_is_narrow, _failures(plan.judgement))):
+            if not any(map(is_narrow_place, _failures(plan.judgement))):
                 return replace(plan, obstruction=of_a_line(plan.judgement, None))
         for planner in planners:
             if not (planner.fit and planner.fit.is_drivable):
@@ -246,7 +248,3 @@ class _Planner:
 
 def _failures(judgement: Judgement) -> list[Fault]:
     return [fault for finding, fault in judgement.listing if fault and finding.severity == FAILURE]
-
-
-def _is_narrow(fault: Fault) -> bool:
-    return fault.family == CONTACT or fault.finding.kind == CLEARANCE

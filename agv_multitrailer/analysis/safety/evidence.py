@@ -14,11 +14,12 @@ from ...scenario.turning import train_length
 from ...simulation.rows import Array
 from ...simulation.tour.state import StageStart
 from .course import Course
+from .crawling import crawling_faults
 from .drive_faults import drive_faults, snaking_faults
 from .drives import ENDING_EVENTS, Drive, drive
 from .faults import Fault
 from .load_cases import LoadCase, with_other_noise
-from .narrow_places import narrow_faults
+from .narrow_places import is_narrow_place, narrow_faults
 from .snaking import Snaking, Stations, snaking_along
 from .stops.emergency_stops import stops_along
 from .stops.lane import Stop
@@ -58,7 +59,7 @@ def gather(
     goes_on: bool = True,
     onsets: list[tuple[Snaking, Stations]] | None = None,
 ) -> Evidence:
-    """Drives each load under these speed limits, with stops all along.
+    """Drives each load under these speed limits, with stops all along, and at a crawl.
 
     With `goes_on`, a place that ends a drive is crawled through in a further one, to see the rest.
     `onsets` are those of `snaking_along`, if they are known already.
@@ -78,6 +79,8 @@ def gather(
             evidence.faults += [*in_driving, *narrow_faults(one), *stop_faults(one, stops)]
         if one.is_restless and not any(fault.fails for fault in in_driving):
             _repeat_until_it_fails(evidence, load, course, limits)
+        if not any(map(is_narrow_place, evidence.failures)):
+            evidence.faults += crawling_faults(load, one)
     planned = [makeup for makeup, _ in planned_trains(loads[0].scenario)]
     driven = {stage.makeup for one in evidence.drives for stage in _moving_stages(one)}
     if (others := driven - {*planned}) or onsets is None:

@@ -10,19 +10,26 @@ from ..rounding import at_most
 from .drives import Drive
 from .faults import Entries, Fault, fault_at, runs_of
 
-CONTACT, CLEARANCE = "contact", "clearance"  # the families
+CONTACT, CLEARANCE = "contact", "clearance"  # a family, and a kind
 CRAWL_TOLERANCE = 1.05
 SAME_PLACE = 0.5  # m
 
 
-def narrow_faults(drive: Drive) -> Iterator[Fault]:
-    """The first entry of each is its tightest. `check.clearances` finds the obstacle."""
+def is_narrow_place(fault: Fault) -> bool:
+    return fault.family == CONTACT or fault.finding.kind == CLEARANCE
+
+
+def narrow_faults(drive: Drive, is_crawl: bool = False) -> Iterator[Fault]:
+    """The first entry of each is its tightest. `check.clearances` finds the obstacle.
+
+    A drive that `is_crawl` stands for one at `crawl_speed`, also where its pivot is a bit faster.
+    """
     gaps, safety = drive.log["clearance"], drive.engine.scenario.safety
     if gaps.min() >= max(safety.clearance, 1e-9):
         return
     stations = drive.log["station"][:, None] + drive.behind
     contacts = [
-        _fault(drive, run, body)
+        _fault(drive, run, body, is_crawl)
         for body in range(gaps.shape[1])
         for run in runs_of(gaps[:, body] <= 0)
     ]
@@ -33,7 +40,9 @@ def narrow_faults(drive: Drive) -> Iterator[Fault]:
         is_narrow &= (stations < low) | (stations > high)
     for body in range(gaps.shape[1]):
         for counts in (drive.is_settled, ~drive.is_settled):
-            yield from (_fault(drive, run, body) for run in runs_of(is_narrow[:, body] & counts))
+            yield from (
+                _fault(drive, run, body, is_crawl) for run in runs_of(is_narrow[:, body] & counts)
+            )
 
 
 def surroundings(contact: Fault) -> tuple[float, float]:
@@ -44,7 +53,7 @@ def surroundings(contact: Fault) -> tuple[float, float]:
     return low - reach, high + reach
 
 
-def _fault(drive: Drive, run: Entries, body: int) -> Fault:
+def _fault(drive: Drive, run: Entries, body: int, is_crawl: bool) -> Fault:
     safety, gaps = drive.engine.scenario.safety, drive.log["clearance"][run, body].clip(0)
     unit, gap, entries = (
         drive.engine.links[body].unit,
@@ -60,7 +69,9 @@ def _fault(drive: Drive, run: Entries, body: int) -> Fault:
         return replace(
             fault_at(drive, entries, body, *words, reach=reach), family=CONTACT, onset=onset
         )
-    crawls = abs(drive.log["speed"][run, 0]).max() <= CRAWL_TOLERANCE * safety.crawl_speed
+    crawls = (
+        is_crawl or abs(drive.log["speed"][run, 0]).max() <= CRAWL_TOLERANCE * safety.crawl_speed
+    )
     is_excused = (crawls and gap >= safety.crawl_clearance) or not drive.is_settled[run[0]]
     text = f"{unit} passes {at_most(gap)} m from an obstacle."
     words = (WARNING if is_excused else FAILURE, CLEARANCE, text, "")

@@ -23,7 +23,7 @@ from .drives import ENDING_EVENTS, Drive, drive
 from .evidence import Tick
 from .faults import Fault
 from .load_cases import LoadCase, with_other_noise
-from .narrow_places import CLEARANCE, CONTACT
+from .narrow_places import CLEARANCE, is_narrow_place
 from .stops.emergency_stops import CALM_SPACING, Stopper
 from .stops.lane import NEAR
 from .zone_gains import ZoneGains
@@ -258,8 +258,8 @@ def speed_may_cure(fault: Fault) -> bool:
 def _is_too_narrow(fault: Fault) -> bool:
     """For any speed: it is crawled through already."""
     gap = fault.drive.log["clearance"][fault.entries[0], fault.body]
-    is_narrow = fault.finding.kind == CLEARANCE or fault.family == CONTACT
-    return bool(is_narrow and gap < max(fault.drive.engine.scenario.safety.crawl_clearance, 1e-9))
+    least = max(fault.drive.engine.scenario.safety.crawl_clearance, 1e-9)
+    return is_narrow_place(fault) and bool(gap < least)
 
 
 def _fastest_passing(

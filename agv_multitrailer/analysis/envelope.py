@@ -70,7 +70,7 @@ def swept_area(links: list[Link], log: Log) -> Area:
         if shape.kind != "bar"
         for piece in _swept_pieces(log, body, link, shape)
     ]
-    return _tidy(shapely.union_all(shapely.make_valid(shapely.simplify(pieces, TOLERANCE))))
+    return _tidy(shapely.union_all(shapely.make_valid(pieces)))
 
 
 def united(areas: Iterable[Area]) -> Area:
@@ -97,12 +97,20 @@ def _swept_pieces(log: Log, body: int, link: Link, shape: Rectangle) -> Iterator
     sides = on_floor(log, body, side_points(link, shape).ravel(), shape.height)
     for first, last in pairwise(ends):
         if manner[first]:
-            tracks = sides[first : last + 1].T
-            yield from polygons(np.hstack([tracks[::2], tracks[1::2, ::-1]]))
+            yield from _ribbons(sides[first : last + 1].T)
         else:
             for slice_ in range(0, sides.shape[1] - 2, 2):
                 part = sides[first : last + 1, slice_ : slice_ + 4]
                 yield from shapely.convex_hull(polygons(np.hstack([part[:-1], part[1:]])))
+
+
+def _ribbons(tracks: Places) -> Any:
+    """One between each pair of tracks. Open lines are much quicker to simplify than outlines."""
+    there_and_back = np.stack([tracks[::2], tracks[1::2, ::-1]], axis=1).reshape(tracks.shape)
+    lines = shapely.linestrings(xy(there_and_back))
+    lines = shapely.simplify(lines, TOLERANCE, preserve_topology=False)
+    points, line = shapely.get_coordinates(lines, return_index=True)
+    return shapely.polygons(shapely.linearrings(points, indices=line // 2))
 
 
 def _without_standing(log: Log, body: int, shape: Rectangle) -> Log:

@@ -11,7 +11,6 @@ from ...kernels import row
 from ...physics.events import MISSED_STOP
 from ...scenario.schema.root import MAX_STEPS, Scenario, wanted_speed
 from ...scenario.schema.schedule import largest_size
-from ...sensors.channels import ENCODERS
 from ...simulation.engine import Engine
 from ...simulation.tables import RunState
 from ...simulation.tour.state import Tour
@@ -38,14 +37,12 @@ class Course:
 
     def task(self) -> Task:
         scenario, sensors = self.scenario, self.scenario.sensors
-        channels = self.tour.setup.channels.channels
         fastest = SPARE_SPEED * largest_size(wanted_speed(scenario))
         task = {
             "top_speed": max(scenario.safety.top_speed, fastest),
             "has_noise": bool(sensors.guide_noise or sensors.speed_noise),
             "guide_noise": sensors.guide_noise,
             "speed_noise": sensors.speed_noise,
-            "first_encoder": next((one.first for one in channels if one.kind == ENCODERS), -1),
         }
         return row(Task, task)
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
-from ...kernels import clamp, kernel, table
+from ...kernels import clamp, kernel
 from ...sensors.guide import pose_at
-from ...vehicle.links import Link
-from .tables import Batch, Joint, Train
+from ...sensors.joint_angles import measure_joints
+from .tables import Batch, Train
 
 ANGLE = 4.0  # rad
 # Each value is clipped to this size, which float32 holds exactly.
@@ -33,15 +32,6 @@ LIMITS = {
 def observation_limits(trailers: int) -> dict[str, float]:
     angles = [f"{joint}_angle_{n + 1}" for n in range(trailers) for joint in ("hitch", "drawbar")]
     return LIMITS | dict.fromkeys(angles, ANGLE)
-
-
-def build_joints(links: list[Link]) -> Sequence[Joint]:
-    """Each body behind the tractor hangs on a hitch, or on its own drawbar."""
-    places, hitch = [], len(LIMITS) - 2
-    for ahead in links[1:-1]:
-        hitch += 0 if ahead.is_drawbar else 2
-        places.append({"place": hitch + ahead.is_drawbar})
-    return table(Joint, places)
 
 
 @kernel
@@ -75,11 +65,12 @@ def write_observation(batch: Batch, train: Train, index: int) -> None:
     )
     for place in range(len(values)):
         batch.observations[first + place] = _within(values[place], batch.limits[place])
-    for number in range(len(train.joints)):
-        angle = bodies[number + 1].yaw - bodies[number + 2].yaw
-        if train.task.first_encoder >= 0:
-            angle = state.samples.held[train.task.first_encoder + 6 + 2 * number]
-        batch.observations[first + train.joints[number].place] = _within(angle, ANGLE)
+    measure_joints(state.physics, state.samples, train.joints)
+    angles, trailers = train.joints.angles, len(train.joints.angles) // 2
+    for trailer in range(trailers):
+        place = first + len(values) + 2 * trailer
+        batch.observations[place] = _within(angles[trailer], ANGLE)
+        batch.observations[place + 1] = _within(angles[trailers + trailer], ANGLE)
 
 
 @kernel

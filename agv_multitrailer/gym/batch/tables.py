@@ -9,6 +9,7 @@ from ...kernels import Numbers, Tables
 from ...kernels.copying import Span
 from ...kernels.parallel import Counter
 from ...physics.events import EVENT_KINDS
+from ...sensors.joint_angles import JointAngles
 from ...simulation.tables import RunState, Setup, Workspace
 
 # A train's status. From OUT_OF_TIME on its episode has ended, and below 0 it waits for Python.
@@ -34,11 +35,6 @@ class Task:
     has_noise: bool
     guide_noise: float
     speed_noise: float
-    first_encoder: int  # among the samples that are held; -1 if the joints' angles are exact
-
-
-class Joint:
-    place: int  # of its angle in the observation
 
 
 class Episode:
@@ -59,7 +55,7 @@ class Train(Tables):
     start: RunState
     spans: Sequence[Span]  # of those two; none once the engine has changed the state
     task: Task
-    joints: Sequence[Joint]  # behind the tractor
+    joints: JointAngles
     episode: Episode
 
 

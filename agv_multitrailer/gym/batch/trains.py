@@ -14,12 +14,12 @@ from ...control.velocity import follow_velocity
 from ...kernels import as_array, column, load, numbers, numbers_of, row, table
 from ...kernels.copying import Span, spans_of
 from ...kernels.parallel import Helpers, build_counters, group_table, usable_cores
+from ...sensors.joint_angles import build_joint_angles
 from ...simulation.build import build_workspace, kernels_for
 from ...simulation.columns import column_names
 from ...simulation.tables import RunState, Workspace
 from ...simulation.tour.state import Tour
 from .course import Course
-from .observation import build_joints
 from .stepping import begin_episode, hold_action, serve, step_all
 from .tables import NEEDS_ENGINE, NEEDS_START, Batch, Episode, Options, Train
 
@@ -123,7 +123,7 @@ class Trains:
         spans: Sequence[Span],
         episode: Episode,
     ) -> None:
-        joints = build_joints(tour.consist.links)
+        joints = build_joint_angles(tour.consist.links, tour.setup.channels)
         train = Train(tour.setup, state, course.start, spans, course.task(), joints, episode)
         self._place(index, train, tour)
         self._runs[index], self.observations[index] = (course, tour), 0.0

@@ -1,6 +1,6 @@
 """The whole `run` command beside MuJoCo's physics alone: one train, one step, one core.
 
-Our speed never stops changing.
+Our speed never stops changing. Both are timed for equally long, and each one's best round counts.
 """
 
 from __future__ import annotations
@@ -8,16 +8,17 @@ from __future__ import annotations
 import argparse
 import json
 import math
+import statistics
 import tempfile
+import time
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from circling import ACCURACY, RADII, SPEED, Timing, axle_radii
 from measure import cost_of, use_one_core
 from mujoco_rival import best_timer
 
-ROUNDS = 2
+ROUNDS = 3
 DURATION, STEP, LONG_STEP = 86_400, 0.01, 0.05  # s
 SWELLING = f"{{type: sine, mean: {SPEED}, amplitude: 0.2, period: 20}}"
 
@@ -53,6 +54,19 @@ def _radius_error(folder: Path, trailers: int, radius: float) -> float:
     )
 
 
+def timings_for(seconds: float, timer: Callable[[], Timing]) -> list[Timing]:
+    until, timings = time.perf_counter() + seconds, []
+    while time.perf_counter() < until:
+        timings.append(timer())
+    return timings
+
+
+def overall(timings: list[Timing]) -> Timing:
+    """Each simulated the same time."""
+    rates, errors = zip(*timings, strict=True)
+    return Timing(statistics.harmonic_mean(rates), max(errors))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("trailers", nargs="*", type=int, default=[*RADII], help=f"of {[*RADII]}")
@@ -61,18 +75,17 @@ def main() -> None:
     print("times real time, with the worst axle's distance from its closed-form radius")
     for trailers in counts:
         duration = DURATION * 9 // max(trailers, 9)
-        timers: list[Callable[[], Timing]] = [
-            best_timer(trailers, STEP),
-            partial(our_timing, trailers, SWELLING, duration),
-            best_timer(trailers, LONG_STEP),
-        ]
-        # In turn, so that a busy spell of the machine cannot fall on one of them alone.
-        rounds = [[timer() for timer in timers] for _ in range(ROUNDS)]
-        theirs, ours, long_step = map(max, zip(*rounds, strict=True))
+        rival, hasty = best_timer(trailers, STEP), best_timer(trailers, LONG_STEP)
+        runs, spells = [], []
+        for _ in range(ROUNDS):  # in turn, so that a busy machine slows them alike
+            runs.append(our_timing(trailers, SWELLING, duration))
+            spells.append(timings_for(duration / runs[-1].rate, rival))
+        ours, theirs = max(runs), max(map(overall, spells))
+        burst, long_step = max(map(max, spells)), overall(timings_for(1.0, hasty))
         print(
             f"{trailers} trailers: run {ours}; MuJoCo {theirs}; "
-            f"ratio {ours.rate / theirs.rate:.1f}; "
-            f"MuJoCo at {1000 * LONG_STEP:.0f} ms {long_step}",
+            f"ratio {ours.rate / theirs.rate:.1f}, or {ours.rate / burst.rate:.1f} against its "
+            f"quickest rollout; MuJoCo at {1000 * LONG_STEP:.0f} ms {long_step}",
             flush=True,
         )
         if max(ours.error, theirs.error) > ACCURACY:

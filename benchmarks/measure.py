@@ -9,6 +9,8 @@ import tempfile
 import time
 from typing import NamedTuple
 
+AS_INSTALLED = {"PYTHONDONTWRITEBYTECODE": ""}  # an installed package has its bytecode
+
 
 class Cost(NamedTuple):
     seconds: float
@@ -25,7 +27,7 @@ def cost_of(*arguments: object, repeats: int = 3, status: int = 0, **environment
         with tempfile.TemporaryFile("w+") as log:
             started = time.perf_counter()
             process = subprocess.Popen(
-                command, env=os.environ | environment, stdout=log, stderr=log
+                command, env=os.environ | AS_INSTALLED | environment, stdout=log, stderr=log
             )
             _, ending, usage = os.wait4(process.pid, 0)
             costs.append(Cost(time.perf_counter() - started, usage.ru_maxrss / 1024))

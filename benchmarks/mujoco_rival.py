@@ -91,6 +91,7 @@ def _settled(trailers: int, step: float, options: str) -> tuple[Any, Any, Any]:
 
 
 def _timer(trailers: int, step: float, options: str) -> Callable[[], Timing]:
+    """Of one `rollout`, which takes a fraction of a second."""
     model, data, state = _settled(trailers, step, options)
     control = np.tile(data.ctrl, (round(TIMED / step), 1))
     columns = [1 + model.joint(f"unit{n}").qposadr[0] for n in range(trailers + 1)]
@@ -102,7 +103,7 @@ def _timer(trailers: int, step: float, options: str) -> Callable[[], Timing]:
         tracks = np.array([states[0, :, c] + 1j * states[0, :, c + 1] for c in columns])
         return Timing(TIMED / seconds, _error(tracks))
 
-    return lambda: max(timing() for _ in range(3))
+    return timing
 
 
 def _error(tracks: Any) -> float:
@@ -119,7 +120,8 @@ def _best_options(trailers: int, step: float) -> str:
     """The quickest of its settings that stays within 1 cm; failing that, of all."""
 
     def merit(options: str) -> tuple[bool, float]:
-        found = _timer(trailers, step, options)()
+        timer = _timer(trailers, step, options)
+        found = max(timer() for _ in range(3))
         return found.error <= ACCURACY, found.rate
 
     jacobians = ("dense", "sparse") if trailers <= 3 else ("sparse",)

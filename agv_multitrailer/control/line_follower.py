@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from ..kernels import clamp, entry_point, feature, kernel
+from ..kernels.trigonometry import sine
 from ..sensors.reading import ReadingRow
 from ..world.signals import value_at
 from .command import CommandRow
@@ -101,7 +102,7 @@ def hold_speed(
     memory.time_parked = 0.0
 
     # Steering comes first, and speed gets what it leaves on average: noise must not stall a train.
-    memory.mean_difference += (difference - memory.mean_difference) * dt / (dt + STEERING_MEMORY)
+    memory.mean_difference += (difference - memory.mean_difference) * (dt / (dt + STEERING_MEMORY))
     least, most = -settings.max_reverse_force, settings.max_force
     low, high = _room_for_speed(settings, reading, abs(memory.mean_difference))
     heading = memory.ramp if memory.ramp != 0.0 else acceleration
@@ -154,7 +155,7 @@ def _ramp_acceleration(settings: Settings, memory: Memory, reference: float, dt:
 
     It follows a gentle reference exactly, and a jump within force and grip.
     """
-    slope = (reference - memory.reference) / dt
+    slope = (reference - memory.reference) * (1.0 / dt)
     wanted = slope + (memory.reference - memory.ramp) / max(EASING_TIME, dt)
     memory.reference = reference
     limit = settings.max_deceleration if wanted * memory.ramp < 0.0 else settings.max_acceleration
@@ -166,7 +167,7 @@ def _filtered_rate(gains: Gains, loop: PidState, error: float, dt: float) -> flo
     """First-order low-pass filter by backward Euler. It gives dy/dt = (error - y) / (T + dt)."""
     if not loop.was_active:
         loop.was_active, loop.filtered = True, error
-    rate = (error - loop.filtered) / (gains.filter + dt)
+    rate = (error - loop.filtered) * (1.0 / (gains.filter + dt))
     loop.filtered += rate * dt
     return rate
 
@@ -201,9 +202,9 @@ def _steer(
     preview = max(settings.preview_time, TYRE_LAGS * settings.tyre_lag * abs(speed))
     timed_reach = max(offset, abs(speed) * preview)
     reach = max(timed_reach, settings.least_reach)
-    slant = math.sin(reading.guide_heading) if mirrored > 0.0 or reach > offset else 0.0
+    slant = sine(reading.guide_heading) if mirrored > 0.0 or reach > offset else 0.0
     error = (reading.guide_error - 2.0 * mirrored * offset * slant) * (1.0 - 2.0 * mirrored)
-    previewed = (error + (reach - offset) * slant) * offset / reach
+    previewed = (error + (reach - offset) * slant) * (offset / reach)
 
     limit = steering_limit(settings)
     rate = _filtered_rate(gains, loop, previewed, dt)
@@ -211,7 +212,7 @@ def _steer(
         force = fuzzy_output(controller.steering_rules, previewed, rate)
     else:
         force = gains.kp * previewed + gains.kd * rate
-    change = gains.ki * error * offset / reach * dt
+    change = error * (gains.ki * (offset / reach) * dt)
     if reach > timed_reach:  # errors now close by the metre, so the integral must slow down too
         change *= abs(speed) * preview / reach
     _integrate(loop, change, -limit - force, limit - force)

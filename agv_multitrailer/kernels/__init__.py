@@ -6,9 +6,11 @@ Kernels work on tables of rows, as in `state.bodies[i].mass`, and allocate nothi
 from .backend import COMPILED, LANES
 from .compiler import Function, entry_point, feature, kernel, load
 from .lane_tables import InLanes
+from .lanes import where
 from .tables import Numbers, Tables, as_array, column, numbers, numbers_of, row, table, table_of
 
 if COMPILED:
+    from . import numba_stepping  # noqa: F401
     from .numba_unrolled import compile_unrolled
 
 __all__ = [
@@ -36,7 +38,7 @@ __all__ = [
 @kernel
 def clamp(value: float, low: float, high: float) -> float:
     """min(max(value, low), high)."""
-    return low if value < low else high if value > high else value
+    return where(value < low, low, where(value > high, high, value))
 
 
 def unrolled(function: Function) -> Function:

@@ -22,7 +22,7 @@ from .numba_types import OPTIONS
 from .object_code import ObjectCode, link, object_code_of, processor
 
 # numba itself misses a change in the file of a kernel that is called.
-SOURCES: tuple[str, ...] = (
+SOURCES = (
     "kernels",
     "world",
     "vehicle",
@@ -30,8 +30,8 @@ SOURCES: tuple[str, ...] = (
     "sensors",
     "control",
     "simulation",
+    "gym/batch",
 )
-SOURCES += ("gym/batch",)
 
 logger = logging.getLogger(__name__)
 

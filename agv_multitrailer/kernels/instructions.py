@@ -10,7 +10,9 @@ from .backend import COMPILED
 
 if COMPILED:
     from llvmlite import ir
-    from numba import extending, types
+    from numba import types
+
+    from .numba_types import compiles
 
 
 def as_instructions(function: Any, result: str, emit: Callable[..., Any]) -> None:
@@ -25,8 +27,7 @@ def as_instructions(function: Any, result: str, emit: Callable[..., Any]) -> Non
         value = emit(builder, *arguments)
         return context.get_dummy_value() if result == "void" else value
 
-    extending.type_callable(function)(lambda _context: functools.wraps(function)(typer))
-    extending.lower_builtin(function, types.VarArg(types.Any))(lower)
+    compiles(function, functools.wraps(function)(typer))(lower)
 
 
 def as_words(builder: Any, pointer: Any) -> Any:

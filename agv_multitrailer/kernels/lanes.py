@@ -26,19 +26,30 @@ Value = TypeVar("Value")
 @kernel
 def blocks(bodies: Sequence[Any]) -> range:
     """The index of the first body of each block."""
-    return range(0, len(bodies), LANES)
+    return stepping(0, len(bodies), LANES)
 
 
 @kernel
 def members(bodies: Sequence[Any], block: int) -> range:
     """The index of each body in a block, for work that is rare."""
-    return range(block, min(block + LANES, len(bodies)))
+    return stepping(block, min(block + LANES, len(bodies)), 1)
 
 
 @kernel
 def groups(rows: Sequence[Any], block: int) -> range:
     """Of the rows that belong to a block's bodies. From one to the next is LANES."""
-    return range(first_group(rows, block), first_group(rows, block + LANES), LANES)
+    return stepping(first_group(rows, block), first_group(rows, block + LANES), LANES)
+
+
+@kernel
+def pairs_of_groups(rows: Sequence[Any], block: int) -> range:
+    """Every other one of `groups`, from the first."""
+    return stepping(first_group(rows, block), first_group(rows, block + LANES), 2 * LANES)
+
+
+def stepping(start: int, stop: int, step: int) -> range:
+    """Upward only, so that compiled code need not count the steps first."""
+    return range(start, stop, step)
 
 
 def first_group(rows: Any, block: int) -> int:
@@ -70,6 +81,11 @@ def negated(holds: bool) -> bool:
 
 
 def any_lane(holds: bool) -> bool:
+    return holds
+
+
+def rarely(holds: bool) -> bool:
+    """`any_lane`, where the compiler should put what follows out of the usual way."""
     return holds
 
 

@@ -13,8 +13,8 @@ from numba.core.typing import templates
 from . import lanes
 from .backend import LANES
 from .lane_tables import LINE
-from .numba_lanes import FLOATS, INTS, LANE, MASK, VECTOR_OF, compiles, shuffled
-from .numba_types import WORD, apart, entry_at, read_word, type_for
+from .numba_lanes import FLOATS, INTS, LANE, MASK, VECTOR_OF, shuffled
+from .numba_types import WORD, apart, compiles, entry_at, read_word, type_for
 
 BYTES = ir.IntType(8).as_pointer()
 

@@ -15,6 +15,7 @@ from numba.core.typeconv import Conversion
 
 from . import lanes
 from .backend import LANES
+from .numba_types import compiles, unlikely
 
 LANE = ir.IntType(32)
 
@@ -122,12 +123,6 @@ _lane_by_lane(max, 2, {FLOATS: functools.partial(_extreme, ">")})
 _lane_by_lane(min, 2, {FLOATS: functools.partial(_extreme, "<")})
 
 
-def compiles(function: Any, typer: Callable[..., Any]) -> Callable[[Any], Any]:
-    """Decorates what emits a function of `lanes`. `typer` gives its signature."""
-    extending.type_callable(function)(lambda _context: typer)
-    return extending.lower_builtin(function, types.VarArg(types.Any))
-
-
 def _signature_of_where(holds: Any, value: Any, otherwise: Any) -> Any:
     kind = _common(value, otherwise)
     if kind is None:
@@ -148,12 +143,21 @@ def _negated(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
     return builder.not_(values[0])
 
 
-@compiles(lanes.any_lane, lambda holds: types.boolean(MASK if holds == MASK else types.boolean))
+def _signature_of_any(holds: Any) -> Any:
+    return types.boolean(MASK if holds == MASK else types.boolean)
+
+
+@compiles(lanes.any_lane, _signature_of_any)
 def _any_lane(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
     if signature.args[0] != MASK:
         return values[0]
     bits = ir.IntType(LANES)
     return builder.icmp_unsigned("!=", builder.bitcast(values[0], bits), bits(0))
+
+
+@compiles(lanes.rarely, _signature_of_any)
+def _rarely(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return unlikely(builder, _any_lane(context, builder, signature, values))
 
 
 @compiles(lanes.largest_lane, lambda value: types.float64(FLOATS))

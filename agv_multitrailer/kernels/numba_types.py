@@ -15,15 +15,17 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
+from numba.core import cgutils
 
 from .backend import LANES
-from .lane_tables import OWNER, InLanes
+from .lane_tables import LINE, OWNER, InLanes
 from .tables import declared, entry_type, is_group, structure
 
 WORD = ir.IntType(64)
 SCALARS = {float: types.float64, int: types.int64, bool: types.boolean, type(None): types.void}
 # No fused or reordered arithmetic: results then match plain Python's, and other processors'.
 OPTIONS = {"error_model": "numpy", "fastmath": {"nsz"}}
+OPTIONAL = ("has_", "tracks_")  # how the flag of a feature begins, which most runs go without
 
 
 class Pointer(types.Record):
@@ -98,18 +100,39 @@ def apart(builder: Any, access: Any, name: str) -> Any:
     return access
 
 
+def unlikely(builder: Any, holds: Any) -> Any:
+    """The same truth. LLVM then keeps registers and straight code for when it is false."""
+    kind = ir.FunctionType(holds.type, [holds.type] * 2)
+    expect = cgutils.get_or_insert_function(builder.module, kind, "llvm.expect.i1")
+    return builder.call(expect, [holds, holds.type(0)])
+
+
+def compiles(function: Any, typer: Callable[..., Any]) -> Callable[[Any], Any]:
+    """Decorates what emits the instructions for a call of `function`. `typer` gives its types."""
+    extending.type_callable(function)(lambda _context: typer)
+    return extending.lower_builtin(function, types.VarArg(types.Any))
+
+
 def _field_at(context: Any, builder: Any, row: Pointer, value: Any, name: str) -> Any:
     address = builder.gep(value, [WORD(0), WORD(row.offset(name))], inbounds=True)
     return builder.bitcast(address, context.get_data_type(row.typeof(name)).as_pointer())
 
 
+def _align_stack(function: Any) -> None:
+    """Or else lanes that do not fit in the registers would lie across two lines of the cache."""
+    function.attributes.alignstack = LINE
+    function.attributes.add("nounwind")  # llvmlite writes the alignment only beside another
+
+
 @extending.lower_getattr_generic(Pointer)
 def _get_field(context: Any, builder: Any, row: Pointer, value: Any, name: str) -> Any:
+    _align_stack(builder.function)
     kind, address = row.typeof(name), _field_at(context, builder, row, value, name)
     model = context.data_model_manager[kind]
     if isinstance(kind, Pointer | TableType):
         return model.load_from_data_pointer(builder, address)
-    return model.from_data(builder, apart(builder, builder.load(address), f"{row.size} {name}"))
+    found = model.from_data(builder, apart(builder, builder.load(address), f"{row.size} {name}"))
+    return unlikely(builder, found) if name.startswith(OPTIONAL) else found
 
 
 @extending.lower_setattr_generic(Pointer)
@@ -183,6 +206,4 @@ def call_through(symbol: str, function: Any, signature: Callable[[], Any]) -> No
         callee = builder.inttoptr(builder.load(slot), ir.FunctionType(result, given).as_pointer())
         return builder.call(callee, arguments)
 
-    typer = functools.wraps(function)(lambda *_: signature())
-    extending.type_callable(function)(lambda _context: typer)
-    extending.lower_builtin(function, types.VarArg(types.Any))(emit)
+    compiles(function, functools.wraps(function)(lambda *_: signature()))(emit)

@@ -12,6 +12,9 @@ from ..kernels.lanes import (
     lanes,
     lanes_ahead,
     members,
+    pairs_of_groups,
+    rarely,
+    stepping,
     where,
 )
 from ..vehicle.model import CASTER, Model, Wheel
@@ -31,6 +34,8 @@ def update_alarms(model: Model, state: PhysicsState, dt: float) -> None:
     constants = model.constants
     is_calm = state.train.shaken_for == 0.0 and constants.leans
     is_calm &= not (constants.has_tracks or constants.has_loose_parts)
+    for number in stepping(constants.first_driven, constants.end_driven, 1):
+        is_calm &= state.wheels[number].spin_alarm == 0
     for block in blocks(model.bodies):
         body = lanes(state.bodies, block)
         body.skid_margin = _skid_margin(model, state, block)
@@ -39,11 +44,9 @@ def update_alarms(model: Model, state: PhysicsState, dt: float) -> None:
         else:
             for index in members(model.bodies, block):
                 raise_alarms(model, state, index, dt)
-    for block in blocks(model.bodies):
-        if any_lane(lanes(model.bodies, block).is_part_of_next):
-            for index in members(model.bodies, block):
-                if model.bodies[index].is_part_of_next:
-                    _merge(state.bodies[index], state.bodies[index + 1], index > 0)
+    for index in range(len(model.bodies) if constants.has_split_bodies else 0):
+        if model.bodies[index].is_part_of_next:
+            _merge(state.bodies[index], state.bodies[index + 1], index > 0)
     state.train.shaken_for = max(0.0, state.train.shaken_for - dt)
     if state.train.charge <= 0.0:
         state.bodies[0].alarms |= BATTERY_EMPTY
@@ -51,8 +54,8 @@ def update_alarms(model: Model, state: PhysicsState, dt: float) -> None:
 
 @kernel
 def _skid_margin(model: Model, state: PhysicsState, block: int) -> float:
-    margin, wheels = 1.0, groups(model.wheels, block)
-    for group in range(wheels.start, wheels.stop, 2 * LANES):
+    margin = 1.0
+    for group in pairs_of_groups(model.wheels, block):
         left, right = lanes(state.wheels, group), lanes(state.wheels, group + LANES)
         margin = min(margin, max(_spare_grip(lanes(model.wheels, group), left, right), 0.0))
     return margin
@@ -74,12 +77,14 @@ def _may_have_alarms(model: Model, state: PhysicsState, block: int) -> bool:
     """Whether a wheel, a margin or a joint gives `raise_alarms` anything to do."""
     fixed, body = lanes(model.bodies, block), lanes(state.bodies, block)
     may = abs(lanes_ahead(state.bodies, block).yaw - body.yaw) > fixed.jackknife_angle
-    may = fixed.exists & (may | (body.skid_margin < SATURATED) | (body.rollover_alarms != 0))
+    may |= body.skid_margin < SATURATED
+    alarms = body.rollover_alarms
     for group in groups(model.wheels, block):
         wheel = lanes(state.wheels, group)
-        has_alarms = ((wheel.alarms | wheel.spin_alarm) != 0) | (wheel.load <= 0.0)
-        may |= lanes(model.wheels, group).exists & has_alarms
-    return any_lane(may)
+        if model.constants.has_terrain:
+            alarms |= wheel.alarms
+        may |= lanes(model.wheels, group).exists & (wheel.load <= 0.0)
+    return rarely(fixed.exists & (may | (alarms != 0)))
 
 
 @entry_point

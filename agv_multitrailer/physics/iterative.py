@@ -57,7 +57,7 @@ def _wheel_force(model: Model, state: PhysicsState, index: int) -> tuple[float, 
     """
     wheel = state.wheels[index]
     wheel.drag = axle_drag(
-        wheel, state.train.brake * model.wheels[index].brake_force, abs(wheel.velocity_x)
+        model, wheel, state.train.brake * model.wheels[index].brake_force, abs(wheel.velocity_x)
     )
     grip = wheel.friction * wheel.load
     least = clamp(wheel.drive_force - wheel.drag, -grip, grip)

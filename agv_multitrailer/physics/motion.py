@@ -10,8 +10,8 @@ from ..kernels.lanes import (
     blocks,
     lanes,
     lanes_ahead,
-    largest_lane,
     members,
+    rarely,
     where,
 )
 from ..vehicle.model import Body, Model
@@ -21,7 +21,8 @@ from .lean import follow_lean, in_deck_axes
 from .scratch import BodyScratch, Scratch
 from .state import BodyState, PhysicsState
 
-SERIES_REACH = 0.03  # rad
+SERIES_REACH = 0.1  # rad
+PREDICTION_TOLERANCE = 0.02  # rad/s²
 STILL = 1e-5  # m/s² and rad/s²; times the step, the speed below which the train is at rest
 Shift = tuple[float, float, float, float]  # x and y, and their rates
 
@@ -31,15 +32,12 @@ def place_bodies(model: Model, state: PhysicsState) -> None:
     """`place_body` for all, with the lean that the joints fix."""
     for block in blocks(model.bodies):
         body = lanes(state.bodies, block)
-        if any_lane(lanes(model.bodies, block).exists & _is_far_from_anchor(body)):
+        if rarely(lanes(model.bodies, block).exists & _is_far_from_anchor(body)):
             for index in members(model.bodies, block):
                 _anchor(state.bodies[index])
         _face(body)
-    for block in blocks(model.bodies):
-        fixed = lanes(model.bodies, block)
-        if any_lane(fixed.leans_on_next | fixed.is_part_of_next | fixed.rests_on_joint):
-            for index in members(model.bodies, block):
-                follow_lean(model, state, index)
+    for index in range(model.constants.end_following):
+        follow_lean(model, state, index)
     first = state.bodies[0]
     x, y, velocity_x, velocity_y = first.x, first.y, first.velocity_x, first.velocity_y
     for block in blocks(model.bodies):
@@ -114,8 +112,9 @@ def _face(body: BodyState) -> None:
     """The yaw's cosine and sine, by a series from the anchor: as exact, and much quicker."""
     turn = body.yaw - body.anchor_yaw
     square = turn * turn
-    cos = 1.0 + square * (-1.0 / 2.0 + square * (1.0 / 24.0 - square * (1.0 / 720.0)))
-    sin = turn + turn * square * (-1.0 / 6.0 + square * (1.0 / 120.0 - square * (1.0 / 5040.0)))
+    cos = -1.0 / 2.0 + square * (1.0 / 24.0 + square * (-1.0 / 720.0 + square * (1.0 / 40320.0)))
+    sin = -1.0 / 6.0 + square * (1.0 / 120.0 + square * (-1.0 / 5040.0 + square * (1.0 / 362880.0)))
+    cos, sin = 1.0 + square * cos, turn + turn * square * sin
     body.cos_yaw = body.anchor_cos * cos - body.anchor_sin * sin
     body.sin_yaw = body.anchor_sin * cos + body.anchor_cos * sin
 
@@ -150,16 +149,14 @@ def velocity_terms(body: BodyState, x: float, y: float, z: float) -> tuple[float
 
 
 @kernel
-def acceleration_at(body: BodyState, x: float, y: float, z: float) -> tuple[float, float, float]:
-    """Of a point r of a body: a + ω̇ x r + the velocity terms."""
-    known_x, known_y, known_z = velocity_terms(body, x, y, z)
+def acceleration_terms(body: BodyState, x: float, y: float, z: float) -> tuple[float, float, float]:
+    """The rest of a point r's acceleration: a + ω̇ x r."""
     lean_x, lean_y, turn = body.lean_acceleration_x, body.lean_acceleration_y, body.yaw_acceleration
     rising = body.z_acceleration - lean_x * (x + z * body.tilt_x) - lean_y * (y + z * body.tilt_y)
-    rising -= turn * (body.swing_x * x + body.swing_y * y)
     return (
-        known_x + body.acceleration_x - turn * y + (z + body.lift) * lean_x,
-        known_y + body.acceleration_y + turn * x + (z + body.lift) * lean_y,
-        known_z + rising,
+        body.acceleration_x - turn * y + (z + body.lift) * lean_x,
+        body.acceleration_y + turn * x + (z + body.lift) * lean_y,
+        rising - turn * (body.swing_x * x + body.swing_y * y),
     )
 
 
@@ -169,7 +166,9 @@ def felt_gravity(
 ) -> tuple[float, float, float]:
     """g - a at a point of a body: forward, leftward and downward in its deck's axes."""
     gravity_x, gravity_y = floor_gravity(model, body.mid_cos, body.mid_sin)
-    x, y, z = acceleration_at(body, x, y, z)
+    known_x, known_y, known_z = velocity_terms(body, x, y, z)
+    x, y, z = acceleration_terms(body, x, y, z)
+    x, y, z = known_x + x, known_y + y, known_z + z
     return in_deck_axes(body, gravity_x - x, gravity_y - y, model.constants.gravity_z + z)
 
 
@@ -242,14 +241,14 @@ def predict_mid_step(state: PhysicsState, scratch: Scratch, dt: float) -> None:
 
 
 @kernel
-def prediction_error(model: Model, state: PhysicsState, scratch: Scratch) -> float:
-    """The most by which `predict_mid_step` misjudged a yaw acceleration."""
-    worst = 0.0
+def prediction_holds(model: Model, state: PhysicsState, scratch: Scratch) -> bool:
+    """Whether `predict_mid_step` guessed each yaw acceleration well enough."""
+    is_off = False
     for block in blocks(state.bodies):
         guess = lanes(scratch.bodies, block).guessed_yaw_acceleration
         error = abs(lanes(state.bodies, block).yaw_acceleration - guess)
-        worst = max(worst, where(lanes(model.bodies, block).exists, error, 0.0))
-    return largest_lane(worst)
+        is_off |= lanes(model.bodies, block).exists & (error >= PREDICTION_TOLERANCE)
+    return not any_lane(is_off)
 
 
 @kernel

@@ -25,7 +25,15 @@ class BodyScratch(InLanes):
     hold_x: float
     hold_y: float
     rise: float  # Σ max(rise, 0) over its own wheels
-    implicitness: float  # of its springs
+    # While it is `seated`: c and s, and their gain by the rate.
+    squeeze: float
+    squeeze_x: float
+    squeeze_y: float
+    squeeze_gain: float
+    # The force that its mass would feel if the body did not accelerate: m (g - the velocity terms).
+    free_x: float
+    free_y: float
+    free_z: float
     settling_torque: float  # in yaw, in place of what `swing` gives
 
     # The steering joint: the tractor's yaw rate less the drive unit's, and the torque on it.

@@ -3,11 +3,7 @@
 from __future__ import annotations
 
 from ..kernels import entry_point, feature, kernel
-from ..kernels.lanes import (
-    blocks,
-    groups,
-    lanes,
-)
+from ..kernels.lanes import blocks, groups, lanes
 from ..vehicle.model import CASTER, Model
 from ..world.world import World
 from .alarms import update_alarms

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..kernels import Tables, entry_point, kernel, row, table
+from ..kernels.trigonometry import arctangent
 from ..scenario.guide_line import GuideLine
 from ..scenario.schema.root import Scenario
 from ..scenario.tour.halts import is_tour
@@ -191,8 +192,8 @@ def _intersect_arc(
     error = -2.0 * constant / (linear + math.copysign(math.sqrt(discriminant), linear))
     x, y = x + error * left_x, y + error * left_y
     tangent_x, tangent_y = 1.0 - curvature * y, curvature * x
-    along = math.atan2(tangent_y, tangent_x) / curvature if curvature != 0.0 else x
-    heading = math.atan2(
+    along = arctangent(tangent_y, tangent_x) / curvature if curvature != 0.0 else x
+    heading = arctangent(
         tangent_x * left_x + tangent_y * left_y, tangent_x * left_y - tangent_y * left_x
     )
     return error, along, heading

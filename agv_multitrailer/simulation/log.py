@@ -11,10 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..kernels import entry_point, kernel
-from ..kernels.lanes import (
-    blocks,
-    lanes,
-)
+from ..kernels.lanes import blocks, lanes
 from ..physics.motion import plumb_lean, unit_height, unit_motion
 from ..vehicle.model import Model
 from ..world.world import World

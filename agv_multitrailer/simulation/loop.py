@@ -9,6 +9,7 @@ from ..control.line_follower import control
 from ..control.reverse import back_up
 from ..control.velocity import follow_velocity
 from ..kernels import Numbers, entry_point, kernel
+from ..kernels.lanes import any_lane, blocks, lanes, lanes_ahead, largest_lane, rarely, where
 from ..physics.alarms import update_alarms
 from ..physics.collision import check_collisions, check_parked
 from ..physics.drivetrain.drive import set_inputs
@@ -196,7 +197,8 @@ def observe(setup: Setup, state: RunState, work: Workspace) -> None:
         check_parked(
             setup.model, setup.world, setup.parked, state.physics, work.scratch, is_excused
         )
-    _detect_events(state, setup.settings.stopping_alarms)
+    if rarely(_has_alarms(state.physics)):
+        _detect_events(state, setup.settings.stopping_alarms)
     note_extremes(state)
     log = state.log
     if state.physics.proximity.moved >= log.moved_due or state.reading.time >= log.time_due:
@@ -238,15 +240,21 @@ def _read_sensors(setup: Setup, state: RunState, noise: Numbers) -> None:
 
 
 @kernel
+def _has_alarms(physics: PhysicsState) -> bool:
+    alarms = 0
+    for block in blocks(physics.bodies):
+        alarms |= lanes(physics.bodies, block).alarms
+    return any_lane(alarms != 0)
+
+
+@kernel
 def _detect_events(state: RunState, stopping_alarms: int) -> None:
     """Debounce the alarms: one is a new event if it has been off for more than ALARM_HOLD."""
     progress, time = state.progress, state.reading.time
     for index in range(len(state.physics.bodies)):
         alarms = state.physics.bodies[index].alarms
-        if alarms == 0:
-            continue
         progress.stopped_by |= alarms & stopping_alarms
-        for kind in range(KIND_COUNT):
+        for kind in range(KIND_COUNT if alarms else 0):
             if alarms & (1 << kind):
                 watch = state.watches[index * KIND_COUNT + kind]
                 if time > watch.showing_until:
@@ -268,6 +276,9 @@ def _accumulate_metrics(setup: Setup, state: RunState) -> None:
     sums.distance += abs(mean_speed) * setup.settings.dt
     sums.last_speed = speed
     sums.max_guide_error = max(sums.max_guide_error, abs(sums.guide_error))
-    for index in range(2, len(bodies)):
-        angle = abs(bodies[index - 1].yaw - bodies[index].yaw)
-        sums.max_hitch_angle = max(sums.max_hitch_angle, angle)
+    widest = 0.0
+    for block in blocks(bodies):
+        angle = abs(lanes_ahead(bodies, block).yaw - lanes(bodies, block).yaw)
+        widest = max(widest, where(lanes(setup.model.bodies, block).is_towed, angle, 0.0))
+    if any_lane(widest > sums.max_hitch_angle):
+        sums.max_hitch_angle = largest_lane(widest)

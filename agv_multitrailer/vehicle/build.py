@@ -8,12 +8,19 @@ from typing import Any, NamedTuple
 from ..kernels import row, table
 from ..scenario.schema.data_sheet import DataSheet
 from ..scenario.schema.root import Scenario
-from ..scenario.schema.schedule import initial
+from ..scenario.schema.schedule import highest, initial
 from ..scenario.train import sustained_force
 from ..world.build import gravity
 from .links import MOST_LEAN, Link
 from .model import Body, BodyShape, Constants, Model, Part, Wheel
-from .supports import safest_point, set_rest_sinks, share_on_springs, spring_totals, support_edges
+from .supports import (
+    safest_point,
+    set_rest_sinks,
+    share_on_springs,
+    spring_moments,
+    spring_totals,
+    support_edges,
+)
 
 Fields = dict[str, Any]
 
@@ -54,13 +61,17 @@ def build_model(scenario: Scenario, links: list[Link]) -> tuple[Model, StartValu
             body | {"end_wheel": len(wheels), "end_edge": len(edges), "end_part": len(parts)}
         )
     set_rest_sinks(links, bodies, wheels)
+    for link, body in zip(links, bodies, strict=True):
+        body |= spring_moments(link, wheels[body["first_wheel"] : body["end_wheel"]])
     shapes, extent = _shapes(links, MOST_LEAN if scenario.model == "multibody" else 0.0)
     model = Model(
         bodies=table(Body, bodies),
         wheels=table(Wheel, wheels),
         parts=table(Part, parts),
         shapes=table(BodyShape, shapes),
-        constants=row(Constants, vars(scenario.tyre) | _options(scenario, wheels) | extent),
+        constants=row(
+            Constants, vars(scenario.tyre) | _options(scenario, wheels) | _ties(links) | extent
+        ),
     )
     for wheel in wheels:  # in the state, x and y are where it touches the floor
         wheel["x"] -= wheel["trail"] * wheel["steer_cos"]
@@ -79,7 +90,21 @@ def _couplings(links: list[Link], index: int) -> Fields:
     return {
         "stands_on_ahead": stands_on_ahead,
         "carries_next": carries_next,
+        "is_towed": index > 1,
         "leans_alone": not is_tied,
+    }
+
+
+def _ties(links: list[Link]) -> Fields:
+    """What `_couplings` come to for the whole train."""
+    following = [
+        index + 1
+        for index, link in enumerate(links)
+        if link.leans_on_next or link.is_part_of_next or link.rests_on_joint
+    ]
+    return {
+        "has_split_bodies": any(link.is_part_of_next for link in links),
+        "end_following": max(following, default=0),
     }
 
 
@@ -115,6 +140,7 @@ def _options(scenario: Scenario, wheels: list[Fields]) -> Fields:
         "has_terrain": bool(scenario.floor.relief),
         "has_caster_trail": any(wheel["trail"] for wheel in wheels),
         "is_plain": not (motor or scenario.floor.relief or any(w["is_special"] for w in wheels)),
+        "has_axle_friction": any(wheel["has_axle_friction"] for wheel in wheels),
         "has_loose_parts": any(
             p.deck_friction is not None for u in (tractor, *scenario.trailers) for p in u.packages
         ),
@@ -170,7 +196,9 @@ def _wheels(link: Link, index: int, caster_angle: float) -> list[Fields]:
         fields["is_special"] = any((axle.steer_arm, axle.steering_play, axle.trail))
         # A body that is part of the next has that one's joint at its own frame.
         fields |= {"support_x": axle.x if link.is_part_of_next else fields["x"], "support_y": y}
-        condition = vars(link.condition(name)).items()
+        own = link.condition(name)
+        fields["has_axle_friction"] = highest(own.dry_friction) + highest(own.viscous_friction) > 0
+        condition = vars(own).items()
         rows.append(
             fields | {key: initial(axle.wheel_radius if v is None else v) for key, v in condition}
         )

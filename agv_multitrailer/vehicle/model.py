@@ -32,8 +32,18 @@ class Body(InLanes):
     heave_damping: float
     roll_stiffness: float
     pitch_stiffness: float  # 0 if a joint holds it level
+    # Of its own wheels' springs: c / k; the moments of k; and those of their press at rest.
+    damping_time: float
+    springs: float
+    springs_x: float
+    springs_xx: float
+    springs_yy: float
+    rest_press: float
+    rest_press_x: float
+    rest_press_y: float
     trail: float  # joint back to the point that rolling wheels keep from moving sideways
     steer_base: float  # with a linkage from its joint to its wheels: see `Wheel.steer_arm`
+    is_towed: bool  # it is no part of the tractor
     rests_on_joint: bool  # the body ahead carries part of its weight
     leans_on_next: bool  # it has one axle, so the next body holds it level in pitch
     is_part_of_next: bool  # in heave, roll and pitch, so that its wheels carry that body
@@ -88,10 +98,13 @@ class Constants:
     leans: bool  # the model is `multibody`
     has_terrain: bool
     has_caster_trail: bool
+    has_split_bodies: bool  # some body `is_part_of_next`
+    end_following: int  # from this body on, no joint fixes a height or a lean: see `follow_lean`
     longitudinal_slip: float
     lateral_slip: float
     wear_rate: float
     is_plain: bool  # no wheel is special: see `WheelState`
+    has_axle_friction: bool  # at some time, on some wheel
     has_loose_parts: bool
     has_elastic_hitches: bool
     tracks_energy: bool

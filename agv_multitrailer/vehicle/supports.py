@@ -40,6 +40,20 @@ def spring_totals(link: Link, wheels: list[Fields]) -> Fields:
     }
 
 
+def spring_moments(link: Link, wheels: list[Fields]) -> Fields:
+    """Of a body's own wheels, once they have their rest sinks."""
+    return {
+        "damping_time": link.wheel_damping / link.wheel_stiffness if wheels else 0.0,
+        "springs": sum(wheel["spring"] for wheel in wheels),
+        "springs_x": sum(wheel["spring"] * wheel["x"] for wheel in wheels),
+        "springs_xx": sum(wheel["spring"] * wheel["x"] ** 2 for wheel in wheels),
+        "springs_yy": sum(wheel["spring"] * wheel["y"] ** 2 for wheel in wheels),
+        "rest_press": sum(wheel["press"] for wheel in wheels),
+        "rest_press_x": sum(wheel["press"] * wheel["x"] for wheel in wheels),
+        "rest_press_y": sum(wheel["press"] * wheel["y"] for wheel in wheels),
+    }
+
+
 def set_rest_sinks(links: list[Link], bodies: list[Fields], wheels: list[Fields]) -> None:
     """Each body stands level at height 0 with its first mass at its bare `cm`'s x.
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..kernels import Tables, kernel, table, table_of
+from ..kernels.trigonometry import sine
 from ..scenario.schema.root import Scenario
 from ..scenario.schema.schedule import MAX_PULSES, Pulses, Schedule, Sine, Table
 
@@ -86,5 +87,5 @@ def value_at(signals: Signals, index: int, time: float) -> float:
         after = points[high]
         value += (after.value - value) * (time - before.time) / (after.time - before.time)
     if signal.amplitude != 0.0:
-        value += signal.amplitude * math.sin(signal.angular_rate * time + signal.phase)
+        value += signal.amplitude * sine(signal.angular_rate * time + signal.phase)
     return value

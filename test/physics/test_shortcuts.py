@@ -5,7 +5,7 @@ import pytest
 from support.random_trains import random_train, rough_ride
 from support.samples.trains import REFERENCE, speed_table
 
-from agv_multitrailer import load_scenario
+from agv_multitrailer import load_scenario, simulate
 from agv_multitrailer.simulation.engine import Engine
 
 pytestmark = pytest.mark.compiled
@@ -73,3 +73,16 @@ def test_a_violent_ride_meets_the_same_first_trouble(seed):
     quick, general = both_ways(rough_ride(seed) | {"stop_on": ["skid", "capsize", "jackknife"]})
     assert quick.summary["outcome"] == general.summary["outcome"]
     assert quick.summary["time"] == pytest.approx(general.summary["time"], abs=0.011)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_springs_summed_by_their_moments_push_as_they_do_one_by_one(seed):
+    kinds = ("turntable", "centre_axle", "two_wheel", "fixed_axle")
+    lopsided = [{"mass": 60, "position": [0.1, 0.1, 0.8]}]
+    train = {"trailers": [{"steering": kind, "packages": lopsided} for kind in kinds]}
+    train = random_train(np.random.default_rng(seed), most_trailers=4) if seed else train
+    data = CRUISE | train | {"path": {"type": "s_curve"}, "duration": 15}
+    # The energy balance needs each wheel's own law.
+    summed, single = (simulate(load_scenario(data | more)) for more in ({}, {"record": "full"}))
+    for name, values in summed.trace.items():
+        assert values == pytest.approx(single.trace[name], abs=1e-6, nan_ok=True), name

@@ -49,14 +49,17 @@ from .quadratic import (
     substitute,
     turned_matrix,
 )
+from .seated import add_seated_springs
 from .suspension import add_wheel_springs
 
 
 @entry_point
-def solve_chain(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
+def solve_chain(
+    model: Model, state: PhysicsState, scratch: Scratch, dt: float, is_seated: bool
+) -> None:
     """Set each body's trial accelerations: ξ = argmin Σ E, subject to the joints."""
     for block in blocks(model.bodies):
-        _set_own_forms(model, state, scratch, block, dt)
+        _set_own_forms(model, state, scratch, block, dt, is_seated)
     eliminate_from_rear(model, state, scratch, dt)
     recover_from_front(model, state, scratch, dt)
     for block in blocks(model.bodies):
@@ -65,12 +68,15 @@ def solve_chain(model: Model, state: PhysicsState, scratch: Scratch, dt: float) 
 
 @kernel
 def _set_own_forms(
-    model: Model, state: PhysicsState, scratch: Scratch, block: int, dt: float
+    model: Model, state: PhysicsState, scratch: Scratch, block: int, dt: float, is_seated: bool
 ) -> None:
     """Each body's form as if nothing were hitched to it."""
     fixed, form = lanes(model.bodies, block), zeros_in_lanes(CELLS)
+    if is_seated:
+        add_seated_springs(model, state, scratch, block, dt, form)
+    else:
+        add_wheel_springs(model, state, scratch, block, dt, form)
     add_body(model, state, scratch, block, form)
-    add_wheel_springs(model, state, scratch, block, dt, form)
     if any_lane(fixed.exists & negated(fixed.leans_alone)):
         copy_form(matrix_in_lanes(scratch.forms, block, CELLS), form, SIZE)
     if any_lane(fixed.leans_alone):
@@ -84,46 +90,67 @@ def _set_own_forms(
 @kernel
 def eliminate_from_rear(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """The form holds all bodies behind, by the acceleration of the pin that they hang on."""
-    form = zeros(CELLS)
-    for index in range(len(model.bodies) - 1, -1, -1):
-        body = state.bodies[index]
-        rules, hitch = matrix(scratch.rules, index, CELLS), model.bodies[index].hitch
-        if model.bodies[index].leans_alone:
-            own = matrix(scratch.planar_forms, index, CELLS)
+    form, index = zeros(CELLS), len(model.bodies) - 1
+    while index >= 0:
+        while model.bodies[index].leans_alone:  # the tractor never does
+            body, hitch = state.bodies[index], model.bodies[index].hitch
+            own, rules = (
+                matrix(scratch.planar_forms, index, CELLS),
+                matrix(scratch.rules, index, CELLS),
+            )
             _pass_planar_body(form, own, rules, hitch, body.mid_rate, body.turn_cos, body.turn_sin)
-            continue
+            index -= 1
         if index + 1 < len(model.bodies):
-            _move_form_to_joint(form, hitch, body.mid_rate)
+            _move_form_to_joint(form, model.bodies[index].hitch, state.bodies[index].mid_rate)
             _tie_form_to_lean(model, state, form, index)
         add_form(form, matrix(scratch.forms, index, CELLS))
+        rules = matrix(scratch.rules, index, CELLS)
         if index == 1:
             _eliminate_at_pivot(model, state, scratch, form, rules, dt)
         else:
             _eliminate_at_joint(model, state, scratch, form, rules, index, dt)
+        index -= 1
 
 
 @kernel
 def recover_from_front(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
     """Leaves each body's trial accelerations at its joint's height."""
-    motion = zeros(SIZE)
-    for index in range(len(model.bodies)):
-        fixed, body, work = model.bodies[index], state.bodies[index], scratch.bodies[index]
-        rules = matrix(scratch.rules, index, CELLS)
-        if fixed.leans_alone:
-            _into_axes_of(body, motion, X)
-            recover(motion, YAW, PLANAR, rules)
-        elif index == 1:
+    motion, index, count = zeros(SIZE), 0, len(model.bodies)
+    while index < count:
+        rules, work = matrix(scratch.rules, index, CELLS), scratch.bodies[index]
+        if index == 1:
             _recover_at_pivot(model, state, motion, rules)
         else:
             _recover_at_joint(model, state, scratch, motion, rules, index, dt)
-        work.trial_x, work.trial_y, work.trial_w = motion[X], motion[Y], motion[YAW]
-        motion[X] += fixed.hitch * body.mid_rate * body.mid_rate
-        motion[Y] -= fixed.hitch * motion[YAW]
-        if not fixed.leans_alone:
-            work.trial_z = motion[Z]
-            work.trial_lean_x, work.trial_lean_y = motion[LEAN_X], motion[LEAN_Y]
-            if index + 1 < len(model.bodies):
-                _add_lean_to_pin(model, state, motion, index)
+        work.trial_z, work.trial_lean_x, work.trial_lean_y = (
+            motion[Z],
+            motion[LEAN_X],
+            motion[LEAN_Y],
+        )
+        _keep_and_move_to_pin(model, state, scratch, motion, index)
+        if index + 1 < count:
+            _add_lean_to_pin(model, state, motion, index)
+        index += 1
+        while index < count and model.bodies[index].leans_alone:
+            _into_axes_of(state.bodies[index], motion, X)
+            recover(motion, YAW, PLANAR, matrix(scratch.rules, index, CELLS))
+            _keep_and_move_to_pin(model, state, scratch, motion, index)
+            index += 1
+
+
+@kernel
+def _keep_and_move_to_pin(
+    model: Model, state: PhysicsState, scratch: Scratch, motion: Numbers, index: int
+) -> None:
+    """Keep a body's level accelerations; then `_move_form_to_joint`, backward."""
+    work, hitch, rate = (
+        scratch.bodies[index],
+        model.bodies[index].hitch,
+        state.bodies[index].mid_rate,
+    )
+    work.trial_x, work.trial_y, work.trial_w = motion[X], motion[Y], motion[YAW]
+    motion[X] += hitch * rate * rate
+    motion[Y] -= hitch * motion[YAW]
 
 
 @kernel

@@ -40,7 +40,7 @@ def solve_contacts(model: Model, state: PhysicsState, scratch: Scratch, dt: floa
             _linearise_wheels(model, state, scratch, block, dt)
         if sweep == MAX_SWEEPS:  # having only brought the forces up to date
             break
-        solve_chain(model, state, scratch, dt)
+        solve_chain(model, state, scratch, dt, False)
         settled = _wheels_agree(model, state, scratch, dt) & joints_agree(model, state, scratch, dt)
         settled &= springs_agree(model, state, scratch, dt)
         _move(

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from ...kernels import Numbers, kernel
-from ...kernels.lanes import (
-    lanes,
-)
+from ...kernels.lanes import lanes
 from ...vehicle.model import Model
 from ..motion import floor_gravity, velocity_terms
 from ..scratch import BodyScratch, Scratch
@@ -56,6 +54,7 @@ def add_body(
     )
     x, y = x + above * body.tilt_x, y + above * body.tilt_y
     up = -mass * (model.constants.gravity_z + known_z)
+    work.free_x, work.free_y, work.free_z = force_x, force_y, up
     xx = mass * x * x + body.pitch_inertia + work.lean_hold
     yy = mass * y * y + body.roll_inertia + work.lean_hold
     whirl = body.mid_rate * body.mid_rate

@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 from ...kernels import clamp, feature, kernel
-from ...kernels.lanes import (
-    blocks,
-    lanes,
-)
+from ...kernels.lanes import blocks, lanes
 from ...vehicle.model import Model
 from ..motion import flushed
 from ..scratch import BodyScratch, Scratch

@@ -14,7 +14,7 @@ from ...kernels.lanes import (
 )
 from ...vehicle.model import CASTER, Model
 from ..lean import uprightness
-from ..motion import acceleration_at, floor_gravity
+from ..motion import acceleration_terms
 from ..scratch import Scratch
 from ..state import PhysicsState
 from .inertia import forward_mass
@@ -42,10 +42,10 @@ def find_loads(model: Model, state: PhysicsState, scratch: Scratch) -> None:
 
 
 @kernel
-def find_joint_forces(model: Model, state: PhysicsState) -> None:
+def find_joint_forces(model: Model, state: PhysicsState, scratch: Scratch) -> None:
     """Newton's law for each body from the rear: J = m (a_c - g) - Σ F + the next body's J."""
     for block in blocks(model.bodies):
-        _set_own_joint_forces(model, state, block)
+        _set_own_joint_forces(model, state, scratch, block)
     force_x = force_y = load = 0.0
     for index in range(len(model.bodies) - 1, -1, -1):
         body = state.bodies[index]
@@ -57,13 +57,12 @@ def find_joint_forces(model: Model, state: PhysicsState) -> None:
 
 
 @kernel
-def _set_own_joint_forces(model: Model, state: PhysicsState, block: int) -> None:
+def _set_own_joint_forces(model: Model, state: PhysicsState, scratch: Scratch, block: int) -> None:
     """As if nothing were hitched to each body."""
-    body = lanes(state.bodies, block)
-    x, y, z = acceleration_at(body, body.cm_x, body.cm_y, body.cm_z)
-    gravity_x, gravity_y = floor_gravity(model, body.mid_cos, body.mid_sin)
-    force_x, force_y = forward_mass(body) * x - body.mass * gravity_x, body.mass * (y - gravity_y)
-    load = body.mass * (z + model.constants.gravity_z)
+    body, work = lanes(state.bodies, block), lanes(scratch.bodies, block)
+    x, y, z = acceleration_terms(body, body.cm_x, body.cm_y, body.cm_z)
+    force_x, force_y = forward_mass(body) * x - work.free_x, body.mass * y - work.free_y
+    load = body.mass * z - work.free_z
     for group in groups(model.wheels, block):
         wheel = lanes(state.wheels, group)
         press = max(wheel.press, 0.0)

@@ -15,6 +15,7 @@ from ...kernels.lanes import (
     groups,
     lanes,
     negated,
+    rarely,
     where,
 )
 from ...vehicle.model import CASTER, Model, Wheel
@@ -24,6 +25,7 @@ from ..state import PhysicsState, WheelState
 from .chain import solve_chain
 from .inertia import set_tyres
 from .joint import joints_agree, linearise_joints, move_bodies
+from .seated import seated_press
 from .suspension import stays, trial_press
 from .tyre import LEAST_GRIP, RIGID_SLIP, axle_drag, slip_law
 
@@ -36,17 +38,19 @@ LOAD_TOLERANCE = 0.02  # of a wheel's load; short of the grip's limit, it only s
 
 
 @kernel
-def solve_rolling(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> int:
+def solve_rolling(
+    model: Model, state: PhysicsState, scratch: Scratch, dt: float, is_seated: bool
+) -> int:
     """One Newton step. It FAILS if a wheel slows sharply, slides or lifts, or a joint is hit."""
     linearise_joints(model, state, scratch)
     for block in blocks(model.bodies):
         if not _sum_wheels(model, state, scratch, block, dt):
             return FAILS
-    solve_chain(model, state, scratch, dt)
+    solve_chain(model, state, scratch, dt, is_seated)
     result = SOLVED if joints_agree(model, state, scratch, dt) else FAILS
     move_bodies(model, state, scratch, 1.0)
     for block in blocks(model.bodies):
-        result = max(result, _move_wheels(model, state, scratch, block, dt))
+        result = max(result, _move_wheels(model, state, scratch, block, dt, is_seated))
     return result
 
 
@@ -65,10 +69,10 @@ def _sum_wheels(model: Model, state: PhysicsState, scratch: Scratch, block: int,
         place, wheel = lanes(model.wheels, group), lanes(state.wheels, group)
         x, load, velocity_x = place.x, wheel.load, wheel.velocity_x
         speed, swivels, rolls = abs(velocity_x), place.kind == CASTER, _rolls(place)
-        drag = axle_drag(wheel, brake * place.brake_force, speed)
+        drag = axle_drag(model, wheel, brake * place.brake_force, speed)
         is_heavy = swivels & (drag > min(wheel.friction, LIGHT_DRAG) * load)
         is_near_limit = rolls & (wheel.usage > MOST_USAGE)
-        if any_lane(place.exists & (speed < SLOWEST) | is_heavy | is_near_limit):
+        if rarely(place.exists & (speed < SLOWEST) | is_heavy | is_near_limit):
             return False
         force_x = force_y = 0.0
         if any_lane(swivels):
@@ -96,17 +100,24 @@ def _sum_wheels(model: Model, state: PhysicsState, scratch: Scratch, block: int,
 
 
 @kernel
-def _move_wheels(model: Model, state: PhysicsState, scratch: Scratch, block: int, dt: float) -> int:
+def _move_wheels(
+    model: Model, state: PhysicsState, scratch: Scratch, block: int, dt: float, is_seated: bool
+) -> int:
     """Give the wheels their new velocities, loads and side forces, and say how that went."""
     body, work = lanes(state.bodies, block), lanes(scratch.bodies, block)
-    rate, fails, is_far = body.yaw_rate + dt * work.trial_w, False, False
-    forward, leftward = work.coast_x + dt * work.trial_x, work.coast_y + dt * work.trial_y
+    rate, fails, is_far = flushed(body.yaw_rate + dt * work.trial_w), False, False
+    forward, leftward = work.coast_x + dt * work.trial_x, flushed(work.coast_y + dt * work.trial_y)
     for group in groups(model.wheels, block):
         place, wheel = lanes(model.wheels, group), lanes(state.wheels, group)
         tyre, rolls = lanes(scratch.wheels, group), _rolls(place)
-        old, x, y = wheel.velocity_x, forward - rate * place.y, flushed(leftward + rate * place.x)
-        press = trial_press(model, body, work, place, wheel, tyre, dt)
-        rolls_on = (x * old > KEPT_SPEED * old * old) & stays(model, body, wheel, press)
+        old, x, y = wheel.velocity_x, forward - rate * place.y, leftward + rate * place.x
+        if is_seated:
+            press = seated_press(work, place, dt)
+            holds = press > 0.0
+        else:
+            press = trial_press(model, body, work, place, wheel, tyre, dt)
+            holds = stays(model, body, wheel, press)
+        rolls_on = (x * old > KEPT_SPEED * old * old) & holds
         tyre.new_load = load = max(press, 0.0)
         wheel.velocity_x, wheel.velocity_y, wheel.press = x, y, press
         if any_lane(rolls):
@@ -116,7 +127,7 @@ def _move_wheels(model: Model, state: PhysicsState, scratch: Scratch, block: int
         fails |= place.exists & negated(rolls_on)
         is_far |= abs(load - wheel.load) > LOAD_TOLERANCE * load
     is_far &= lanes(model.bodies, block).exists
-    return FAILS if any_lane(fails) else LOADS_MOVED if any_lane(is_far) else SOLVED
+    return FAILS if rarely(fails) else LOADS_MOVED if any_lane(is_far) else SOLVED
 
 
 @kernel

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from ...kernels import entry_point, kernel
 from ...kernels.lanes import (
-    any_lane,
     blocks,
     groups,
     lanes,
     lanes_ahead,
-    lanes_behind,
     members,
     negated,
+    rarely,
     where,
 )
 from ...vehicle.model import Model
@@ -31,39 +30,37 @@ LYING = 0.6  # cosine of the tilt at which any body counts as over
 @kernel
 def update_rollover(model: Model, state: PhysicsState, scratch: Scratch) -> None:
     """The margin is the depth of Σ N p / Σ N in the support polygon, over the greatest depth."""
+    split = len(model.bodies) if model.constants.has_split_bodies else 0
+    for index in range(split):
+        if model.bodies[index].supports_swivel:
+            swivel_supports(model, state, index)
     for block in blocks(model.bodies):
-        if any_lane(lanes(model.bodies, block).supports_swivel):
-            for index in members(model.bodies, block):
-                if model.bodies[index].supports_swivel:
-                    swivel_supports(model, state, index)
-    for block in blocks(model.bodies):
-        _sum_own_wheels(state, scratch, block)
+        _sum_own_wheels(model, state, scratch, block)
         fixed, body = lanes(model.bodies, block), lanes(state.bodies, block)
         margin, is_whole = _margin(model, state, scratch, block), negated(fixed.is_part_of_next)
         is_lying = body.lean_x * body.lean_x + body.lean_y * body.lean_y > 1.0 - LYING**2
         has_none = (margin < ON_EDGE) | is_lying
         body.capsize_margin, body.rollover_alarms = where(has_none, 0.0, margin), 0
-        if any_lane(has_none & is_whole & fixed.exists):
+        if rarely(has_none & is_whole & fixed.exists):
             for index in members(model.bodies, block):
                 is_part = model.bodies[index].is_part_of_next
                 if state.bodies[index].capsize_margin == 0.0 and not is_part:
                     watch_tilt(model, state, index)
-    for block in blocks(model.bodies):
-        body, is_part = lanes(state.bodies, block), lanes(model.bodies, block).is_part_of_next
-        if any_lane(is_part):
-            of_next = lanes_behind(state.bodies, block).capsize_margin
-            body.capsize_margin = where(is_part, of_next, body.capsize_margin)
+    for index in range(split):
+        if model.bodies[index].is_part_of_next:
+            state.bodies[index].capsize_margin = state.bodies[index + 1].capsize_margin
 
 
 @kernel
-def _sum_own_wheels(state: PhysicsState, scratch: Scratch, block: int) -> None:
+def _sum_own_wheels(model: Model, state: PhysicsState, scratch: Scratch, block: int) -> None:
     """Σ N and Σ N p."""
     total = moment_x = moment_y = 0.0
     for group in groups(state.wheels, block):
-        wheel = lanes(state.wheels, group)
-        press = max(wheel.press, 0.0)
-        total += press
-        moment_x, moment_y = moment_x + press * wheel.support_x, moment_y + press * wheel.support_y
+        place, wheel = lanes(model.wheels, group), lanes(state.wheels, group)
+        x, y, press = place.x, place.y, max(wheel.press, 0.0)
+        if model.constants.has_split_bodies:
+            x, y = wheel.support_x, wheel.support_y
+        total, moment_x, moment_y = total + press, moment_x + press * x, moment_y + press * y
     work = lanes(scratch.bodies, block)
     work.weight, work.moment_x, work.moment_y = total, moment_x, moment_y
 
@@ -72,10 +69,11 @@ def _sum_own_wheels(state: PhysicsState, scratch: Scratch, block: int) -> None:
 def _margin(model: Model, state: PhysicsState, scratch: Scratch, block: int) -> float:
     """With the joint that it rests on, and the front axle that it stands on."""
     fixed, body = lanes(model.bodies, block), lanes(state.bodies, block)
-    own, ahead = lanes(scratch.bodies, block), lanes_ahead(scratch.bodies, block)
+    own = lanes(scratch.bodies, block)
     total = own.weight + where(fixed.rests_on_joint, body.joint_load, 0.0)
     moment_x, moment_y = own.moment_x, own.moment_y
-    if any_lane(fixed.stands_on_ahead):
+    if model.constants.has_split_bodies:
+        ahead = lanes_ahead(scratch.bodies, block)
         total += where(fixed.stands_on_ahead, ahead.weight, 0.0)
         moment_x += where(fixed.stands_on_ahead, ahead.moment_x, 0.0)
         moment_y += where(fixed.stands_on_ahead, ahead.moment_y, 0.0)
@@ -108,7 +106,7 @@ def watch_tilt(model: Model, state: PhysicsState, index: int) -> None:
 @kernel
 def _gap_under(model: Model, state: PhysicsState, number: int) -> float:
     place = model.wheels[number]
-    return rise_of(state.bodies[place.body], state.wheels[number]) - place.rest_sink
+    return rise_of(model, state.bodies[place.body], place, state.wheels[number]) - place.rest_sink
 
 
 @kernel

@@ -15,7 +15,7 @@ from .joint import prepare_joints
 from .loads import find_joint_forces
 from .rollover import update_rollover
 from .step import find_forces
-from .suspension import prepare_wheel_springs, rise_of
+from .suspension import prepare_leaning, prepare_wheel_springs, rise_of
 
 SLOW_MOTION = 1e14  # s over which a round moves the springs, so that no inertia or friction counts
 RELUCTANCE = 1.0  # m: N·m/rad per N of weight; it bounds a round's turn of a body that is falling
@@ -38,11 +38,12 @@ def settle(model: Model, world: World, state: PhysicsState, scratch: Scratch) ->
         if model.constants.has_terrain:
             sample_terrain(model, world, state, STEP, True)
         prepare_joints(model, state, scratch, STEP)
+        prepare_leaning(model, state, scratch, STEP)
         prepare_wheel_springs(model, state, scratch, STEP)
         _slow_down_springs(model, state, scratch)
         find_forces(model, state, scratch, STEP)
         adopt_loads(state, scratch)
-        find_joint_forces(model, state)
+        find_joint_forces(model, state, scratch)
         sample_floor(model, world, state)
         moved = _sink(model, state, scratch)
         update_rollover(model, state, scratch)
@@ -63,7 +64,7 @@ def _slow_down_springs(model: Model, state: PhysicsState, scratch: Scratch) -> N
         body.lift_rate, work.settling_torque = 0.0, _torque_of_tilt(model, state, index)
     for number in range(len(model.wheels)):
         fixed, spring = model.wheels[number], scratch.wheels[number]
-        rise = rise_of(state.bodies[fixed.body], state.wheels[number])
+        rise = rise_of(model, state.bodies[fixed.body], fixed, state.wheels[number])
         spring.coast_press = fixed.spring * (fixed.rest_sink - rise)
         spring.gain = fixed.spring * SLOW_MOTION
 

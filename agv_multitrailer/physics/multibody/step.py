@@ -5,20 +5,14 @@ from __future__ import annotations
 import math
 
 from ...kernels import entry_point, feature, kernel
-from ...kernels.lanes import (
-    any_lane,
-    blocks,
-    lanes,
-    largest_lane,
-    where,
-)
+from ...kernels.lanes import blocks, lanes, largest_lane, rarely, where
 from ...vehicle.model import Model
 from ...world.world import World
 from ..alarms import update_alarms
 from ..drivetrain.drive import power_drives, share_drive, turn_wheels
 from ..drivetrain.energy import account_energy, wear_wheels
 from ..ground.terrain import sample_terrain, watch_for_bumps
-from ..motion import integrate, predict_mid_step, prediction_error
+from ..motion import integrate, predict_mid_step, prediction_holds
 from ..scratch import Scratch
 from ..state import PhysicsState
 from ..statics import adopt_loads
@@ -28,11 +22,11 @@ from .joint import prepare_joints
 from .loads import find_joint_forces, find_loads, loads_have_settled, relax_loads
 from .rolling import FAILS, SOLVED, solve_rolling
 from .rollover import update_rollover
-from .suspension import prepare_wheel_springs
+from .seated import prepare_seated_springs
+from .suspension import prepare_leaning, prepare_wheel_springs
 from .tyre import note_side_forces, prepare_tyres
 
 MAX_ROUNDS, ROLLING_ROUNDS = 60, 3
-PREDICTION_TOLERANCE = 0.02  # rad/s²
 MAX_TURN = 0.05  # rad of any body in one substep
 BOUNCE_RATE = 999.0  # substeps a second, at least, while wheels bounce
 MAX_SUBSTEPS = 1000
@@ -51,14 +45,12 @@ def advance(model: Model, world: World, state: PhysicsState, scratch: Scratch, s
             sample_terrain(model, world, state, dt, False)
         power_drives(model, state, dt)
         prepare_joints(model, state, scratch, dt)
-        prepare_wheel_springs(model, state, scratch, dt)
-        if not (constants.is_plain and _roll_on(model, state, scratch, dt)):
-            settled &= find_forces(model, state, scratch, dt)
+        settled &= _find_accelerations(model, state, scratch, dt)
         turn_wheels(model, state, dt)
         note_side_forces(model, state)
         if state.train.has_new_loads:
             adopt_loads(state, scratch)
-        find_joint_forces(model, state)
+        find_joint_forces(model, state, scratch)
         if constants.tracks_energy:
             account_energy(model, state, scratch, dt)
         if constants.wear_rate > 0.0:
@@ -72,15 +64,34 @@ def advance(model: Model, world: World, state: PhysicsState, scratch: Scratch, s
 
 
 @kernel
-def _roll_on(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> bool:
+def _find_accelerations(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> bool:
+    """By the short cuts for seated springs and for rolling wheels, where they hold."""
+    constants = model.constants
+    is_seated = prepare_leaning(model, state, scratch, dt)
+    is_seated &= constants.is_plain and not constants.tracks_energy
+    if is_seated:
+        prepare_seated_springs(model, state, scratch, dt)
+    else:
+        prepare_wheel_springs(model, state, scratch, dt)
+    if constants.is_plain and _roll_on(model, state, scratch, dt, is_seated):
+        return True
+    if is_seated:
+        prepare_wheel_springs(model, state, scratch, dt)
+    return find_forces(model, state, scratch, dt)
+
+
+@kernel
+def _roll_on(
+    model: Model, state: PhysicsState, scratch: Scratch, dt: float, is_seated: bool
+) -> bool:
     """Whether the step is an easy one, and so solved."""
     for _ in range(ROLLING_ROUNDS):
         predict_mid_step(state, scratch, dt)
         share_drive(model, state)
-        result = solve_rolling(model, state, scratch, dt)
+        result = solve_rolling(model, state, scratch, dt, is_seated)
         if result == FAILS:
             return False
-        if result == SOLVED and prediction_error(model, state, scratch) < PREDICTION_TOLERANCE:
+        if result == SOLVED and prediction_holds(model, state, scratch):
             state.train.has_new_loads = True
             return True
         adopt_loads(state, scratch)
@@ -97,9 +108,8 @@ def find_forces(model: Model, state: PhysicsState, scratch: Scratch, dt: float) 
         prepare_tyres(model, state, scratch, dt)
         solved = solve_contacts(model, state, scratch, dt)
         find_loads(model, state, scratch)
-        settled = (
-            loads_have_settled(model, state, scratch)
-            and prediction_error(model, state, scratch) < PREDICTION_TOLERANCE
+        settled = loads_have_settled(model, state, scratch) and prediction_holds(
+            model, state, scratch
         )
         if settled or round_ == MAX_ROUNDS - 1:
             break
@@ -111,18 +121,16 @@ def find_forces(model: Model, state: PhysicsState, scratch: Scratch, dt: float) 
 @kernel
 def _substeps_needed(model: Model, state: PhysicsState, step: float) -> int:
     """One, unless a body bounces, whips round, or swings fast on a taut hitch: ω² = 4 J l / I."""
-    squares = 0.0
+    fastest_squared = BOUNCE_RATE**2 if state.train.bounces_for > 0.0 else 0.0
     for block in blocks(model.bodies):
         fixed, body = lanes(model.bodies, block), lanes(state.bodies, block)
         tension = abs(body.joint_force_x) + abs(body.joint_force_y)
         swing = 4.0 * tension * fixed.hitch
         turning = body.yaw_rate * body.yaw_rate + body.lean_rate_x * body.lean_rate_x
         turning = (turning + body.lean_rate_y * body.lean_rate_y) * (1.0 / MAX_TURN**2)
-        if any_lane(max(swing, turning * body.inertia) * (step * step) > 0.5 * body.inertia):
-            own = max(swing / body.inertia, turning)
-            squares = max(squares, where(fixed.exists, own, 0.0))
-    bouncing = BOUNCE_RATE**2 if state.train.bounces_for > 0.0 else 0.0
-    fastest_squared = max(bouncing, largest_lane(squares))
+        if rarely(max(swing, turning * body.inertia) * (step * step) > 0.5 * body.inertia):
+            own = where(fixed.exists, max(swing / body.inertia, turning), 0.0)
+            fastest_squared = max(fastest_squared, largest_lane(own))
     if step * step * fastest_squared < 1.0:
         return 1
     return 1 + int(min(step * math.sqrt(fastest_squared), MAX_SUBSTEPS))

@@ -14,10 +14,11 @@ from ...kernels.lanes import (
     lanes_ahead,
     lanes_behind,
     negated,
+    rarely,
     where,
     zeros_in_lanes,
 )
-from ...vehicle.model import Model, Wheel
+from ...vehicle.model import Body, Model, Wheel
 from ..lean import predict_lean
 from ..scratch import BodyScratch, Scratch, WheelScratch
 from ..state import BodyState, PhysicsState, WheelState
@@ -31,24 +32,34 @@ TOLERANCE = 1e-9  # of the body's weight
 
 
 @kernel
-def prepare_wheel_springs(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
-    """Fix each wheel's press for this step: coasting press + gain * the change in ṡ."""
-    per_dt = 1.0 / dt
+def prepare_leaning(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> bool:
+    """Predict each body's lean and lift for this step, and say whether all wheels are down."""
+    per_dt, is_up = 1.0 / dt, False
     for block in blocks(model.bodies):
-        fixed, body = lanes(model.bodies, block), lanes(state.bodies, block)
-        work, mass = lanes(scratch.bodies, block), max(body.mass, 1e-9)
+        body, work = lanes(state.bodies, block), lanes(scratch.bodies, block)
         _nudge_if_too_soft(model, state, block)
-        work.implicitness = implicitness(fixed.heave_stiffness, fixed.heave_damping, mass, dt)
         predict_lean(body, work, dt)
         work.lean_hold = where(body.is_over, HOLD * body.mass, 0.0)
         work.hold_x = work.lean_hold * work.coast_lean_x * per_dt
         work.hold_y = work.lean_hold * work.coast_lean_y * per_dt
-        work.settling_torque = 0.0
-    for block in blocks(model.bodies):
-        _prepare_springs(model, state, scratch, block, dt)
+        work.settling_torque = total = 0.0
+        for group in groups(model.wheels, block):
+            fixed, wheel = lanes(model.wheels, group), lanes(state.wheels, group)
+            rise = rise_of(model, body, fixed, wheel)
+            total += where(fixed.exists, max(rise, 0.0), 0.0)
+            is_up |= fixed.exists & ((rise > fixed.rest_sink) | (wheel.press <= 0.0))
+        work.rise = total
     for block in blocks(model.bodies):
         body, lift = lanes(state.bodies, block), _mean_lift(model, scratch, block)
         body.lift, body.lift_rate = lift, (lift - body.lift) * per_dt
+    return not any_lane(is_up)
+
+
+@entry_point
+def prepare_wheel_springs(model: Model, state: PhysicsState, scratch: Scratch, dt: float) -> None:
+    """Fix each wheel's press for this step: coasting press + gain * the change in ṡ."""
+    for block in blocks(model.bodies):
+        _prepare_springs(model, state, scratch, block, dt)
 
 
 @kernel
@@ -56,30 +67,54 @@ def _nudge_if_too_soft(model: Model, state: PhysicsState, block: int) -> None:
     """Exact symmetry must not hold a body upright whose springs cannot: Σ k r² ≤ Σ weight * h."""
     fixed, body = lanes(model.bodies, block), lanes(state.bodies, block)
     toppling = body.mass * model.constants.gravity_z * body.cm_z
-    toppling -= where(fixed.rests_on_joint, body.joint_load * fixed.joint_height, 0.0)
-    load, height = lanes_behind(state.bodies, block), lanes_behind(model.bodies, block)
-    toppling += where(fixed.carries_next, load.joint_load * height.joint_height, 0.0)
+    if block < model.constants.end_following:
+        toppling -= where(fixed.rests_on_joint, body.joint_load * fixed.joint_height, 0.0)
+        load, height = lanes_behind(state.bodies, block), lanes_behind(model.bodies, block)
+        toppling += where(fixed.carries_next, load.joint_load * height.joint_height, 0.0)
     rolls = (fixed.roll_stiffness > 0.0) & (fixed.roll_stiffness <= toppling)
     pitches = (fixed.pitch_stiffness > 0.0) & (fixed.pitch_stiffness <= toppling)
-    if any_lane(rolls | pitches):
+    if rarely(rolls | pitches):
         body.lean_y = where(rolls & (abs(body.lean_y) < UPRIGHT), NUDGE, body.lean_y)
         body.lean_x = where(pitches & (abs(body.lean_x) < UPRIGHT), NUDGE, body.lean_x)
 
 
 @kernel
-def rise_of(body: BodyState, wheel: WheelState) -> float:
+def rise_of(model: Model, body: BodyState, place: Wheel, wheel: WheelState) -> float:
     """Of a wheel over the floor, against its place at rest: z - u · p - the floor's height."""
-    return body.z - body.lean_x * wheel.x - body.lean_y * wheel.y - wheel.foot_height
+    x, y = (wheel.x, wheel.y) if model.constants.has_caster_trail else (place.x, place.y)
+    rise = body.z - body.lean_x * x - body.lean_y * y
+    return rise - wheel.foot_height if model.constants.has_terrain else rise
 
 
 @kernel
 def _mean_lift(model: Model, scratch: Scratch, block: int) -> float:
     """Mean of max(rise, 0) over its supports: what tilting adds to the level forces' lever."""
     fixed, own = lanes(model.bodies, block), lanes(scratch.bodies, block).rise
+    if not model.constants.has_split_bodies:
+        return own * fixed.per_support
     total = own + where(fixed.stands_on_ahead, lanes_ahead(scratch.bodies, block).rise, 0.0)
     of_next = own + lanes_behind(scratch.bodies, block).rise
     of_next *= lanes_behind(model.bodies, block).per_support
     return where(fixed.is_part_of_next, of_next, total * fixed.per_support)
+
+
+@kernel
+def implicitness_and_swivel(
+    model: Model, state: PhysicsState, block: int, dt: float
+) -> tuple[float, float]:
+    """Of its springs; and what a front axle adds to u̇_y as it swivels under a leaning body."""
+    fixed, body = lanes(model.bodies, block), lanes(state.bodies, block)
+    own, swivel = _implicitness(fixed, body, dt), 0.0
+    if model.constants.has_split_bodies:
+        is_part, next_ = fixed.is_part_of_next, lanes_behind(state.bodies, block)
+        own = where(is_part, _implicitness(lanes_behind(model.bodies, block), next_, dt), own)
+        swivel = where(is_part, (body.lean_x + body.rise_x) * (next_.yaw_rate - body.yaw_rate), 0.0)
+    return own, swivel
+
+
+@kernel
+def _implicitness(fixed: Body, body: BodyState, dt: float) -> float:
+    return implicitness(fixed.heave_stiffness, fixed.heave_damping, max(body.mass, 1e-9), dt)
 
 
 @kernel
@@ -88,30 +123,28 @@ def _prepare_springs(
 ) -> None:
     """ṡ = the floor's gradient · v - ż + u̇ · p. The damper acts only once the wheel has landed."""
     body, coasting = lanes(state.bodies, block), lanes(scratch.bodies, block)
-    is_part, per_dt, total = lanes(model.bodies, block).is_part_of_next, 1.0 / dt, 0.0
-    ahead = where(is_part, lanes_behind(scratch.bodies, block).implicitness, coasting.implicitness)
-    # A front axle swivels under a leaning body.
-    swivel = lanes_behind(state.bodies, block).yaw_rate - body.yaw_rate
-    swivel = where(is_part, (body.lean_x + body.rise_x) * swivel, 0.0)
+    ahead, swivel = implicitness_and_swivel(model, state, block, dt)
+    rate_y, coast_y = body.lean_rate_y + swivel, coasting.coast_lean_y + swivel
     for group in groups(model.wheels, block):
         fixed, wheel = lanes(model.wheels, group), lanes(state.wheels, group)
-        work, rise = lanes(scratch.wheels, group), rise_of(body, wheel)
-        sink, total = fixed.rest_sink - rise, total + where(fixed.exists, max(rise, 0.0), 0.0)
-        x, y, known = wheel.x, wheel.y, wheel.y * swivel - body.z_rate
+        work, sink = (
+            lanes(scratch.wheels, group),
+            fixed.rest_sink - rise_of(model, body, fixed, wheel),
+        )
+        x, y, known = wheel.x, wheel.y, -body.z_rate
         if model.constants.has_terrain:
             x += wheel.hub_lever
             known += wheel.gradient_x * wheel.velocity_x + wheel.gradient_y * wheel.velocity_y
             known += body.yaw_rate * (body.swing_x * fixed.x + body.swing_y * fixed.y)
-        rate = known + x * body.lean_rate_x + y * body.lean_rate_y
-        coast_rate = known + x * coasting.coast_lean_x + y * coasting.coast_lean_y
+        rate = known + x * body.lean_rate_x + y * rate_y
+        coast_rate = known + x * coasting.coast_lean_x + y * coast_y
         work.coast_press, work.gain = spring_law(
             fixed.spring, fixed.damper, sink, rate, coast_rate, ahead, dt
         )
-        if any_lane(fixed.exists & (sink < 0.0)):
-            work.coast_press += fixed.damper * min(sink, 0.0) * per_dt
+        if rarely(fixed.exists & (sink < 0.0)):
+            work.coast_press += fixed.damper * min(sink, 0.0) / dt
         if model.constants.tracks_energy:
             work.sink_rate, work.coast_sink_rate = rate, coast_rate
-    coasting.rise = total
 
 
 @kernel

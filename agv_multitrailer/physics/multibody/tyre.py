@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 
-from ...kernels import feature, kernel
+from ...kernels import clamp, feature, kernel
 from ...kernels.lanes import (
     any_lane,
     blocks,
@@ -32,13 +32,12 @@ CREEP = 1e-7  # m/s²; times the step, the speed at which a standing wheel feels
 
 
 @kernel
-def axle_drag(wheel: WheelState, brake_force: float, speed: float) -> float:
+def axle_drag(model: Model, wheel: WheelState, brake_force: float, speed: float) -> float:
     """All that resists a wheel's rolling, at the floor: f N + brake + (dry + viscous v / r) / r."""
     drag = wheel.rolling_resistance * wheel.load + brake_force
-    is_stiff = (wheel.dry_friction > 0.0) | (wheel.viscous_friction > 0.0)
-    if any_lane(is_stiff):
+    if model.constants.has_axle_friction:
         torque = wheel.dry_friction + wheel.viscous_friction * speed / wheel.radius
-        drag += where(is_stiff, torque / wheel.radius, 0.0)
+        drag += where(torque > 0.0, torque / wheel.radius, 0.0)
     return drag
 
 
@@ -57,12 +56,18 @@ def prepare_tyres(model: Model, state: PhysicsState, scratch: Scratch, dt: float
         body = lanes(state.bodies, block)
         for group in groups(model.wheels, block):
             fixed, wheel = lanes(model.wheels, group), lanes(state.wheels, group)
-            _prepare_tyre(state.train, body, fixed, wheel, lanes(scratch.wheels, group), dt)
+            _prepare_tyre(model, state.train, body, fixed, wheel, lanes(scratch.wheels, group), dt)
 
 
 @kernel
 def _prepare_tyre(
-    train: Train, body: BodyState, fixed: Wheel, wheel: WheelState, work: WheelScratch, dt: float
+    model: Model,
+    train: Train,
+    body: BodyState,
+    fixed: Wheel,
+    wheel: WheelState,
+    work: WheelScratch,
+    dt: float,
 ) -> None:
     """A caster slides every way, against its own drag."""
     forward = body.cos_yaw * body.velocity_x + body.sin_yaw * body.velocity_y
@@ -71,7 +76,7 @@ def _prepare_tyre(
         leftward = body.cos_yaw * body.velocity_y - body.sin_yaw * body.velocity_x
         speed, across = in_wheel_axes(wheel, speed, leftward + body.yaw_rate * fixed.x)
     speed, is_caster, load = abs(speed), fixed.kind == CASTER, max(wheel.load, LEAST_GRIP)
-    wheel.drag = drag = axle_drag(wheel, train.brake * fixed.brake_force, speed)
+    wheel.drag = drag = axle_drag(model, wheel, train.brake * fixed.brake_force, speed)
     light = min(drag / load, wheel.friction)
     work.grip_x = grip_x = max(where(is_caster, light, wheel.friction), LEAST_GRIP)
     work.grip_y = grip_y = max(where(is_caster, light, wheel.lateral_friction), LEAST_GRIP)
@@ -79,8 +84,8 @@ def _prepare_tyre(
         (wheel.drive_force - drag) / (grip_x * load),
         (wheel.drive_force + drag) / (grip_x * load),
     )
-    work.least_pull = where(is_caster, -1.0, _within(least, -1.0, 1.0))
-    work.most_pull = where(is_caster, 1.0, _within(most, -1.0, 1.0))
+    work.least_pull = where(is_caster, -1.0, clamp(least, -1.0, 1.0))
+    work.most_pull = where(is_caster, 1.0, clamp(most, -1.0, 1.0))
     slip = where(train.is_settling, RIGID_SLIP, max(wheel.lateral_slip, RIGID_SLIP))
     slip = where(is_caster, CASTER_SLIP, slip)
     work.compliance, lead = slip_law(wheel, grip_x, grip_y, slip, speed, dt)
@@ -119,8 +124,8 @@ def note_side_forces(model: Model, state: PhysicsState) -> None:
             rolls = place.exists & (place.kind != CASTER)
             if any_lane(rolls):
                 wheel.has_grip = grips = rolls & (wheel.usage < 1.0) & (wheel.load > 0.0)
-                ratio = traction(wheel)[1] / where(grips, wheel.load, 1.0)
-                wheel.side_ratio = where(grips, ratio, 0.0)
+                side = wheel.force_y if model.constants.is_plain else traction(wheel)[1]
+                wheel.side_ratio = where(grips, side / where(grips, wheel.load, 1.0), 0.0)
 
 
 @feature
@@ -150,7 +155,7 @@ def tyre_force(
     is_special = wheel.is_special
     if any_lane(is_special):  # which changes nothing for the plain wheels beside it
         along, across = in_wheel_axes(wheel, velocity_x, velocity_y)
-        beyond = across - _within(across, -work.free_slip, work.free_slip)
+        beyond = across - clamp(across, -work.free_slip, work.free_slip)
     x, y, usage, xx, xy, yy = _force_in_wheel_axes(
         work, wheel.load, along, beyond - work.side_offset
     )
@@ -187,15 +192,9 @@ def climbing_force(wheel: WheelState, velocity_x: float) -> tuple[float, float]:
     It takes no grip. Also gives minus its derivative.
     """
     least, most = wheel.least_climb, wheel.most_climb
-    wanted = _within(0.0, least, most) - wheel.climb_stiffness * velocity_x
+    wanted = clamp(0.0, least, most) - wheel.climb_stiffness * velocity_x
     is_held = (least < wanted) & (wanted < most)
-    return _within(wanted, least, most), where(is_held, wheel.climb_stiffness, 0.0)
-
-
-@kernel
-def _within(value: float, low: float, high: float) -> float:
-    """`clamp`, also for lanes."""
-    return where(value < low, low, min(value, high))
+    return clamp(wanted, least, most), where(is_held, wheel.climb_stiffness, 0.0)
 
 
 @kernel
@@ -218,7 +217,7 @@ def _force_in_wheel_axes(
     # In units of the friction ellipse, the force is the allowed point nearest to this one.
     wanted_x, wanted_y = -grip_x * velocity_x * stiffness, -grip_y * velocity_y * stiffness
     least, most = work.least_pull, work.most_pull
-    x, y = _within(wanted_x, least, most), wanted_y
+    x, y = clamp(wanted_x, least, most), wanted_y
     usage = math.sqrt(x * x + y * y)
     grips = usage < 1.0
     xx = where(grips & (least < wanted_x) & (wanted_x < most), stiffness, 0.0)
@@ -228,7 +227,7 @@ def _force_in_wheel_axes(
         slide_x, slide_y = wanted_x / size, wanted_y / size
         # It is locked and slides; or it turns, with only the rest of the ellipse for side force.
         is_locked = negated(grips) & (least <= slide_x) & (slide_x <= most)
-        x, usage = where(grips, x, _within(slide_x, least, most)), min(usage, 1.0)
+        x, usage = where(grips, x, clamp(slide_x, least, most)), min(usage, 1.0)
         rest = math.copysign(math.sqrt(max(1.0 - x * x, 0.0)), wanted_y)
         y = where(grips, y, where(is_locked, slide_y, rest))
         softer = where(is_locked, stiffness / size, 0.0)

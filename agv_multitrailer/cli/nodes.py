@@ -36,7 +36,7 @@ def ros_environment() -> dict[str, str]:
 
 def start_node(node: PlannedNode, folder: Path, **options: Any) -> subprocess.Popen[bytes]:
     """`folder` takes its parameter file, and `options` are Popen's."""
-    command = _command(node, folder / f"{node.executable}.yaml")
+    command = node_command(node, folder / f"{node.executable}.yaml")
     return subprocess.Popen(command, preexec_fn=end_with_parent, **options)
 
 
@@ -63,7 +63,7 @@ def run_nodes(
             raise RuntimeError(f"the {name} ended with status {code}")
 
 
-def _command(node: PlannedNode, parameter_file: Path) -> list[str]:
+def node_command(node: PlannedNode, parameter_file: Path) -> list[str]:
     # Quoted in a file, users' text stays text.
     parameters = {
         name: _Quoted(value) if isinstance(value, str) else value

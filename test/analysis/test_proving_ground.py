@@ -14,6 +14,7 @@ from agv_multitrailer.analysis.limits import ladder
 from agv_multitrailer.analysis.limits.attempts import Attempt, Look
 from agv_multitrailer.analysis.proving.search import proof_data
 from agv_multitrailer.cli.main import main
+from agv_multitrailer.output.names import is_ours
 from agv_multitrailer.report.proving_report import proving_contents
 
 pytestmark = pytest.mark.compiled
@@ -70,6 +71,10 @@ def test_each_limit_lies_where_statics_puts_it(folder):
     assert 0.5 < lanes["rearward_amplification"] < 2
     assert found["step"]["passed"] < 0.68 * 0.075
     assert found["gap"]["passed"] > 0.04  # a wheel sinks only 2.7 mm into that
+
+
+def test_force_knows_every_file_as_ours(folder):
+    assert [file.name for file in folder.iterdir() if not is_ours(file)] == ["train.yaml"]
 
 
 def test_its_report_replays_each_course(folder):

@@ -126,8 +126,9 @@ def test_a_sweep_replaces_only_its_own_copies(tmp_path, capsys):
 
 
 @pytest.mark.compiled
-@pytest.mark.parametrize("command", sorted(set(WRITERS) - {"paper"}))
+@pytest.mark.parametrize("command", sorted(set(WRITERS) - {"paper", "proving-ground"}))
 def test_we_know_every_file_that_we_write(command, tmp_path):
+    """The two slow commands' own tests ask the same of their folders."""
     skip_without_extras()
     assert main([*WRITERS[command], "--out", str(tmp_path)]) in (0, 1)
     assert [file for file in contents(tmp_path) if not is_ours(file)] == []

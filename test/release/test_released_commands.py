@@ -212,7 +212,7 @@ def test_proving_ground(tmp_path):
         "--set",
         "trailers.count=1",
         "--top-speed",
-        1,
+        0.2,
         "--lane-scale",
         0.2,
     )

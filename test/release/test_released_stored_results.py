@@ -6,6 +6,7 @@ import shutil
 import zlib
 
 import pytest
+from support.running.commands import python_without
 from support.running.released import (
     CORRECTED,
     DATA,
@@ -23,6 +24,13 @@ SWEEP = (
     *("sweep", SCENARIOS / "swept.yaml", "--samples", 2, "--seed", 7, "--workers", 1),
     *("--vary", "speed=0.5,1", "floor.friction=uniform(0.4,0.8)"),
 )
+
+
+@pytest.fixture
+def no_plot(tmp_path, monkeypatch):
+    """It takes longer than all the rest of such a short sweep."""
+    (hidden := tmp_path / "hidden").mkdir()
+    monkeypatch.setenv("PYTHONPATH", python_without("matplotlib", hidden)["env"]["PYTHONPATH"])
 
 
 def cell(text):
@@ -100,7 +108,7 @@ def rewrite_results(folder, change):
     (folder / "sweep.journal").write_bytes(b"".join([first, *lines]))
 
 
-def test_a_finished_sweep_is_reported_again_with_a_warning_each_time(tmp_path):
+def test_a_finished_sweep_is_reported_again_with_a_warning_each_time(tmp_path, no_plot):
     folder = stored_sweep("finished", tmp_path)
     journal = (folder / "sweep.journal").read_bytes()
     for _ in range(2):
@@ -114,7 +122,7 @@ def test_a_finished_sweep_is_reported_again_with_a_warning_each_time(tmp_path):
     assert load_scenario(folder / "worst_case.yaml").duration == 6
 
 
-def test_a_finished_sweep_keeps_its_results_until_forced(tmp_path):
+def test_a_finished_sweep_keeps_its_results_until_forced(tmp_path, no_plot):
     folder = stored_sweep("finished", tmp_path)
     rewrite_results(folder, lambda entry: [*entry[:2], 77.0, *entry[3:]])
     command(*SWEEP, "--out", folder)

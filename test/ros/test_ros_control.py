@@ -81,8 +81,8 @@ def test_lockstep_takes_one_answer_per_reading_and_says_what_it_awaits(ros):
 
 @pytest.mark.compiled
 def test_an_outside_controller_drives_a_lap(ros):
-    scenario = ros.scenario(duration=27, speed=1, path={"radius": 4})
-    demo = ros.demo(
+    scenario = ros.scenario(duration=27, step=0.02, speed=1, path={"radius": 4})
+    (simulator,) = ros.launch(
         f"scenario:={scenario}",
         "controller:=none",
         "lockstep:=true",
@@ -90,7 +90,7 @@ def test_an_outside_controller_drives_a_lap(ros):
         "out:=out",
     )
     ros.python(ROOT / "examples" / "ros_controller.py")
-    assert ros.exit_status(demo) == 0
+    assert ros.exit_status(simulator) == 0
     metrics = json.loads((ros.folder / "out" / "summary.json").read_text())["metrics"]
     assert metrics["distance"] > 2 * math.pi * 4
     assert metrics["max_guide_error"] < 0.03

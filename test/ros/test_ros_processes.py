@@ -5,6 +5,7 @@ import signal
 from pathlib import Path
 
 import pytest
+from support.ros.messages import LONG_STEPS
 from support.running.waiting import is_alive
 
 
@@ -107,7 +108,7 @@ def test_a_stopped_demo_keeps_its_results_and_leaves_no_process(ros, number):
 
 
 def test_the_demo_shows_alarms_and_ends_with_a_summary(ros):
-    demo = ros.demo("scenario:=skid", "lockstep:=true", "real_time_factor:=0")
+    demo = ros.demo("scenario:=skid", LONG_STEPS, "lockstep:=true", "real_time_factor:=0")
     assert ros.exit_status(demo) == 1
     assert "[simulator] ALARM skid on tractor" in demo.log
     assert "least margins" in demo.log

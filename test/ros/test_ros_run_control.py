@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from support.ros.messages import STIFF, pose_in_map
+from support.ros.messages import FAST, STIFF, pose_in_map
 from support.running.commands import read_trace
 
 from agv_multitrailer import load_scenario, simulate
@@ -19,7 +19,7 @@ def run_state(array):
 
 def test_pause_step_and_resume(ros):
     ros.listen("/diagnostics")
-    ros.demo("lockstep:=true")
+    ros.launch("lockstep:=true")
     ros.latest("/diagnostics", lambda array: float(run_state(array)["run_time"]) > 0.1)
     assert "pause it first" in ros.call("step").message
     assert ros.call("pause").success
@@ -46,9 +46,7 @@ def test_pause_step_and_resume(ros):
 def test_a_reset_repeats_the_run_keeps_the_first_and_never_turns_the_clock_back(ros, controller):
     ros.listen("/clock", "outcome")
     scenario = ros.scenario(duration=2, controller=controller, sensors={"guide_noise": 0.001})
-    ros.demo(
-        f"scenario:={scenario}", "lockstep:=true", "real_time_factor:=0", "on_end:=hold", "out:=out"
-    )
+    ros.demo(f"scenario:={scenario}", *FAST, "out:=out")
     ros.latest("outcome", lambda message: message.data == "completed")
     assert "reset it first" in ros.call("step").message
     assert ros.call("reset").success
@@ -109,12 +107,13 @@ def test_robot_description_with_joint_states_gives_the_frames_of_tf(ros):
     trailers = [{"length": 1.5, "hitch_offset": 0.5}, {"steering": "two_wheel"}]
     scenario = ros.scenario(
         duration=6,
+        step=0.04,
         speed=1,
         path={"radius": 3},
         tractor=STIFF,
         trailers=[t | STIFF for t in trailers],
     )
-    ros.demo(f"scenario:={scenario}", "lockstep:=true", "real_time_factor:=0", "on_end:=hold")
+    ros.launch(f"scenario:={scenario}", *FAST)
     joints = ros.latest("joint_states", lambda message: seconds(message) == 6)
     moving = ros.latest("/tf", lambda message: seconds(message.transforms[0]) == 6)
     transforms = {
@@ -147,9 +146,8 @@ def test_robot_description_with_joint_states_gives_the_frames_of_tf(ros):
 @pytest.mark.compiled
 def test_two_trains_under_load_each_repeat_their_own_run(ros):
     scenario = ros.scenario(duration=3, sensors={"guide_noise": 0.001, "speed_noise": 0.01})
-    ros.python("-c", "while True: pass")
-    demos = {
-        count: ros.demo(
+    trains = {
+        count: ros.launch(
             f"scenario:={scenario}",
             f"trailers:={count}",
             f"namespace:=train_{count}",
@@ -158,9 +156,12 @@ def test_two_trains_under_load_each_repeat_their_own_run(ros):
         )
         for count in (1, 4)
     }
-    for count, demo in demos.items():
-        assert ros.exit_status(demo) == 0
-        assert "/clock" not in demo.log
+    ros.until(lambda: all("to run" in simulator.log for simulator, _ in trains.values()))
+    load = ros.python("-c", "while True: pass")
+    assert [ros.exit_status(simulator) for simulator, _ in trains.values()] == [0, 0]
+    load.kill()
+    for count, nodes in trains.items():
+        assert not any("/clock" in node.log for node in nodes)
         expected = simulate(load_scenario(scenario, {"trailers.count": count}))
         trace = read_trace(ros.folder / f"out_{count}").tolist()
         np.testing.assert_allclose(
@@ -183,7 +184,7 @@ def test_each_reset_under_a_running_controller_begins_new_trails(ros):
 
     ros.listen("markers")
     scenario = ros.scenario(path={"type": "line"}, speed=2, start={"speed": 2}, trailers=[])
-    ros.demo(f"scenario:={scenario}", "real_time_factor:=3")
+    ros.launch(f"scenario:={scenario}", "real_time_factor:=3")
     for _ in range(6):
         before = ros.latest("markers", lambda array: trail(array)[-1] > 1)
         assert np.diff(trail(before), prepend=0) == pytest.approx(0.11, abs=0.115)

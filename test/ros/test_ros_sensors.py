@@ -115,7 +115,7 @@ def test_with_wheel_odometry_alone_the_map_frame_makes_up_for_the_drift(ros):
     from support.ros.bench import seconds
 
     ros.listen("odom", "tractor/odom", "/tf")
-    ros.demo(f"scenario:={ros.scenario(duration=3, tractor=WORN, sensors={'odom': {}})}", *FAST)
+    ros.launch(f"scenario:={ros.scenario(duration=3, tractor=WORN, sensors={'odom': {}})}", *FAST)
     believed, true = (ros.latest(t, lambda m: seconds(m) == 3) for t in ("odom", "tractor/odom"))
     last = ros.latest("/tf", lambda m: len(m.transforms) == 2 and seconds(m.transforms[0]) == 3)
     place, yaw = pose_in_map({t.child_frame_id: t for t in last.transforms}, "base_link")
@@ -129,6 +129,7 @@ def test_a_node_that_hears_only_scan_and_odom_drives_a_lap_and_repeats_it_exactl
     lidar = {"position": [1.2, 0, 0.2], "fov": math.pi, "beams": 181, "noise": 0.01}
     scenario = ros.scenario(
         duration=48,
+        step=0.05,
         trailers=[{"count": 2}],
         map=write_map(ros.folder, walls),
         sensors={"lidars": [lidar], "odom": {}},

@@ -16,7 +16,7 @@ def test_the_map_the_envelope_and_a_collision_show(ros):
     plant = write_map(ros.folder, [(3, 0.3, 3.5, 0.9)], size=(12, 6), origin=(-6, -2, 0))
     scenario = ros.scenario(map=plant, path=waypoints((0, 0), (5, 0)), speed=1, trailers=[{}])
     ros.listen("outcome", "map")
-    ros.demo(f"scenario:={scenario}", *FAST)
+    ros.launch(f"scenario:={scenario}", *FAST)
     ros.latest("outcome", lambda message: message.data == "collision")
     grid = ros.latest("map")
     rows, columns = np.nonzero(np.reshape(grid.data, (grid.info.height, grid.info.width)) == 100)
@@ -40,7 +40,7 @@ def test_a_drawing_shows_on_the_map_and_to_the_lidar(ros):
     keys = {"map": saved(drawing, ros.folder), "sensors": {"lidars": [lidar]}, "trailers": []}
     scenario = ros.scenario(path=waypoints((0, 0), (1, 0)), speed=0, duration=30, **keys)
     ros.listen("map", "scan", "odom")
-    ros.demo(f"scenario:={scenario}")
+    ros.launch(f"scenario:={scenario}")
     x = ros.latest("odom").pose.pose.position.x
     assert ros.latest("scan").ranges == pytest.approx([2, 2.6 - x, 3], abs=0.005)
     grid = ros.latest("map")
@@ -63,7 +63,7 @@ def test_tf_the_description_and_the_markers_agree_on_every_type(ros):
         path={"radius": 4},
         duration=1,
     )
-    ros.demo(f"scenario:={scenario}", *FAST)
+    ros.launch(f"scenario:={scenario}", *FAST)
     ros.latest("outcome", lambda message: message.data == "completed")
     joints = ros.latest("joint_states", lambda message: seconds(message) == 1)
     moving = ros.latest("/tf", lambda message: seconds(message.transforms[0]) == 1)
@@ -139,22 +139,22 @@ def test_a_route_on_the_topic_is_taken_in_passing_or_from_its_beginning(ros):
     scenario = ros.scenario(
         path=waypoints((0, 0), (2, 0)), duration=3000, speed=1, trailers=[], step=0.04
     )
-    demo = ros.demo(f"scenario:={scenario}", *FAST)
+    simulator, _ = ros.launch(f"scenario:={scenario}", *FAST)
     arrives_at(2, 0)
     send((0, 0), (9, 0), frame="elsewhere")
-    ros.until(lambda: "the route is ignored: its frame is 'elsewhere'" in demo.log)
+    ros.until(lambda: "the route is ignored: its frame is 'elsewhere'" in simulator.log)
     send((1, 0), (8, 0), (8, 5))
     arrives_at(8, 5)
-    assert "following the new route from here" in demo.log
+    assert "following the new route from here" in simulator.log
     send((30, 30), (30, 34))
     arrives_at(30, 34)
-    assert "beginning again" in demo.log
+    assert "beginning again" in simulator.log
     ros.latest("path", lambda path: path.poses[0].pose.position.x == pytest.approx(30))
-    assert "smoothing" not in demo.log
+    assert "smoothing" not in simulator.log
     # Each point of this staircase is 0.05 / (2 * sqrt(2)) = 17.7 mm from its diagonal.
     send(*((40 + step // 2 / 20, 40 + (step + 1) // 2 / 20) for step in range(161)))
     arrives_at(44, 44)
-    assert "the route is rough; smoothing moved it by 18 mm" in demo.log
+    assert "the route is rough; smoothing moved it by 18 mm" in simulator.log
 
 
 @pytest.mark.compiled
@@ -170,7 +170,7 @@ def test_height_roll_pitch_and_the_battery_show(ros):
     keys = {"tractor": {"drive_unit": {"motor": {}}}, "battery": {"capacity": 1}, "trailers": [{}]}
     scenario = ros.scenario(floor={"relief": [ramp]}, path={"type": "line"}, duration=3, **keys)
     ros.listen("outcome", "/tf", "trailer_1/odom", "battery_state")
-    ros.demo(f"scenario:={scenario}", *FAST)
+    ros.launch(f"scenario:={scenario}", *FAST)
     pose = ros.latest("trailer_1/odom", lambda message: seconds(message) == 3).pose.pose
     sine = math.sin(math.atan(0.05)) / math.sqrt(2)
     assert pose.position.z == pytest.approx(

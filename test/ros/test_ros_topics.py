@@ -5,7 +5,7 @@ import math
 import pytest
 import yaml
 from support.paths import ROOT
-from support.ros.messages import FAST, matrix_of, pose_in_map, yaw_of
+from support.ros.messages import FAST, LONG_STEPS, matrix_of, pose_in_map, yaw_of
 
 UNITS = ["drive_unit", "tractor", "trailer_1", "trailer_2"]
 
@@ -17,9 +17,9 @@ def test_tf_odometry_and_readings_tell_one_story(ros):
     ros.listen(*topics, "/tf", "/tf_static", "/clock", "path", "outcome")
     rigid = {"lateral_slip": 0, "longitudinal_slip": 0}
     scenario = ros.scenario(
-        duration=20, speed=1, trailers=[{"count": 2}], path={"radius": 4}, tyre=rigid
+        duration=20, step=0.04, speed=1, trailers=[{"count": 2}], path={"radius": 4}, tyre=rigid
     )
-    ros.demo(f"scenario:={scenario}", *FAST)
+    ros.launch(f"scenario:={scenario}", *FAST)
     ros.latest("outcome", lambda message: message.data == "completed")
     for topic in topics:
         ros.latest(topic, lambda message: seconds(message) == 20)
@@ -79,7 +79,7 @@ def test_tf_odometry_and_readings_tell_one_story(ros):
 @pytest.mark.compiled
 def test_an_alarm_shows_at_its_unit_in_markers_and_diagnostics(ros, kind, unit, frame):
     ros.listen("outcome")
-    ros.demo(f"scenario:={kind}", *FAST)
+    ros.launch(f"scenario:={kind}", LONG_STEPS, *FAST)
     ros.latest("outcome", lambda message: message.data == kind)
     ros.listen("markers", "/diagnostics")  # as a viewer that starts late
 
@@ -194,7 +194,7 @@ def test_disturbances_show_in_markers_and_in_the_encoders_odometry(ros):
         tractor={"drive_unit": {"wheels": {"left": worn, "right": worn}}, "packages": packages},
         floor={"zones": zones, "friction_field": {"type": "random"}},
     )
-    ros.demo(f"scenario:={scenario}", *FAST)
+    ros.launch(f"scenario:={scenario}", *FAST)
     true, estimated = (
         ros.latest(topic, lambda message: seconds(message) == 6).pose.pose.position.x + 1
         for topic in ("tractor/odom", "encoder_odom")

@@ -25,8 +25,10 @@ def test_a_tour_in_lockstep_repeats_a_run_without_ros(ros):
         ],
         sensors={"guide_noise": 0.001, "hitch_noise": 0.002},
     )
-    demo = ros.demo(f"scenario:={scenario}", "out:=out", "lockstep:=true", "real_time_factor:=0")
-    assert ros.exit_status(demo) == 0
+    simulator, _ = ros.launch(
+        f"scenario:={scenario}", "out:=out", "lockstep:=true", "real_time_factor:=0"
+    )
+    assert ros.exit_status(simulator) == 0
     expected, trace = simulate(load_scenario(scenario)), read_trace(ros.folder / "out")
     assert [stop["stop"] for stop in expected.summary["stops"]] == [1, 2, None]
     for name, values in expected.trace.items():
@@ -40,7 +42,7 @@ def test_services_uncouple_couple_and_go_on(ros):
     ros.listen("tour_state", "arrivals", "joint_states", "robot_description", "tf")
     stops = [{"at": [1, 0], "dwell": 1e5}]
     scenario = ros.scenario(trailers=[CART | {"count": 2}], path=LINE, stops=stops, duration=1e6)
-    ros.demo(f"scenario:={scenario}", "real_time_factor:=2")
+    ros.launch(f"scenario:={scenario}", "real_time_factor:=2")
     ros.latest("tour_state", lambda state: state.message == "at a stop")
     assert "no trailer is parked" in ros.call("couple").message
 

@@ -95,7 +95,7 @@ def test_the_keyboard_drives_rolls_free_and_gives_the_terminal_back(ros):
 @pytest.mark.compiled
 def test_the_controllers_speed_gains_and_type_change_live_and_bad_values_are_refused(ros):
     ros.listen("drive_unit/odom", "wheel_forces")
-    ros.demo("lockstep:=true", "real_time_factor:=10", "trailers:=0", "scenario:=free")
+    ros.launch("lockstep:=true", "real_time_factor:=10", "trailers:=0", "scenario:=free")
     ros.latest("drive_unit/odom", lambda message: speed(message) > 0.45)
     for change, reason in [
         ({"speed": math.nan}, "finite"),

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from support.ros.messages import FAST, LONG_STEPS
 from support.running.browser import chromium, screen_pixels
 
 from agv_multitrailer.launch_plan.plan import make_plan
@@ -32,7 +33,7 @@ def test_it_shows_an_alarm_obeys_its_buttons_and_stays_on_this_machine(ros, page
         port = probe.getsockname()[1]
     demo = ros.demo(
         *("scenario:=capsize", "web:=true", f"web_port:={port}", "namespace:=one"),
-        *("lockstep:=true", "real_time_factor:=0", "on_end:=hold"),
+        *(LONG_STEPS, *FAST),
     )
     address = ros.until(
         lambda: "outcome: capsize" in demo.log and re.search(r"http://\S+", demo.log)

@@ -13,13 +13,12 @@ from support.running.sweeps import (
     COMMAND,
     cases_done,
     children_of,
-    is_alive,
     rows_of,
     summary_of,
     sweep,
     write_site,
 )
-from support.running.waiting import wait_for
+from support.running.waiting import is_alive, wait_for
 
 from agv_multitrailer import load_scenario, simulate
 from agv_multitrailer.analysis.sweep.results import METRICS

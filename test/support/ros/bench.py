@@ -29,6 +29,9 @@ from support.running.waiting import LIMIT, wait_for
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
+from agv_multitrailer.cli.nodes import node_command
+from agv_multitrailer.launch_plan.plan import make_plan
+
 TYPES = {
     "guide": PoseStamped,
     "speed_reference": TwistStamped,
@@ -123,6 +126,17 @@ class Bench:
 
     def demo(self, *arguments, **options):
         return self.python("-m", "agv_multitrailer", "demo", "rviz:=false", *arguments, **options)
+
+    def launch(self, *arguments):
+        """The nodes that `demo` and the launch file plan, without a third process and its plot."""
+        given = dict(argument.split(":=", 1) for argument in ("rviz:=false", *arguments))
+        started = []
+        for node in make_plan(given).nodes:
+            file = self.folder / f"node_{len(self.processes)}.yaml"
+            started.append(self.python(*node_command(node, file)[1:]))
+            if node.executable == "simulator" and self.heard:  # a short run could end unheard
+                self._await_discovery(f"{node.namespace}/simulator")
+        return started
 
     def listen(self, *topics):
         for topic in topics:

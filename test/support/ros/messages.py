@@ -9,6 +9,7 @@ WHEELS = ["left_wheel", "right_wheel"]
 FREE_LINE = {"path": {"type": "line"}, "floor": {"rolling_resistance": 0, "friction": 2}}
 STIFF = {"wheel_stiffness": 1e10}  # the description has no joints for lean
 FAST = ("lockstep:=true", "real_time_factor:=0", "on_end:=hold")
+LONG_STEPS = "overrides:=[step=0.04]"  # in lockstep, each step costs a round of messages
 
 
 def matrix_of(rotation):

@@ -34,13 +34,6 @@ def children_of(pid):
     return [int(word) for word in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
 
 
-def is_alive(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
-
-
 def write_site(folder):
     """A scenario that names a file of every kind. A wall crosses its route at x = 4 m."""
     (folder / "images").mkdir(parents=True)

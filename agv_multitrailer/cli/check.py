@@ -116,7 +116,7 @@ def find(scenario: Scenario, folder: Folder) -> Check:
     from ..analysis.check.estimate import plain_python_seconds
     from ..analysis.check.full_check import full_check
     from ..analysis.check.verdict import as_checked, judge
-    from ..analysis.safety.evidence import part_of
+    from ..analysis.progress import part_of
     from ..analysis.safety.safe_speed import safe_speed
     from ..kernels import COMPILED
 

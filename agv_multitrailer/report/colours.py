@@ -10,7 +10,6 @@ GUIDE: Colour = (0.45, 0.45, 0.45)
 WHEEL: Colour = (0.1, 0.1, 0.1)
 PACKAGE: Colour = (0.72, 0.6, 0.44)
 LOAD: Colour = (0.4, 0.2, 0.6)
-ENVELOPE: Colour = (0.95, 0.6, 0.1)
 PREDICTED_ENVELOPE: Colour = (0.1, 0.15, 0.45)  # beside alarms, so not warm
 STOP: Colour = (0.0, 0.55, 0.55)
 FIELD: Colour = (0.1, 0.45, 0.85)

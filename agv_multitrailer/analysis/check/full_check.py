@@ -12,8 +12,8 @@ from ...simulation.engine import Engine
 from ...simulation.rows import Array
 from ..envelope import Area, swept_area, united
 from ..findings import FAILURE, WARNING, Finding
+from ..progress import Tick, part_of
 from ..rounding import at_most
-from ..safety.evidence import Tick, part_of
 from ..safety.safe_speed import SafeSpeed
 from ..safety.stops.lane import Stop
 from .cycle import Cycle, cycle_of

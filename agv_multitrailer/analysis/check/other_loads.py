@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..findings import WARNING
+from ..progress import Tick, part_of
 from ..rounding import at_most
-from ..safety.evidence import Tick, gather, part_of
+from ..safety.evidence import gather
 from ..safety.faults import Fault
 from ..safety.load_cases import other_loads
 from ..safety.safe_speed import search_under

@@ -12,10 +12,11 @@ from ...scenario.schema.schedule import Safe
 from ...simulation.engine import Engine
 from ...simulation.rows import Array
 from ..findings import FAILURE, WARNING, Finding
+from ..progress import Tick, ignore
 from ..safety.course import Course, course_of
 from ..safety.drive_faults import drive_faults, event_faults, undriven_speed
 from ..safety.drives import ENDING_EVENTS, Drive, drive
-from ..safety.evidence import Evidence, Tick, gather, ignore
+from ..safety.evidence import Evidence, gather
 from ..safety.faults import Fault
 from ..safety.load_cases import AS_PLANNED, LoadCase, declared_loads
 from ..safety.narrow_places import narrow_faults

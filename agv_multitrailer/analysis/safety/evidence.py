@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,6 +13,7 @@ from ...scenario.tour.stretches import planned_trains
 from ...scenario.turning import train_length
 from ...simulation.rows import Array
 from ...simulation.tour.state import StageStart
+from ..progress import Tick, ignore, part_of
 from .course import Course
 from .crawling import crawling_faults
 from .drive_faults import drive_faults, snaking_faults
@@ -25,19 +26,9 @@ from .stops.emergency_stops import stops_along
 from .stops.lane import Stop
 from .stops.stop_faults import stop_faults
 
-Tick = Callable[[float], None]  # hears which share of a job is done
-
 CRAWLING = "crawling where it failed"
 MOST_RESTARTS, RESTLESS_REPEATS = 30, 3
 RUN_UP = 3.0  # m before and after a place that is crawled through
-
-
-def ignore(_: float) -> None:
-    pass
-
-
-def part_of(tick: Tick, first: float, last: float) -> Tick:
-    return lambda share: tick(first + (last - first) * min(max(share, 0.0), 1.0))
 
 
 @dataclass

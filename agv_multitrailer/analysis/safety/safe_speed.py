@@ -14,8 +14,9 @@ from ...scenario.schema.root import Scenario, wanted_speed
 from ...scenario.schema.schedule import Safe, only_reverses
 from ...simulation.engine import Engine
 from ...simulation.rows import Array
+from ..progress import Tick, ignore, part_of
 from .course import Course, course_of
-from .evidence import Evidence, Tick, gather, ignore, part_of
+from .evidence import Evidence, gather
 from .faults import Fault
 from .load_cases import LoadCase, declared_loads, unchanging
 from .snaking import snaking_along

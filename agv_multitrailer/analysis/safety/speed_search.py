@@ -18,9 +18,9 @@ from ...scenario.turning import longest_train, train_length
 from ...simulation.log import Log
 from ...simulation.rows import Array
 from ..event_findings import entry_at
+from ..progress import Tick
 from .course import Course
 from .drives import ENDING_EVENTS, Drive, drive
-from .evidence import Tick
 from .faults import Fault
 from .load_cases import LoadCase, with_other_noise
 from .narrow_places import CLEARANCE, is_narrow_place

@@ -62,7 +62,7 @@ class Tyre:
 class Safety:
     clearance: float = key(CLEARANCE, "Required between the train and any obstacle", 0.5)
     crawl_clearance: float = key(
-        CLEARANCE, "A smaller one that will do at `crawl_speed`", derived="clearance"
+        CLEARANCE, "A smaller one that is enough at `crawl_speed`", derived="clearance"
     )
     crawl_speed: float = key(PACE, "The safe speed where there is less than `clearance`", 0.3)
     top_speed: float = key(PACE, "The safe speed never exceeds it", 2.0)

@@ -41,10 +41,6 @@ class Consist:
         return sorted({*range(len(self.fleet))} - {*self.bodies})
 
     @cached_property
-    def is_whole_fleet(self) -> bool:
-        return self.bodies == [*range(len(self.fleet))] and not any(self.turns)
-
-    @cached_property
     def links(self) -> list[Link]:
         named = (self.fleet[body] for body in self.bodies)
         return [

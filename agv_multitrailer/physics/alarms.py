@@ -38,8 +38,8 @@ def update_alarms(model: Model, state: PhysicsState, dt: float) -> None:
         is_calm &= state.wheels[number].spin_alarm == 0
     for block in blocks(model.bodies):
         body = lanes(state.bodies, block)
-        body.skid_margin = _skid_margin(model, state, block)
-        if is_calm and not _may_have_alarms(model, state, block):
+        body.skid_margin, is_light = _judge_axles(model, state, block)
+        if is_calm and not rarely(_may_have_alarms(model, state, block) | is_light):
             body.alarms, body.slid = 0, 0.0
         else:
             for index in members(model.bodies, block):
@@ -53,12 +53,15 @@ def update_alarms(model: Model, state: PhysicsState, dt: float) -> None:
 
 
 @kernel
-def _skid_margin(model: Model, state: PhysicsState, block: int) -> float:
-    margin = 1.0
+def _judge_axles(model: Model, state: PhysicsState, block: int) -> tuple[float, bool]:
+    """The skid margin, and whether a wheel has no load."""
+    margin, is_light = 1.0, False
     for group in pairs_of_groups(model.wheels, block):
         left, right = lanes(state.wheels, group), lanes(state.wheels, group + LANES)
-        margin = min(margin, max(_spare_grip(lanes(model.wheels, group), left, right), 0.0))
-    return margin
+        place = lanes(model.wheels, group)
+        margin = min(margin, max(_spare_grip(place, left, right), 0.0))
+        is_light |= place.exists & (min(left.load, right.load) <= 0.0)
+    return margin, is_light
 
 
 @kernel
@@ -74,17 +77,15 @@ def _spare_grip(place: Wheel, left: WheelState, right: WheelState) -> float:
 
 @kernel
 def _may_have_alarms(model: Model, state: PhysicsState, block: int) -> bool:
-    """Whether a wheel, a margin or a joint gives `raise_alarms` anything to do."""
+    """Whether the terrain, a margin or a joint gives `raise_alarms` anything to do."""
     fixed, body = lanes(model.bodies, block), lanes(state.bodies, block)
     may = abs(lanes_ahead(state.bodies, block).yaw - body.yaw) > fixed.jackknife_angle
     may |= body.skid_margin < SATURATED
     alarms = body.rollover_alarms
-    for group in groups(model.wheels, block):
-        wheel = lanes(state.wheels, group)
-        if model.constants.has_terrain:
-            alarms |= wheel.alarms
-        may |= lanes(model.wheels, group).exists & (wheel.load <= 0.0)
-    return rarely(fixed.exists & (may | (alarms != 0)))
+    if model.constants.has_terrain:
+        for group in groups(model.wheels, block):
+            alarms |= lanes(state.wheels, group).alarms
+    return fixed.exists & (may | (alarms != 0))
 
 
 @entry_point

@@ -59,7 +59,10 @@ def solve_chain(
 ) -> None:
     """Set each body's trial accelerations: ξ = argmin Σ E, subject to the joints."""
     for block in blocks(model.bodies):
-        _set_own_forms(model, state, scratch, block, dt, is_seated)
+        if is_seated:  # compiled apart, so that its many zeros cost nothing
+            _set_own_forms(model, state, scratch, block, dt, True)
+        else:
+            _set_own_forms(model, state, scratch, block, dt, False)
     eliminate_from_rear(model, state, scratch, dt)
     recover_from_front(model, state, scratch, dt)
     for block in blocks(model.bodies):
@@ -76,14 +79,14 @@ def _set_own_forms(
         add_seated_springs(model, state, scratch, block, dt, form)
     else:
         add_wheel_springs(model, state, scratch, block, dt, form)
-    add_body(model, state, scratch, block, form)
+    add_body(model, state, scratch, block, form, is_seated)
     if any_lane(fixed.exists & negated(fixed.leans_alone)):
         copy_form(matrix_in_lanes(scratch.forms, block, CELLS), form, SIZE)
     if any_lane(fixed.leans_alone):
         rules = matrix_in_lanes(scratch.rules, block, CELLS)
+        eliminate(form, Z, SIZE, rules)  # first, since only terrain ties it to the level motion
         eliminate(form, LEAN_Y, SIZE, rules)
         eliminate(form, LEAN_X, LEAN_Y, rules)
-        eliminate(form, Z, LEAN_X, rules)
         copy_form(matrix_in_lanes(scratch.planar_forms, block, CELLS), form, PLANAR)
 
 
@@ -348,9 +351,9 @@ def _take_motion(model: Model, state: PhysicsState, scratch: Scratch, block: int
     work, motion = lanes(scratch.bodies, block), zeros_in_lanes(SIZE)
     rules, height = matrix_in_lanes(scratch.rules, block, CELLS), fixed.joint_height
     motion[X], motion[Y], motion[YAW] = work.trial_x, work.trial_y, work.trial_w
-    recover(motion, Z, LEAN_X, rules)
     recover(motion, LEAN_X, LEAN_Y, rules)
     recover(motion, LEAN_Y, SIZE, rules)
+    recover(motion, Z, SIZE, rules)
     heave = where(fixed.leans_alone, motion[Z], work.trial_z)
     work.trial_lean_x = lean_x = where(fixed.leans_alone, motion[LEAN_X], work.trial_lean_x)
     work.trial_lean_y = lean_y = where(fixed.leans_alone, motion[LEAN_Y], work.trial_lean_y)

@@ -30,7 +30,7 @@ def forward_mass(body: BodyState) -> float:
 
 @kernel
 def add_body(
-    model: Model, state: PhysicsState, scratch: Scratch, block: int, form: Numbers
+    model: Model, state: PhysicsState, scratch: Scratch, block: int, form: Numbers, is_seated: bool
 ) -> None:
     """Add its tyres, and the Newton-Euler equations: E = ½ m |a - g|² + ω̇ · (½ I ω̇ + ω x I ω)."""
     body, work = lanes(state.bodies, block), lanes(scratch.bodies, block)
@@ -69,7 +69,8 @@ def add_body(
             up * y - whirl * body.product_yz + gyroscopic_y + work.hold_y,
         ),
     )
-    if model.constants.has_terrain:  # on a tilted plane, yaw raises the centre of mass too
+    # On a tilted plane, yaw raises the centre of mass too.
+    if not is_seated and model.constants.has_terrain:
         raised = -body.swing_x * body.cm_x - body.swing_y * body.cm_y
         form[at(YAW, ONE)] -= up * raised + work.settling_torque
         form[at(YAW, Z)] += mass * raised

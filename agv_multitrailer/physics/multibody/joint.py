@@ -32,9 +32,7 @@ def prepare_joints(model: Model, state: PhysicsState, scratch: Scratch, dt: floa
     on_old_rate = 0.5 * min(damping, min(ahead.inertia, body.inertia) * per_dt)
     work.damping, work.known_torque = damping - on_old_rate, -on_old_rate * rate
     gap = state.train.steering - (ahead.yaw - body.yaw)
-    if (
-        servo.servo_max_rate > 0.0 and abs(gap) > 1e-7
-    ):  # its great damping then acts against the servo
+    if servo.servo_max_rate > 0.0 and abs(gap) > 1e-7:  # the joint's damping resists the servo
         most = servo.servo_max_rate
         work.known_torque -= damping * clamp(gap / (servo.servo_lag + 2.0 * dt), -most, most)
     if servo.has_elastic_hitches:

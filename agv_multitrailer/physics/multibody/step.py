@@ -24,7 +24,7 @@ from .rolling import FAILS, SOLVED, solve_rolling
 from .rollover import update_rollover
 from .seated import prepare_seated_springs
 from .suspension import prepare_leaning, prepare_wheel_springs
-from .tyre import note_side_forces, prepare_tyres
+from .tyre import keep_for_next_step, prepare_tyres
 
 MAX_ROUNDS, ROLLING_ROUNDS = 60, 3
 MAX_TURN = 0.05  # rad of any body in one substep
@@ -47,9 +47,7 @@ def advance(model: Model, world: World, state: PhysicsState, scratch: Scratch, s
         prepare_joints(model, state, scratch, dt)
         settled &= _find_accelerations(model, state, scratch, dt)
         turn_wheels(model, state, dt)
-        note_side_forces(model, state)
-        if state.train.has_new_loads:
-            adopt_loads(state, scratch)
+        keep_for_next_step(model, state, scratch)
         find_joint_forces(model, state, scratch)
         if constants.tracks_energy:
             account_energy(model, state, scratch, dt)

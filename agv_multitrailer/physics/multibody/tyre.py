@@ -116,8 +116,8 @@ def slip_law(
 
 
 @kernel
-def note_side_forces(model: Model, state: PhysicsState) -> None:
-    """Keep F_y / N of each wheel that grips, for `slip_law` in the next step."""
+def keep_for_next_step(model: Model, state: PhysicsState, scratch: Scratch) -> None:
+    """F_y / N of each wheel that grips, for `slip_law`; and the new loads, if they have settled."""
     for block in blocks(model.bodies):
         for group in groups(model.wheels, block):
             place, wheel = lanes(model.wheels, group), lanes(state.wheels, group)
@@ -126,6 +126,8 @@ def note_side_forces(model: Model, state: PhysicsState) -> None:
                 wheel.has_grip = grips = rolls & (wheel.usage < 1.0) & (wheel.load > 0.0)
                 side = wheel.force_y if model.constants.is_plain else traction(wheel)[1]
                 wheel.side_ratio = where(grips, side / where(grips, wheel.load, 1.0), 0.0)
+            if state.train.has_new_loads:
+                wheel.load = lanes(scratch.wheels, group).new_load
 
 
 @feature

@@ -42,7 +42,7 @@ _HOMES = {
     "Scenario": ".scenario.schema.root",
     "Simulation": ".api",
     "State": ".simulation.state",
-    "UnitState": ".simulation.view",
+    "UnitState": ".simulation.readout.unit_state",
     "VelocityCommand": ".control.command",
     "load_scenario": ".scenario.load",
     "simulate": ".api",

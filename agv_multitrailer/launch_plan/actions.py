@@ -8,6 +8,7 @@ from typing import Any, List  # noqa: UP035
 
 from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
+from launch.logging import get_logger
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
@@ -25,12 +26,11 @@ def describe_launch(
         ours = [name for name in given if name in arguments or name.startswith(PAYLOAD_PREFIX)]
         plan = make_plan({name: given[name] for name in ours})
         # Not an error: a launch file that includes ours has arguments of its own.
-        notes = [
-            f"{name} is not an argument of this launch file; did you mean {close[0]}?"
-            for name in given
-            if name not in ours and (close := difflib.get_close_matches(name, arguments, 1, 0.8))
-        ]
-        return [*(LogInfo(msg=note) for note in notes + plan.notes), *_nodes(plan)]
+        for name in given:
+            if name not in ours and (close := difflib.get_close_matches(name, arguments, 1, 0.8)):
+                text = f"{name} is not an argument of this launch file; did you mean {close[0]}?"
+                get_logger("launch.user").warning(text)
+        return [*(LogInfo(msg=note) for note in plan.notes), *_nodes(plan)]
 
     declared = [
         DeclareLaunchArgument(name, default_value=default, description=meaning)

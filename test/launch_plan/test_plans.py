@@ -32,7 +32,7 @@ def test_every_parameter_of_a_running_simulator_is_a_launch_argument(ros):
     ros.start("simulator")
     ros.latest("guide")
     names = set(ros._ask(ListParameters, "simulator/list_parameters").result.names)
-    names -= {"wheel_radius", "drive_track", "max_force", "total_mass", "step"}  # facts
+    names -= {"wheel_radius", "drive_track", "wheelbase", "max_force", "total_mass", "step"}
     names -= {"use_sim_time", "start_type_description_service"}  # ROS's own
     payloads = {f"payload.{unit}" for unit in ("tractor", "trailer_1", "trailer_2", "trailer_3")}
     assert names == {"scenario", "overrides", *SIMULATOR, *payloads}

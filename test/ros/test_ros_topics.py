@@ -166,8 +166,8 @@ def test_controllers_can_read_the_trains_figures_but_not_set_them(ros):
     ros.latest("guide")
     assert "max_force is ignored" in simulator.log
     assert "'lockstp' is ignored; did you mean lockstep?" in simulator.log
-    names = ["wheel_radius", "drive_track", "max_force", "total_mass", "step"]
-    assert ros.parameters("simulator", *names) == [0.1, 0.52, 400, 450, 0.01]
+    names = ["wheel_radius", "drive_track", "max_force", "total_mass", "step", "wheelbase"]
+    assert ros.parameters("simulator", *names) == [0.1, 0.52, 400, 450, 0.01, 1]
     assert not ros.set_parameters("simulator", {"max_force": 1.0}).successful
 
 

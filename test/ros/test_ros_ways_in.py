@@ -124,14 +124,17 @@ def test_the_controllers_speed_gains_and_type_change_live_and_bad_values_are_ref
 def test_an_emergency_stop_overrides_the_controller_until_it_is_released(ros):
     from std_msgs.msg import Bool
 
-    ros.listen("drive_unit/odom", "/diagnostics")
+    ros.listen("drive_unit/odom", "/diagnostics", "emergency_stop_active")
     tractor = {"drive_unit": {"brake_force": 150}}
     scenario = ros.scenario(speed=1.2, tractor=tractor, command_delay=0.05, **FREE_LINE)
     publisher = ros.node.create_publisher(Bool, "emergency_stop", 1)
     demo = ros.demo(f"scenario:={scenario}", "lockstep:=true", "real_time_factor:=4", "out:=out")
-    ros.until(lambda: publisher.get_subscription_count() == 2)
+    ros.until(publisher.get_subscription_count)
     ros.latest("drive_unit/odom", lambda message: abs(speed(message) - 1.2) < 0.01)
+    assert publisher.get_subscription_count() == 1  # or `pub --once` may reach only the other
+    ros.latest("emergency_stop_active", lambda message: not message.data)
     publisher.publish(Bool(data=True))
+    ros.latest("emergency_stop_active", lambda message: message.data)
     ros.latest("drive_unit/odom", lambda message: abs(speed(message)) < 1e-4)
     ros.latest("/diagnostics", lambda array: array.status[-1].message == "emergency stop")
     publisher.publish(Bool(data=False))
@@ -147,6 +150,14 @@ def test_an_emergency_stop_overrides_the_controller_until_it_is_released(ros):
     assert way == pytest.approx(450 * held["drive_unit.speed"][0] ** 2 / (2 * 300), rel=0.02)
     # It drives off by its ramp of at most 0.5 m/s², with nothing wound up.
     assert trace["drive_unit.speed"][round(100 * released) + 100] < 0.52
+
+
+def test_the_log_gives_no_distance_from_a_line_that_is_lost(ros):
+    scenario = ros.scenario(start={"y": 3}, path={"type": "line", "origin": [0, 0]}, stop_on=[])
+    simulator = ros.start("simulator", scenario=scenario)
+    send = velocity_sender(ros)
+    ros.until(lambda: send(0.3) or "m/s, " in simulator.log)
+    assert "m/s, the line is lost" in simulator.log
 
 
 def test_a_timeout_sends_nobody_with_cmd_vel_to_lockstep_and_kinematic_says_it_ignores_it(ros):

@@ -17,7 +17,7 @@ from ...topics.diagnostics import OK
 from ..parameters import LiveParameters, declare_setting
 from ..subscriptions import ServedNode
 from ..throttle import Warnings
-from ..transport import FROM_ANYONE, RELIABLE
+from ..transport import FROM_ANYONE, LATCHED, RELIABLE
 from .command_messages import Warn, read_efforts, read_twist
 from .simulator_settings import SimulatorSettings
 
@@ -42,7 +42,10 @@ class CommandLink:
 
     def connect(self, engine: Engine) -> None:
         self._engine, subscribe = engine, self._node.direct_subscriptions.subscribe
+        # `ros2 topic pub --once` waits for one subscriber only, so controllers get another topic.
         subscribe(Bool, "emergency_stop", self._on_emergency_stop, RELIABLE)
+        self._stop_state = self._node.create_publisher(Bool, "emergency_stop_active", LATCHED)
+        self._stop_state.publish(Bool(data=self._is_stopped))
         subscribe(JointState, "wheel_forces", self._on_forces, FROM_ANYONE)
         subscribe(JointState, "joint_commands", self._on_torques, FROM_ANYONE)
         subscribe(self._twist_type, "cmd_vel", self._on_twist, FROM_ANYONE)
@@ -119,6 +122,7 @@ class CommandLink:
         self._tell_of_model()
         if message.data != self._is_stopped:
             self._is_stopped, what = message.data, "begins" if message.data else "is released"
+            self._stop_state.publish(message)
             self._node.get_logger().warning(
                 f"emergency stop {what} at t = {self._engine.time:.2f} s"
             )

@@ -25,7 +25,7 @@ from ...topics.conventions import SECOND, START, WHEELS, fill_answer, nanosecond
 from ...topics.guidance import LOAD, has_guidance, read_numbers
 from ..parameters import declare_scenario
 from ..subscriptions import ServedNode
-from ..transport import FROM_ANYONE, RELIABLE
+from ..transport import FROM_ANYONE, LATCHED, RELIABLE
 from .controller_parameters import ControllerParameters
 
 EARLIER_PARTS = {"speed_reference": TwistStamped, "guide": PoseStamped}
@@ -59,7 +59,7 @@ class ControllerNode(ServedNode):
         self._is_stopped, self._fleet_size = False, len(all_trailers(scenario))
         self._joint_names: list[str] = []
         self.direct_subscriptions.subscribe(
-            Bool, "emergency_stop", self._on_emergency_stop, RELIABLE, wakes=False
+            Bool, "emergency_stop_active", self._on_emergency_stop, LATCHED, wakes=False
         )
         # joint_states is sent last, so one wake-up nearly always finds the whole reading.
         # Best effort saves the acknowledgements; in lockstep a lost reading is repeated.

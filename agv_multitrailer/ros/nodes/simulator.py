@@ -198,14 +198,14 @@ class SimulatorNode(ServedNode):
             self.get_logger().info(self._progress_line(engine))
 
     def _progress_line(self, engine: Engine) -> str:
-        speed, error = (
-            f"{engine.units()[0].speed:.2f} m/s",
-            round(1000 * engine.guide_error, 1) + 0.0,
-        )
+        when, speed = f"t = {engine.time:.1f} s", f"{engine.units()[0].speed:.2f} m/s"
         if self._settings.is_localised:
-            return f"t = {engine.time:.1f} s, {speed}"
-        when = progress_line(engine.time, self._scenario.duration)
-        return f"{when}, {speed}, {error:+.1f} mm off the line"
+            return f"{when}, {speed}"
+        if not self._scenario.stop_at_end:  # otherwise its duration is only a bound
+            when = progress_line(engine.time, self._scenario.duration)
+        if "guide_lost" in engine.alarms()[0]:
+            return f"{when}, {speed}, the line is lost"
+        return f"{when}, {speed}, {round(1000 * engine.guide_error, 1) + 0.0:+.1f} mm off the line"
 
     def _linger(self, now: float) -> None:
         """After the end, for listeners that come late."""

@@ -43,6 +43,7 @@ class SimulatorSettings:
         drive = scenario.tractor.drive_unit
         declare_fact(node, "wheel_radius", drive.wheel_radius, "Of the drive wheels, in m")
         declare_fact(node, "drive_track", drive.track, "Between the drive wheels, in m")
+        declare_fact(node, "wheelbase", scenario.tractor.wheelbase, "Of the tractor, in m")
         declare_fact(node, "max_force", drive.max_force, "Per wheel, in N")
         declare_fact(node, "total_mass", train.total_mass(scenario), "Of the whole train, in kg")
         declare_fact(node, "step", scenario.step, "Time step, in s")

@@ -15,7 +15,7 @@ TAKEN = (
     *("footprint", "guide", "imu", "initialpose", "joint_commands", "joint_states"),
     *("keep_out_mask", "map", "markers", "odom", "outcome", "path", "pose", "robot_description"),
     *("map_with_keep_out", "route", "speed_reference", "startup_markers", "tf", "tf_static"),
-    *("arrivals", "guidance", "tour_state", "wheel_forces"),
+    *("arrivals", "emergency_stop_active", "guidance", "tour_state", "wheel_forces"),
 )
 
 

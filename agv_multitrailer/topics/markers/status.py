@@ -58,7 +58,7 @@ class StatusMarkers:
         lines = [f"t = {run.time:.1f} s    {shown_speed:.2f} m/s    {state}"]
         if run.scenario.model != "kinematic":
             skid, capsize = map(min, zip(*run.margins(), strict=True))
-            lines.append(f"least margins: skid {skid:.2f}, capsize {capsize:.2f}")
+            lines.append(f"margins now: skid {skid:.2f}, capsize {capsize:.2f}")
         if run.itinerary.halts and run.outcome == RUNNING:
             lines[0] += f", {activity(run)}"
         self._status.text = lifted("\n".join(lines), STATUS_LIFT)

@@ -134,6 +134,8 @@ class Markers:
                 marker.action = (
                     self._msg.Marker.ADD if alarms[index][:1] == [kind] else self._msg.Marker.DELETE
                 )
+        if alarms[0] and alarms[0][:1] == alarms[1][:1]:  # its label would cover the tractor's
+            self._alarms[0, alarms[0][0]][-1][0].action = self._msg.Marker.DELETE
         return self._sheet.stamped(stamp)
 
     def _places(self) -> list[Message]:

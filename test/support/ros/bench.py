@@ -23,7 +23,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import BatteryState, Imu, JointState, LaserScan
-from std_msgs.msg import String
+from std_msgs.msg import Bool, String
 from std_srvs.srv import Trigger
 from support.running.waiting import LIMIT, wait_for
 from tf2_msgs.msg import TFMessage
@@ -46,6 +46,7 @@ TYPES = {
     "map": OccupancyGrid,
     "battery_state": BatteryState,
     "outcome": String,
+    "emergency_stop_active": Bool,
     "robot_description": String,
     "markers": MarkerArray,
     "startup_markers": MarkerArray,
@@ -59,7 +60,7 @@ TYPES = {
     "map_with_keep_out": OccupancyGrid,
 }
 LATCHED = ("tf_static", "path", "map", "outcome", "robot_description")
-LATCHED += ("startup_markers", "map_with_keep_out", "tour_state")
+LATCHED += ("startup_markers", "map_with_keep_out", "tour_state", "emergency_stop_active")
 DOMAINS = itertools.cycle(range(30, 100))
 
 

@@ -11,6 +11,7 @@ from .page.contents import Figure, Table
 from .text import visit_name
 
 MOST_ROWS = 100
+NEAR = 1.5  # m from its start, within which a tour has come back
 
 
 def stops_table(summary: Mapping[str, Any]) -> list[Table]:
@@ -44,12 +45,12 @@ def cycle_figures(summary: Mapping[str, Any]) -> list[Figure]:
     parts = ", ".join(
         f"{tour[n]:.1f} s {n}" for n in ("forward", "reversing", "standing") if tour[n]
     )
-    shift = f"in {summary['scenario']['shift']:g} h"
+    rest = f"{at_least(tour['rest'], 0)} s after" if tour["rest"] else "as"
+    shift = f"in {summary['scenario']['shift']:g} h, each begun {rest} the last ends"
+    shift += f"; the {tour['gap']:.0f} m back to the start are not counted" * (tour["gap"] > NEAR)
     figures = [
         Figure("Cycle time", f"{at_least(tour['cycle_time'], 1)} s", parts),
-        Figure(
-            "Tours a shift", str(tour["tours_per_shift"]), f"{shift}, each begun as the last ends"
-        ),
+        Figure("Tours a shift", str(tour["tours_per_shift"]), shift),
     ]
     if charge := tour["charge"]:
         note = (

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ...scenario.schema.root import Scenario
+from ...scenario.train import sustained_force
 from ...simulation.tour.state import Visit
 from ..safety.drives import Drive
 
@@ -32,6 +33,8 @@ class Cycle:
     reversing: float
     standing: float
     is_flying: bool  # one tour of many round a loop; else from the start to the end
+    rest: float  # after each tour, to keep the drive within its rated pull
+    gap: float  # m from where it ends to where it began, which no tour covers
     tours_per_shift: int
     charge: ShiftCharge | None
 
@@ -47,13 +50,17 @@ def cycle_of(scenario: Scenario, drive: Drive) -> Cycle | None:
         sum(b.arrived - (a.left or 0.0) for a, b in pairwise(visits) if b.is_reverse == backs)
         for backs in (False, True)
     )
+    rest = drive.duty.rest_needed(sustained_force(scenario)) if drive.duty else 0.0
+    moved = (drive.log[axis][-1, 0] - drive.log[axis][0, 0] for axis in "xy")
     return Cycle(
         cycle_time=round(total, 6),
         forward=round(forward, 6),
         reversing=round(reversing, 6),
         standing=round(total - forward - reversing, 6),
         is_flying=drive.is_flying,
-        tours_per_shift=math.floor(scenario.shift * HOUR / total),
+        rest=round(rest, 6),
+        gap=0.0 if drive.is_flying else round(math.hypot(*moved), 6),
+        tours_per_shift=math.floor(scenario.shift * HOUR / (total + rest)),
         charge=_shift_charge(scenario, drive),
     )
 

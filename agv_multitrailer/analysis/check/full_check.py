@@ -126,10 +126,10 @@ def _worn_brakes(judgement: Judgement, fields: list[ProtectiveField]) -> list[Li
     endless = [field for field in fields if field.length == math.inf]
     if not endless or any(finding.kind == "emergency_stop" for finding in judgement.findings):
         return []
-    wear, start = judgement.scenario.safety.brake_wear, judgement.scenario.start
+    wear, first = judgement.scenario.safety.brake_wear, endless[0]
     text = (
-        f"Brakes that have lost {wear:.0%} cannot stop the train from "
-        f"{at_most(endless[0].speed)} m/s, so no protective field is long enough."
+        f"Brakes that have lost {wear:.0%} cannot stop and hold the train from "
+        f"{at_most(first.speed)} m/s, so no protective field is long enough."
     )
     cure = "Fit stronger brakes, or lighten the train."
-    return [Listed(Finding(WARNING, "worn_brakes", text, cure, x=start.x, y=start.y))]
+    return [Listed(Finding(WARNING, "worn_brakes", text, cure, x=first.x, y=first.y))]

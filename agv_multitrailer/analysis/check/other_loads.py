@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...scenario.tour.makeup import heaviest_loads
 from ..findings import WARNING
 from ..progress import Tick, part_of
 from ..rounding import at_most
@@ -16,6 +17,9 @@ from ..safety.safe_speed import search_under
 from ..safety.speed_search import speed_may_cure
 from .listing import Listed, listed
 from .verdict import Judgement
+
+AS_A_TABLE = " If it can occur, declare it: give the package's `mass` as a table from full to 0."
+AT_STOPS = " If it can occur, check the tour with that `load` at its stops too."
 
 
 class OtherLoad(NamedTuple):
@@ -48,7 +52,7 @@ def try_other_loads(judgement: Judgement, tick: Tick) -> Iterator[OtherLoad]:
                 speed = min(safe.lowest_own, float(safe.speeds.max()))
                 cure = f"With that load, keep to {at_most(speed)} m/s."
         text = f"{finding.text} The scenario does not declare that load."
-        cure += " If it can occur, declare it: give the package's `mass` as a table from full to 0."
+        cure += AT_STOPS if heaviest_loads(judgement.scenario) else AS_A_TABLE
         warning = replace(finding, severity=WARNING, kind="other_load", text=text, cure=cure)
         yield OtherLoad(load.name, stops, Listed(warning, fault), False, speed)
 

@@ -32,6 +32,8 @@ class ProtectiveField(NamedTuple):
     length: float
     width: float  # on a straight
     curve_width: float  # where the train sweeps most widely
+    x: float  # where the longest stop begins
+    y: float
 
 
 def protective_fields(judgement: Judgement, swept_width: float) -> list[ProtectiveField]:
@@ -67,13 +69,14 @@ def protective_fields(judgement: Judgement, swept_width: float) -> list[Protecti
                     stop = stopper.stop_pivot(top, side)
                     stops[top].append(replace(stop, distance=stop.distance + between))
     body = widest_unit(judgement.drives[0])
-    fields, distance, swing = [], 0.0, 0.0
+    fields, so_far = [], list[Stop]()
     for top in filter(stops.get, tops):
-        distance = max(distance, *(stop.distance for stop in stops[top]))
-        swing = max(swing, *(stop.departure for stop in stops[top]))
+        so_far += stops[top]
+        longest = max(so_far, key=lambda stop: stop.distance)
+        distance, swing = longest.distance, max(stop.departure for stop in so_far)
         response, beside = top * safety.response_time, 2 * (swing + safety.field_allowance)
         sizes = (response + distance + safety.field_allowance, body + beside, swept_width + beside)
-        fields.append(ProtectiveField(top, response, distance, swing, *sizes))
+        fields.append(ProtectiveField(top, response, distance, swing, *sizes, longest.x, longest.y))
     return fields
 
 

@@ -8,9 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from ...scenario import turning
-from ...scenario.checks.warnings import unremarked_corners
+from ...scenario.checks.warnings import doubts_about, unremarked_corners
 from ...scenario.files import route_of
-from ...scenario.guide_line import guide_line_poses
 from ...scenario.schema.path import RoutePath
 from ...scenario.schema.root import Scenario
 from ...scenario.tour.makeup import first_makeup
@@ -20,41 +19,23 @@ from ...world.site import read_site
 from ..cures import cure_for
 from ..findings import FAILURE, WARNING, Finding
 from ..rounding import at_least, at_most
-from ..safety.drive_faults import NEARLY
+from ..safety.drive_faults import NEARLY, drive_faults
 from ..safety.drives import Drive
 from ..safety.faults import EVERYWHERE, Entries, Fault, fault_at, runs_of
 
 MOST_SAMPLES = 80  # along one side of a body
-FARTHEST_FROM_MAP = 50.0  # m; a map may show only a few obstacles beside the route
 
 
 def remark_findings(scenario: Scenario) -> Iterator[Finding]:
-    """What the files of the route and of the site say, and the drives do not show."""
+    """What the scenario and its files say, and the drives do not show."""
     remarks = [*route_of(scenario.path).remarks] if isinstance(scenario.path, RoutePath) else []
     remarks += [remark for grid in read_site(scenario) for remark in getattr(grid, "remarks", ())]
     for fails, kind, text, cure, x, y in dict.fromkeys(remarks):
         yield Finding(FAILURE if fails else WARNING, kind, text, cure, x=x, y=y)
-    yield from _off_map_findings(scenario)
-
-
-def _off_map_findings(scenario: Scenario) -> Iterator[Finding]:
-    """A route in other coordinates than its map meets nothing, which is no evidence."""
-    if (grid := read_site(scenario).map) is None:
-        return
-    places = np.array(guide_line_poses(scenario))[:, :2] @ [1, 1j]
-    corner, turn = complex(*grid.origin[:2]), np.exp(1j * grid.origin[2])
-    half = complex(*grid.cells.shape[::-1]) * grid.resolution / 2
-    seen = (places - corner) / turn - half
-    gaps = np.hypot((abs(seen.real) - half.real).clip(0), (abs(seen.imag) - half.imag).clip(0))
-    # Between two poses of a long straight, the line may come nearer than at either.
-    if gaps.min() > FARTHEST_FROM_MAP + abs(np.diff(places)).max() / 2:
-        middle, place = corner + half * turn, complex(places[gaps.argmin()])
-        text = f"The route is {gaps.min():.0f} m from the map, so its clearance is not checked."
-        cure = (
-            "Give both in the same coordinates and units. "
-            f"The map's middle is at ({middle.real:.1f}, {middle.imag:.1f}) m."
-        )
-        yield Finding(FAILURE, "off_map", text, cure, x=place.real, y=place.imag)
+    start = scenario.start
+    for doubt in doubts_about(scenario):
+        cure = "Correct the scenario, or make sure that it is meant."
+        yield Finding(WARNING, "scenario", f"In the scenario, {doubt}.", cure, x=start.x, y=start.y)
 
 
 def corner_findings(scenario: Scenario) -> Iterator[Finding]:
@@ -73,12 +54,14 @@ def corner_findings(scenario: Scenario) -> Iterator[Finding]:
 
 
 def margin_faults(drive: Drive) -> Iterator[Fault]:
-    """A margin of 0 has its event."""
+    """Unless a graver finding of this drive tells of it."""
     scenario, log = drive.engine.scenario, drive.log
-    for kind in ("skid", "capsize"):
+    told = {fault.finding.kind for fault in drive_faults(drive) if fault.fails}
+    for kind, graver in (("skid", {"skid"}), ("capsize", {"capsize", "side_lift"})):
         margins = np.where(drive.is_settled[:, None], log[f"{kind}_margin"], 1.0)
         entry, body = map(int, np.unravel_index(margins.argmin(), margins.shape))
-        if 0 < (least := float(margins[entry, body])) < 0.95 * scenario.safety.margin:
+        least = float(margins[entry, body])
+        if least < 0.95 * scenario.safety.margin and (least > 0 or told.isdisjoint(graver)):
             text = (
                 f"The {kind} margin of {drive.engine.links[body].unit} falls to {at_most(least)}; "
                 f"{scenario.safety.margin:g} is wanted."
@@ -107,16 +90,17 @@ def map_faults(drive: Drive) -> Iterator[Fault]:
     if firsts:
         entry, body = min(firsts)
         unit = drive.engine.links[body].unit
-        text = f"{unit} is on floor that the map does not know, which counts as free."
+        text = f"{unit} is on or near floor that the map does not know, which counts as free."
         cure = "Map that area, or check the map's origin and resolution."
         yield fault_at(drive, [entry], body, WARNING, "unmapped", text, cure, reach=EVERYWHERE)
 
 
 def _unmapped_entries(drive: Drive, body: int, grid: Grid) -> Entries:
-    """By its corners at every entry, and by every cell under it each time it has moved on."""
+    """With its clearance: by its corners at every entry, and by every cell once it has moved on."""
     from ..envelope import corners_of, on_floor  # only maps need shapely
 
-    shape = drive.engine.links[body].footprint()[0]
+    shape, around = drive.engine.links[body].footprint()[0], drive.engine.scenario.safety.clearance
+    shape = shape._replace(length=shape.length + 2 * around, width=shape.width + 2 * around)
     corners = on_floor(drive.log, body, corners_of(shape))
     is_on = np.asarray(is_unmapped(grid, corners.real, corners.imag).any(axis=1))
     moved = abs(np.diff(corners, axis=0, prepend=corners[:1])).max(axis=1).cumsum()

@@ -23,6 +23,7 @@ from ..safety.narrow_places import narrow_faults
 from ..safety.safe_speed import SafeSpeed, safe_speed
 from . import route_findings
 from .listing import Listed, in_route_order, listed
+from .misplaced import misplaced_findings
 from .nav2_reading import with_nav2_reading
 
 RECORDED = f"{AS_PLANNED}, as in the trace"
@@ -91,7 +92,7 @@ def judge(
     faults += _run_faults(recorded := Drive(RECORDED, run, course))
     drives += [recorded] * (not course.run_in)
     others = [*with_nav2_reading([*route_findings.remark_findings(scenario)], scenario, limits)]
-    others += route_findings.corner_findings(scenario)
+    others += [*misplaced_findings(scenario), *route_findings.corner_findings(scenario)]
     others += route_findings.repeat_findings(scenario, drives[0])
     listing = in_route_order([*listed(faults), *map(Listed, others)])
     return Judgement(scenario, course, limits, evidence, drives, run, listing)

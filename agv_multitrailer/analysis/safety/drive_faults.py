@@ -13,7 +13,7 @@ from ...scenario.schema.path import RoutePath
 from ...scenario.schema.schedule import Safe, largest_size
 from ...scenario.turning import longest_train, train_length
 from ..assumptions import assumed_drive
-from ..cures import slower
+from ..cures import cure_for, slower
 from ..event_findings import entry_at, finding_of, own_events
 from ..findings import FAILURE, WARNING
 from ..rounding import at_least, at_most
@@ -24,11 +24,17 @@ from .snaking import Snaking, Stations
 SPEED_TOLERANCE = 1.02  # of a limit: a controller comes to it from above too
 RUNAWAY_FACTOR, RUNAWAY_EXCESS = 1.25, 0.1  # of the wanted speed, and m/s more
 NEARLY = 0.95  # of the highest speed wanted
+TEETERING, BLOW_TIME, BLOW_ENTRIES = 0.1, 0.3, 2  # a capsize margin; s and entries of a log
 
 
 def drive_faults(drive: Drive) -> list[Fault]:
     faults = [*event_faults(drive), *missing_evidence(drive), *_speed_faults(drive)]
-    return [*faults, *_duty_faults(drive), *undriven_speed(drive, FAILURE)]
+    return [
+        *faults,
+        *_teetering_faults(drive),
+        *_duty_faults(drive),
+        *undriven_speed(drive, FAILURE),
+    ]
 
 
 def event_faults(drive: Drive) -> Iterator[Fault]:
@@ -36,6 +42,21 @@ def event_faults(drive: Drive) -> Iterator[Fault]:
     for event in own_events(drive.engine, drive.log):
         entry, body = entry_at(drive.log, event.t), names.index(event.unit)
         yield Fault(finding_of(drive.engine, drive.log, event), drive, np.array([entry]), body)
+
+
+def _teetering_faults(drive: Drive) -> Iterator[Fault]:
+    """A margin that sinks to 0 fails before a side is in the air. A brief blow does not."""
+    log, run = drive.log, drive.engine
+    if any(event.kind in ("capsize", "side_lift") for event in run.events):
+        return
+    for body in np.flatnonzero(log["capsize_margin"].min(axis=0) <= 0).tolist():
+        margins = log["capsize_margin"][:, body]
+        for low in runs_of(margins < TEETERING):
+            lasts = len(low) > BLOW_ENTRIES and np.ptp(log["t"][low]) > BLOW_TIME
+            if lasts and len(entries := low[margins[low] <= 0]):
+                text = f"{run.links[body].unit} is about to tip over: one side or end has no load."
+                cure = cure_for("side_lift", run.scenario, log, entries[0])
+                yield fault_at(drive, entries, body, FAILURE, "side_lift", text, cure)
 
 
 def missing_evidence(drive: Drive) -> list[Fault]:
@@ -162,6 +183,12 @@ def _duty_faults(drive: Drive) -> Iterator[Fault]:
             f"its rated pull allows {at_most(rated, 0)} N."
         )
         yield fault_at(drive, hardest, 0, FAILURE, "rated_pull", text, cure, reach=EVERYWHERE)
+    elif not drive.is_flying and drive.is_complete and (rest := duty.rest_needed(rated)):
+        text = (
+            f"The drive gives {at_least(duty.rms_force, 0)} N rms, and its rated pull allows "
+            f"{at_most(rated, 0)} N. It starts cold, and must then rest for {at_least(rest, 0)} s."
+        )
+        yield fault_at(drive, hardest, 0, WARNING, "rated_pull", text, cure, reach=EVERYWHERE)
     elif duty.derated_time:
         text = f"The drive gets hot, and is held to its rated pull for {duty.derated_time:.1f} s."
         yield fault_at(drive, hardest, 0, WARNING, "rated_pull", text, cure, reach=EVERYWHERE)

@@ -14,7 +14,7 @@ from ...scenario.schema.floor import Floor, GridField, RandomField
 from ...scenario.schema.root import Scenario, wanted_speed
 from ...scenario.schema.schedule import Schedule, highest, lowest
 from ...scenario.schema.vehicle import Chassis, WheelCondition
-from ...scenario.tour.makeup import parked_one_by_one, whole_fleet
+from ...scenario.tour.makeup import heaviest_loads, parked_one_by_one, whole_fleet
 
 AS_PLANNED = "as planned"
 EVERY_MIX = 3  # units whose load varies, up to which all mixes of full and empty are tried
@@ -34,7 +34,11 @@ class LoadCase(NamedTuple):
 def declared_loads(scenario: Scenario) -> list[LoadCase]:
     """The scenario as it is, and each of `held_loads`; with noisy sensors, under several seeds."""
     cases = [LoadCase(AS_PLANNED, scenario)]
-    cases += [load for load in held_loads(scenario) if load.scenario != _unit_by_unit(scenario)]
+    held = held_loads(scenario)
+    cases += [load for load in held if load.scenario != _unit_by_unit(scenario)]
+    # A long step damps rocking away. It is also the control period, so both are tried.
+    if scenario.step > Scenario.step:
+        cases += [LoadCase(f"{n}, finer step", replace(one, step=Scenario.step)) for n, one in held]
     if scenario.sensors.disturb_control or (
         scenario.sensors.disturb_reversing and _backs(scenario)
     ):
@@ -88,12 +92,30 @@ def held_loads(scenario: Scenario) -> list[LoadCase]:
 def other_loads(scenario: Scenario) -> list[LoadCase]:
     """Loads that the scenario does not declare, but that any train with packages can have."""
     declared = [case.scenario for case in held_loads(scenario)]
-    units = _units(declared[0])
-    laden = [i for i, unit in enumerate(units) if any(p.mass for p in unit.packages)]
+    laden = _laden(declared[0], _units(declared[0]))
     towed = [index for index in laden if index]
     mixes = dict.fromkeys(map(tuple, (laden, towed[:1], towed[: len(towed) // 2], towed[:-1])))
-    cases = [_mix(declared[0], empty, lambda _: 0.0) for empty in mixes if empty]
+    cases = [_mix(_never_loaded(declared[0], mix), mix, lambda _: 0.0) for mix in mixes if mix]
     return [case for case in cases if case.scenario not in declared]
+
+
+def _laden(scenario: Scenario, units: list[Chassis]) -> list[int]:
+    """Those that carry something from the start, or from a stop on."""
+    loads = heaviest_loads(scenario)
+    return [
+        index
+        for index, (name, unit) in enumerate(zip(_names(scenario), units, strict=True))
+        if loads.get(name) or any(package.mass for package in unit.packages)
+    ]
+
+
+def _never_loaded(scenario: Scenario, units: Collection[int]) -> Scenario:
+    names = {_names(scenario)[index] for index in units}
+    stops = [
+        replace(stop, load=stop.load and {n: kg * (n not in names) for n, kg in stop.load.items()})
+        for stop in scenario.stops
+    ]
+    return replace(scenario, stops=tuple(stops))
 
 
 def _mixes(varying: list[int]) -> list[tuple[int, ...]]:
@@ -112,7 +134,7 @@ def _mix(scenario: Scenario, empty: Collection[int], least: Pick) -> LoadCase:
     units = [_held(u, least if i in empty else highest) for i, u in enumerate(_units(scenario))]
     word = "light" if any(p.mass for i in empty for p in units[i].packages) else "empty"
     name = "full" if not empty else word
-    if empty and any(p.mass for i, u in enumerate(units) if i not in empty for p in u.packages):
+    if empty and {*_laden(scenario, units)} - {*empty}:
         name = f"{_named(scenario, sorted(empty))} {word}"
     if least is lowest:
         units = [*map(_with_last_pieces, units, _units(scenario))]
@@ -128,8 +150,13 @@ def _with_last_pieces(held: Chassis, declared: Chassis) -> Chassis:
     return replace(held, packages=tuple(packages))
 
 
+def _names(scenario: Scenario) -> list[str]:
+    """Of `_units`."""
+    return train.unit_names(whole_fleet(scenario))[1:]
+
+
 def _named(scenario: Scenario, indices: list[int]) -> str:
-    names = [train.unit_names(whole_fleet(scenario))[1 + index] for index in indices]
+    names = [_names(scenario)[index] for index in indices]
     is_run = len(names) > 2 and indices[-1] - indices[0] == len(names) - 1
     return f"{names[0]} to {names[-1]}" if is_run else " and ".join(names)
 

@@ -20,13 +20,19 @@ from .tour import reversing_warnings
 
 MOST_SWAY_PER_STEP = 0.17  # rad of its phase
 TOO_SOFT = 0.75  # which halves the tipping speed
-SAME_CORNER = 0.5  # m
+SAME_CORNER, SUNK = 0.5, 0.005  # m
 
 
 def warnings_for(scenario: Scenario) -> list[str]:
     """What will probably go wrong in this run, with any train that it has."""
-    warnings = [text for _, one in planned_trains(scenario) for text in _of_one_train(one)]
-    return [*dict.fromkeys(warnings), *reversing_warnings(scenario), *_remarks(scenario)]
+    troubles = [text for _, one in planned_trains(scenario) for text in _troubles(one)]
+    warnings = [*dict.fromkeys(troubles), *doubts_about(scenario)]
+    return [*warnings, *reversing_warnings(scenario), *_remarks(scenario)]
+
+
+def doubts_about(scenario: Scenario) -> list[str]:
+    """Those warnings that no drive will bear out or refute, and so belong beside a verdict."""
+    return [*dict.fromkeys(text for _, one in planned_trains(scenario) for text in _doubts(one))]
 
 
 def unremarked_corners(route: Route) -> list[TightCorner]:
@@ -45,17 +51,12 @@ def _remarks(scenario: Scenario) -> list[str]:
     return [f"at ({r.x:.2f}, {r.y:.2f}): {r.text} {r.cure}" for r in dict.fromkeys(remarks)]
 
 
-def _of_one_train(scenario: Scenario) -> list[str]:
-    warnings = [
-        f"trailers[{index}].length is less than its wheelbase: its eye is behind its front wheels"
-        for index, trailer in enumerate(scenario.trailers)
-        if trailer.length < trailer.wheelbase and trailer.steering == "fixed_axle"
-    ]
+def _troubles(scenario: Scenario) -> list[str]:
+    warnings: list[str] = []
     if scenario.controller.type != "forces":
         warnings += filter(None, [_tight_curve(scenario)])
     if scenario.controller.type != "forces" and scenario.model != "kinematic":
         warnings += filter(None, [_weak_drive(train.with_payload(scenario, highest))])
-        warnings += _beyond_data_sheet(scenario)
     if isinstance(scenario.path, RoutePath) and (
         corners := unremarked_corners(route_of(scenario.path))
     ):
@@ -65,9 +66,23 @@ def _of_one_train(scenario: Scenario) -> list[str]:
             f"{len(corners)} of the corners; at ({x:.2f}, {y:.2f}) it is only {radius:.2f} m"
         )
     if scenario.model == "multibody":
-        warnings += filter(None, [_long_step(scenario), *_soft_springs(scenario)])
+        warnings += filter(None, [_long_step(scenario)])
     if scenario.model == "iterative" and "skid" not in scenario.stop_on:
         warnings.append("model iterative reports a skid but cannot slide; multibody can")
+    return warnings
+
+
+def _doubts(scenario: Scenario) -> list[str]:
+    warnings = [
+        f"trailers[{index}].length is less than its wheelbase: its eye is behind its front wheels"
+        for index, trailer in enumerate(scenario.trailers)
+        if trailer.length < trailer.wheelbase and trailer.steering == "fixed_axle"
+    ]
+    warnings += _sunk_packages(scenario)
+    if scenario.controller.type != "forces" and scenario.model != "kinematic":
+        warnings += _beyond_data_sheet(scenario)
+    if scenario.model == "multibody":
+        warnings += _soft_springs(scenario)
     warnings += [
         f"controller.{name}.preset is {fuzzy.preset}, but the other preset's sets and rules are "
         "given, and they apply; leave them out, or change the preset"
@@ -92,14 +107,25 @@ def _long_step(scenario: Scenario) -> str | None:
     )
 
 
+def _units(scenario: Scenario) -> dict[str, Tractor | Trailer]:
+    trailers = {f"trailers[{i}]": one for i, one in enumerate(scenario.trailers) if one.count}
+    return {"tractor": scenario.tractor, **trailers}
+
+
+def _sunk_packages(scenario: Scenario) -> Iterator[str]:
+    """Given by its underside, a load would be far too hard to tip."""
+    for where, unit in _units(scenario).items():
+        for index, package in enumerate(unit.packages):
+            if (depth := package.size[2] / 2 - package.position[2]) > SUNK:
+                yield (
+                    f"{where}.packages[{index}] reaches {depth:.2f} m below the floor: its "
+                    "position is that of its centre, with z measured from the floor"
+                )
+
+
 def _soft_springs(scenario: Scenario) -> Iterator[str]:
     """Where a unit at its heaviest is too soft to stand: W h > Σ k y², or nearly so."""
-    laden = train.with_payload(scenario, highest)
-    units: dict[str, Tractor | Trailer] = {
-        "tractor": laden.tractor,
-        **{f"trailers[{i}]": t for i, t in enumerate(laden.trailers) if t.count},
-    }
-    for where, unit in units.items():
+    for where, unit in _units(train.with_payload(scenario, highest)).items():
         toppling = train.GRAVITY * train.laden_mass(unit) * train.laden_centre(unit)[2]
         if toppling > TOO_SOFT * train.roll_stiffness(unit):
             yield (

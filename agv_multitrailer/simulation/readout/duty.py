@@ -21,6 +21,10 @@ class DriveDuty(NamedTuple):
         """In N. Work that is repeated without end needs it at or below `train.sustained_force`."""
         return math.sqrt(self.squared_force / self.time) if self.time > 0 else 0.0
 
+    def rest_needed(self, rated: float) -> float:
+        """Seconds with no force, after which the rms force has fallen to the rated one."""
+        return max(self.squared_force / rated**2 - self.time, 0.0)
+
     def since(self, earlier: DriveDuty) -> DriveDuty:
         """For a part of the run, such as one lap."""
         return self._replace(

@@ -141,7 +141,8 @@ def test_a_declared_load_decides_wherever_in_time_it_comes():
     emptied = speed_table((0, 950), (500, 950), (500, 0))
     assert judged(UNBRAKED, speed=1).passes
     found = judged(UNBRAKED, speed=1, trailers=wagons(emptied, 950, 950))
-    assert {f.drive for f in found.findings if f.severity == "failure"} == {"trailer_1 empty"}
+    drives = {f.drive for f in found.findings if f.severity == "failure"}
+    assert {name.removesuffix(", finer step") for name in drives} == {"trailer_1 empty"}
 
 
 def test_all_mixes_of_three_varying_loads_are_declared():

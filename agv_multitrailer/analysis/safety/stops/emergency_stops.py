@@ -20,6 +20,7 @@ CALM_SPACING, CLOSE_SPACING = 1.0, 0.3  # m between the places tried
 NOTICEABLE = 0.3  # of what is allowed, from which a stop's neighbours are tried closely
 BENDING = 0.01  # rad from one place to the next
 LONGEST_STOP, RUNAWAY_GAIN = 60.0, 0.5  # s, and m/s gained under full brakes
+MOST_ROLLING = 0.25  # m from rest under full brakes; less is a wheel that rolls off a bump
 MOST_SCALING = 20.0
 SLIDES_ON, LONGEST_LOOK = 1.2, 20.0  # how far ahead an edge counts: of the last stop, and m
 # Of what holds a loose load. Slack and swivelling drawbars jolt it differently in each stop.
@@ -37,6 +38,8 @@ class Stopper:
         self._bodies = {link.name: body for body, link in enumerate(links)}
         floor = scenario.floor
         self._floor_varies = bool(floor.zones or floor.relief or floor.friction_field)
+        self._may_roll = bool(any(floor.slope) or floor.relief)
+        self._holds_at: dict[float, bool] = {}  # by time
         jolts = any(link.hitch_slack or link.is_drawbar for link in links)
         self._load_share = SHARE_UNDER_BLOWS if jolts else 1.0
         self.side, self._strain, self._is_near = 1, 0.0, False
@@ -127,11 +130,23 @@ class Stopper:
         for event in engine.events[known:]:
             troubles.setdefault(event.kind, self._bodies[event.unit])
         engine.set_state(state)
+        distance = distance if distance == math.inf or self._brakes_hold() else math.inf
         stop = self._lane.measure(entry, distance, log, troubles)
         self._strain = max(self._strain, stop.strain)
         self._stop_length = min(stop.distance, LONGEST_LOOK)
         self._is_near |= stop.clearance_lost > NOTICEABLE / 3
         return stop
+
+    def _brakes_hold(self) -> bool:
+        """Whether it can stand here. A stop from speed may only end once it has left a ramp."""
+        engine = self._engine
+        if self._may_roll and engine.time not in self._holds_at:
+            state = engine.get_state()
+            engine.scale_speed(0.0)
+            distance, _ = engine.brake_to_rest(LONGEST_STOP, RUNAWAY_GAIN)
+            engine.set_state(state)
+            self._holds_at[engine.time] = distance <= MOST_ROLLING
+        return self._holds_at.get(engine.time, True)
 
 
 def stops_along(drive: Drive, since: float = -math.inf) -> Iterator[tuple[float, Stop]]:

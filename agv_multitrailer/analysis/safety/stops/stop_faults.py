@@ -59,7 +59,7 @@ def _worth_naming(stop: Stop) -> list[str]:
 def stop_trouble(kind: str, unit: str, stop: Stop, scenario: Scenario) -> str:
     """As part of a sentence."""
     if kind == RUNAWAY:
-        return "the brakes cannot stop the train"
+        return "the brakes cannot stop the train and hold it"
     if kind == FOLD:
         angle, gained = (at_least(math.degrees(a), 0) for a in (stop.hitch_angle, stop.fold))
         tight = " and over halfway to a jackknife" * (stop.fold <= scenario.safety.max_fold)
@@ -72,10 +72,14 @@ def stop_trouble(kind: str, unit: str, stop: Stop, scenario: Scenario) -> str:
 
 
 def _cure(kind: str, scenario: Scenario) -> str:
-    softer = "soften `tractor.drive_unit.brake_force`"
+    sheet = scenario.tractor.data_sheet
+    is_rated = sheet and sheet.braking_deceleration
+    key = "data_sheet.braking_deceleration" if is_rated else "drive_unit.brake_force"
+    softer = f"brake the tractor more gently (`tractor.{key}`)"
     unbraked = any(trailer.count and not trailer.brake_force for trailer in scenario.trailers)
     cures = {
         RUNAWAY: ["fit stronger brakes", "lighten the train"],
+        "skid": [softer, "improve the floor's grip"],
         "load_shift": ["secure the load", softer],
         "collision": [slower(scenario), "clear the floor that the stop sweeps"],
     }

@@ -12,6 +12,7 @@ from dataclasses import MISSING, dataclass
 from typing import Any, NoReturn, Protocol
 
 from ..errors import InputError
+from . import commas
 
 
 class Kind(Protocol):
@@ -67,6 +68,11 @@ def child(where: str, name: Any) -> str:
     return f"{where}.{label}" if where else label
 
 
+def _refuse_split_number(mapping: Mapping[Any, Any], where: str) -> None:
+    if (name := commas.split_number(mapping)) is not None:
+        raise InputError(f"{child(where, name)} seems to have a comma in its number; {commas.CURE}")
+
+
 @dataclass(frozen=True)
 class Number:
     unit: str
@@ -78,7 +84,8 @@ class Number:
         if isinstance(value, bool) or not isinstance(value, numbers.Real):
             cure = "must be a number" + (f", in {self.unit}" if self.unit else "")
             if isinstance(value, str):
-                cure += ", with a decimal point" if "," in value else ", without quotes or a unit"
+                no_comma = ", with a decimal point and no comma, as in 0.55 or 1500"
+                cure += no_comma if "," in value else ", without quotes or a unit"
             refuse(where, value, cure)
         number: Any = value
         if number != number or abs(number) == math.inf:
@@ -165,7 +172,10 @@ class Vector:
     def read(self, value: Any, where: str) -> tuple[float, ...]:
         size = len(self.entries)
         if not isinstance(value, list | tuple) or not size - self.optional <= len(value) <= size:
-            refuse(where, value, f"must be a list [{', '.join(self.entries)}]")
+            cure = f"must be a list [{', '.join(self.entries)}]"
+            if isinstance(value, list) and len(value) > size and int in map(type, value):
+                cure += f". If a number has a comma in it, {commas.CURE}"
+            refuse(where, value, cure)
         pairs = enumerate(zip(self.entries.values(), value, strict=False))
         return tuple(kind.read(entry, f"{where}[{index}]") for index, (kind, entry) in pairs)
 
@@ -215,6 +225,7 @@ class Named:
     def read(self, value: Any, where: str) -> dict[str, Any]:
         if not isinstance(value, Mapping) or not 1 <= len(value) <= self.longest:
             refuse(where, value, f"must be a mapping with 1 to {self.longest} names")
+        _refuse_split_number(value, where)
         return {
             self.names.read(name, f"a key of {where}"): self.entry.read(item, child(where, name))
             for name, item in value.items()
@@ -236,6 +247,7 @@ class Group:
             value = {}
         if not isinstance(value, Mapping):
             refuse(where, value, f"must be a mapping with keys such as {', '.join([*fields][:3])}")
+        _refuse_split_number(value, where)
         values = {}
         for name, item in value.items():
             if name not in fields:
@@ -258,6 +270,8 @@ class OneOf:
         self.constant = constant
 
     def read(self, value: Any, where: str) -> Any:
+        if isinstance(value, str) and value.lower() in self.schemas:
+            refuse(where, value, f"write it as {{type: {value.lower()}}}")
         if self.constant and not isinstance(value, Mapping):
             return self.constant.read(value, where)
         name = next(iter(self.schemas))

@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from ..errors import InputError
+from . import commas
 from .fields import show
 
 MAX_DEPTH = 20
@@ -43,6 +44,8 @@ def _refuse_repeated_keys(node: Any) -> None:
             continue
         line = name.start_mark.line + 1
         if name.value in first_lines:
+            if node.flow_style and name.value.isdigit() and value.value == "":
+                raise InputError(f"line {line}: numbers seem to have commas in them; {commas.CURE}")
             raise InputError(
                 f"line {line}: the key {show(name.value)} is repeated from line "
                 f"{first_lines[name.value]}; keep one"

@@ -18,6 +18,7 @@ from .checks.consistency import check_consistency, check_size
 from .checks.warnings import warnings_for
 from .defaults.root import with_defaults
 from .files import with_files_found
+from .other_files import refuse_other_file
 from .overrides import Overrides, apply_overrides
 from .schema.root import FORMAT, Scenario
 
@@ -49,12 +50,22 @@ def load_without_warnings(source: Source, overrides: Overrides = ()) -> Scenario
 def as_written(source: Source) -> tuple[Any, Path]:
     """Its data, unchecked, and the folder that its file names are relative to."""
     file = None if isinstance(source, Mapping) else scenario_file(str(source))
-    data = yaml_text.parse(read_text(file)) if file else without_numpy(source)
+    data = _read(file) if file else without_numpy(source)
     if data is None:
         logger.warning("%s is empty, so every key has its default", source)
     if isinstance(data, Mapping) and {"outcome", "scenario"} <= data.keys():
         data = data["scenario"]
     return {} if data is None else data, file.parent if file else Path()
+
+
+def _read(file: Path) -> Any:
+    try:
+        data = yaml_text.parse(read_text(file))
+    except InputError:
+        refuse_other_file(file, "")
+        raise
+    refuse_other_file(file, data)
+    return data
 
 
 def on_route(scenario: Scenario, points: list[tuple[float, float]]) -> Scenario:

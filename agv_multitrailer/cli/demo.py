@@ -6,7 +6,7 @@ import json
 import logging
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..errors import InputError
@@ -23,6 +23,8 @@ from . import status
 from .nodes import ros_environment, run_nodes
 from .run import conclude, drive_into_folder, find_speed_limits
 
+WORK_WITHOUT_ROS = ("scenario", "overrides", "model", "trailers", "controller", "out", "force")
+
 logger = logging.getLogger(__name__)
 
 
@@ -38,6 +40,8 @@ def demo(arguments: Sequence[str]) -> int:
         if given.get("controller") in ("none", "keyboard"):
             raise InputError(f"controller:={given['controller']} needs ROS, and {problem}")
         print(f"{problem}\nrunning the same scenario without ROS")
+        if ignored := _needing_ros(given):
+            print(f"ignored, because ROS is missing: {' '.join(ignored)}")
         for warning in warnings_for(plan.scenario):
             logger.warning(warning)
         limits = find_speed_limits(plan.scenario)
@@ -45,6 +49,16 @@ def demo(arguments: Sequence[str]) -> int:
         exit_status = conclude(summary, out)
         _plot(plan.scenario, summary, folder, is_current=lambda: True)
         return exit_status
+
+
+def _needing_ros(given: Mapping[str, str]) -> list[str]:
+    return [
+        f"{name}:={value}"
+        for name, value in given.items()
+        if value
+        and name not in WORK_WITHOUT_ROS
+        and not (name in ("web", "rviz") and value.lower() == "false")
+    ]
 
 
 def _with_ros(plan: LaunchPlan, folder: Folder) -> int:

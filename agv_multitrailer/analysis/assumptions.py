@@ -11,7 +11,9 @@ from ..scenario.defaults.controller import tuned_controller
 from ..scenario.defaults.root import filled_floor
 from ..scenario.defaults.vehicle import filled_tractor, filled_trailer
 from ..scenario.schema.root import Scenario
-from ..scenario.schema.vehicle import Tractor
+from ..scenario.schema.schedule import highest
+from ..scenario.schema.vehicle import Chassis, Package, Tractor
+from ..scenario.tour.makeup import all_trailers, heaviest_loads
 
 CONTROLLER_KEYS = (
     *("type", "steering", "feed_forward"),
@@ -19,13 +21,14 @@ CONTROLLER_KEYS = (
 )
 LISTED_ELSEWHERE = ("zones", "relief", "wheels", "count")
 NOT_IN_CONTROL = ("odom", "pose", "imu", "lidars")  # sensors that no shipped controller reads
+SECURED = "secured"  # stands for a package's missing `deck_friction`
 
 Refill = Callable[[Any], Any]  # fills in a group's derived keys
 
 
 class Setting(NamedTuple):
     key: str
-    value: Any  # as in a scenario file
+    value: Any  # as in a scenario file, or SECURED
     unit: str
     is_assumed: bool  # it is the default; a summary.json cannot tell if it was written out
 
@@ -42,6 +45,10 @@ def settings_of(scenario: Scenario) -> list[Setting]:
             (f"trailers[{i}]", t, filled_trailer)
             for i, t in enumerate(scenario.trailers)
             if t.count
+        ),
+        *(
+            (f"parked[{i}].trailer", p.trailer, filled_trailer)
+            for i, p in enumerate(scenario.parked)
         ),
         ("sensors", scenario.sensors, _as_given),
         ("safety", scenario.safety, lambda s: replace(s, crawl_clearance=s.clearance)),
@@ -71,6 +78,39 @@ def assumed_drive(scenario: Scenario) -> str:
     return f" We have assumed {values}: give {where}."
 
 
+def units_with_secured_load(scenario: Scenario) -> list[str]:
+    units = _laden_units(scenario).items()
+    return [name for name, unit in units if any(p.deck_friction is None for p in unit.packages)]
+
+
+def units_with_default_shape(scenario: Scenario) -> list[str]:
+    """Those with a package of the default size and position, as a stop's load on a bare unit is."""
+
+    def has_one(unit: Chassis, refill: Refill) -> bool:
+        return any(
+            one.size == Package.size
+            and one.position == _package(unit, index, refill)(_with(one, "position", None)).position
+            for index, one in enumerate(unit.packages)
+        )
+
+    return [
+        name
+        for name, unit in _laden_units(scenario).items()
+        if has_one(unit, filled_tractor if name == "tractor" else filled_trailer)
+    ]
+
+
+def _laden_units(scenario: Scenario) -> dict[str, Chassis]:
+    units: dict[str, Chassis] = {"tractor": scenario.tractor}
+    units |= {f"trailer_{n}": one for n, one in enumerate(all_trailers(scenario), 1)}
+    loads = heaviest_loads(scenario)
+    return {
+        name: unit
+        for name, unit in units.items()
+        if loads.get(name) or any(highest(package.mass) for package in unit.packages)
+    }
+
+
 def _settings(
     path: str, group: Any, refill: Refill, only: tuple[str, ...] = ()
 ) -> Iterator[Setting]:
@@ -86,6 +126,8 @@ def _settings(
             for index, package in enumerate(value):
                 inner = _package(group, index, refill)
                 yield from _settings(f"{path}.packages[{index}]", package, inner)
+                if package.deck_friction is None:
+                    yield Setting(f"{path}.packages[{index}].deck_friction", SECURED, "", True)
         elif is_dataclass(value) and not isinstance(kind, OneOf):
             yield from _settings(f"{path}.{name}", value, _part(group, name, refill))
         else:

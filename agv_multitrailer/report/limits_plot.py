@@ -9,9 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..analysis.rounding import at_most
 from . import colours
-from .limits_text import TITLES
+from .limits_text import TITLES, straight_lines, usable_text
 from .picture import png_of
 
 BEYOND = 1.05  # of the widest radius, to which the plot goes
@@ -38,8 +37,9 @@ def plot_limits(limits: Mapping[str, Any]) -> bytes:
     if tightest := limits["tightest_curve"]["radius"]:
         axes.axvspan(0, tightest, color="0.85", label="too tight")
     axes.set(xlabel="radius of the line [m]", ylabel="speed [m/s]", xlim=0, ylim=0)
-    friction, straight = limits["floor"]["lateral_friction"], at_most(limits["usable"][0]["speed"])
-    axes.set_title(f"Speed limits at friction {friction:.3g}. Usable on a straight: {straight} m/s")
+    friction = limits["floor"]["lateral_friction"]
+    figure.suptitle(f"Speed limits at friction {friction:.3g}, with no safety margin")
+    axes.set_title("\n".join(straight_lines(limits)), size=10, loc="left")
     axes.grid(alpha=0.25)
     axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
     return png_of(figure, dpi=110)
@@ -56,11 +56,13 @@ def _draw_usable(axes: Axes, limits: Mapping[str, Any], radii: list[float]) -> N
         color="tab:green",
         alpha=0.25,
         lw=0,
-        label="usable as `speed:`",
+        label="usable as the scenario's speed",
     )
-    for radius, speed in zip(radii, speeds, strict=True):
+    for radius, speed, entry in zip(radii, speeds, limits["usable"][1:], strict=True):
         place: dict[str, Any] = {"xytext": (3, -13 if speed else 5), "textcoords": "offset points"}
-        axes.annotate(at_most(speed), (radius, speed), color="darkgreen", weight="bold", **place)
+        axes.annotate(
+            usable_text(entry), (radius, speed), color="darkgreen", weight="bold", **place
+        )
     axes.plot(radii, speeds, "s", color="darkgreen", zorder=3)
     stops = [stop["speed"] if stop["failure"] else np.nan for stop in limits["stops"][1:]]
     axes.plot(radii, stops, "x-", color="black", ms=9, label="a corner, with emergency stops")

@@ -7,19 +7,21 @@ from itertools import groupby
 from typing import Any
 
 from ..analysis.rounding import at_least, at_most
+from .failure_text import failure_text
 from .text import aligned
 
-TITLES = {"skid": "skids", "capsize": "tips", "load_shift": "sheds a package"}
+TITLES = {"skid": "skids", "capsize": "tips", "load_shift": "loses a package"}
 CAUSES = {
     "stop": "emergency stop",
-    "drive": "driving it",
+    "drive": "normal driving",
     "snaking": "snaking",
     "skid": "skid on a steady curve",
     "capsize": "tipping on a steady curve",
-    "load_shift": "shedding on a steady curve",
+    "load_shift": "losing a package on a steady curve",
     "undrivable": "it cannot drive this curve at all",
     "search": "the end of the search",
 }
+NO_LIMIT = "no limit found"
 
 Entry = Mapping[str, Any]
 
@@ -37,7 +39,7 @@ def limits_text(limits: Entry) -> str:
     ]
     for entry, stop in zip(limits["usable"], limits["stops"], strict=True):
         radius = "straight" if entry["radius"] is None else f"{entry['radius']:g} m"
-        usable.append([radius, _speed(entry), _cause(entry), *_stop_cells(stop)])
+        usable.append([radius, usable_text(entry), _cause(entry), *_stop_cells(stop)])
     steady = [["radius", *TITLES.values()]]
     for radius, group in groupby(limits["curves"], key=lambda entry: entry["radius"]):
         steady.append([f"{radius:g} m", *map(_cell, group)])
@@ -45,11 +47,13 @@ def limits_text(limits: Entry) -> str:
     return "\n".join(
         [
             "The most to put in `speed:`, in m/s. USABLE is the lowest of all the limits here.",
-            "Under `stops` is the most at which it drives a corner and stops anywhere in it.",
+            "Under `stops` is the highest speed at which it can drive a corner and stop in it.",
             "",
             *aligned(usable),
             "",
-            "Do not drive at the speeds below: they allow for no entry into the curve and no stop.",
+            *straight_lines(limits),
+            "",
+            "Do not drive at the speeds below: they leave out entering the curve, and stopping.",
             "Pivot's speed in m/s on a steady curve, the unit concerned, and [the paper's formula]",
             "",
             *aligned(steady),
@@ -64,9 +68,27 @@ def limits_text(limits: Entry) -> str:
             *["Its ramps and bumps are left out, and may need less speed."] * has_relief,
             "On steady curves, packages count as unsecured, by default on friction "
             f"{limits['deck_friction']:g}.",
-            "No speed has a margin, and each is for one corner alone. Judge a route with `check`.",
+            "In all other trials, a package with no `deck_friction` is taken to be secured.",
+            "These are limits, not recommended speeds: they include no safety margin.",
+            "Each is for one corner alone. Judge a route with `check`.",
         ]
     )
+
+
+def straight_lines(limits: Entry) -> list[str]:
+    """On a straight the limit can be far above any speed for a plant."""
+    usable, distance = limits["usable"][0], limits["stops"][0].get("stopping_distance")
+    lines = [f"On a straight, the limit is {_speed(usable)} m/s."]
+    if usable["limited_by"] == "search":
+        tried = f"nothing failed up to {usable['speed']:g} m/s, where the search ends"
+        lines = [f"On a straight, {tried}. This is not a recommended speed."]
+    if distance:
+        lines.append(f"An emergency stop from that speed takes up to {at_least(distance, 1)} m.")
+    return lines
+
+
+def usable_text(usable: Entry) -> str:
+    return NO_LIMIT if usable["limited_by"] == "search" else _speed(usable)
 
 
 def _speed(entry: Entry) -> str:
@@ -81,17 +103,12 @@ def _cause(usable: Entry) -> str:
 def _stop_cells(stop: Entry) -> list[str]:
     square = "" if stop["right_angle"] is None else at_most(stop["right_angle"])
     if stop["failure"] is None:
-        return [square, f"{_speed(stop)} or more", ""]
+        passed = f"no failure up to {_speed(stop)}"
+        return [square and passed, passed, ""]
     if stop["failure"] == "undrivable":
         return ["-", "-", ""]
     details = ", ".join(filter(None, (stop["turn"], stop["failed_load"])))
     return [square, _speed(stop), f"{failure_text(stop)} ({details})"]
-
-
-def failure_text(result: Entry) -> str:
-    """Of the keys that `failure_data` gives."""
-    unit = f" of {result['failed_unit']}" if result["failed_unit"] else ""
-    return f"{result['failure']}{unit}{' in a stop' * result['in_stop']}"
 
 
 def _cell(entry: Entry) -> str:
@@ -115,12 +132,12 @@ def _snaking(snaking: Entry) -> str:
 def _tightest(tightest: Entry) -> str:
     if tightest["radius"] is None:
         return "none; the train cannot keep moving on any curve"
-    radius = f"radius {at_least(tightest['radius'])} m at a crawl"
+    radius = f"radius {at_least(tightest['radius'])} m at very low speed"
     if tightest["radius"] > 1.02 * tightest["geometric"]:
         geometric = at_least(tightest["geometric"])
-        return f"{radius}, for grip or force; its geometry would allow {geometric} m"
+        return f"{radius}, limited by grip or force; its geometry would allow {geometric} m"
     unit = tightest["unit"]
-    fate = "the steering stop is met" if unit == "tractor" else f"{unit} jackknifes"
+    fate = "the steering is at its limit" if unit == "tractor" else f"{unit} jackknifes"
     return f"{radius}; below it {fate}"
 
 

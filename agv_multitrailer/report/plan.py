@@ -91,7 +91,7 @@ def no_line_contents(
     assert plan.obstruction
     text, place, missing, cure = plan.obstruction
     finding = Finding(FAILURE, "no_line", text, cure, x=place.real, y=place.imag)
-    judged = {"The nearest miss": plan.judgement, "Before": before}
+    judged = {"The best line found": plan.judgement, "Before": before}
     scenes = [_scene(name, one) for name, one in judged.items() if one]
     if scenes:
         scenes[0] = replace(scenes[0], findings=[finding, *scenes[0].findings])
@@ -106,7 +106,7 @@ def no_line_contents(
             )
         )
     trains = [describe_train(one.scenario) for one in judged.values() if one][:1]
-    tables = [_comparison(summary, len(scenes) - 1, "The nearest miss")] * bool(scenes)
+    tables = [_comparison(summary, len(scenes) - 1, "The best line found")] * bool(scenes)
     return Contents(
         title,
         False,

@@ -14,7 +14,8 @@ from ..scenario.schema.root import Scenario
 from ..simulation.log import Log
 from ..simulation.readout.view import RunView
 from ..simulation.rows import Array
-from .limits_text import failure_text
+from .failure_text import failure_text
+from .load_notes import load_notes
 from .page.contents import Contents, Figure, Scene, Table
 from .page.scenes import scene_of
 from .run_report import LIMITS, describe_train
@@ -23,12 +24,12 @@ MOST_TIMES, MOST_FINDINGS = 300, 5
 HEADLINES = ("emergency stop in a curve", "ramp down", "hill start", "side slope", "step")
 LEAD_IN = 4.0  # s of driving before a stop
 METHOD = (
-    "Each course is judged as `check` judges a route: with a disturbance, with emergency stops "
-    "along it, and for snaking. It is made harder until a run fails, to within 1%, and limits are "
-    "rounded down. A replay shows the mildest run or stop that failed. A jolt marks where the "
-    "model ends; the train may well take more."
+    "Each course is judged as in a route check: with a disturbance, with emergency stops along it, "
+    "and for snaking. It is made harder until a run fails, to within 1%, and limits are rounded "
+    "down. A replay shows the easiest run or stop that failed. The model is not valid for a jolt, "
+    "so where a jolt is the limit, the real limit may be higher."
 )
-SCOPE = "This holds for these courses; `check` judges a route."
+SCOPE = "This is true for these courses only. Use `check` for your route."
 
 
 def proving_contents(
@@ -63,7 +64,13 @@ def proving_contents(
         ],
         scenes=[*map(_scene, proofs)],
         tables=[Table("All courses", header, [*map(_row, results)], scenes=range(len(proofs)))],
-        notes=[describe_train(scenario), f"Loads tried: {'; '.join(loads)}.", METHOD, LIMITS],
+        notes=[
+            describe_train(scenario),
+            f"Loads tried: {'; '.join(loads)}.",
+            *load_notes(scenario),
+            METHOD,
+            LIMITS,
+        ],
     )
 
 
@@ -90,7 +97,9 @@ def _row(result: dict[str, Any]) -> list[str]:
         notes.append(f"stops in {at_least(result['stopping_distance'])} m")
     if result.get("beyond_model") or result["failure"] == "jolt":
         notes.append(
-            "at the model's limit" if result["failure"] == "jolt" else "jolts, so only roughly"
+            "at the model's limit"
+            if result["failure"] == "jolt"
+            else "approximate, because of jolts"
         )
     return [result["name"], result["conditions"], _passed(result), failure, "; ".join(notes)]
 

@@ -19,6 +19,7 @@ from ..scenario.smoothing import line_moved
 from ..simulation.engine import Engine
 from ..simulation.log import Log
 from ..simulation.readout.view import COMPLETED, INTERRUPTED
+from .load_notes import load_notes
 from .page.contents import Contents, Figure
 from .page.scenes import scene_of
 from .tour import stops_table
@@ -28,7 +29,7 @@ MOST_SWEPT_POSES = 25_000
 LIMITS = (
     "Wheel springs, dampers and roll inertias are assumed unless the scenario gives them. The "
     "simulation has not been compared with a real train. "
-    "It claims compliance with no standard. A margin is 1 when untroubled and 0 at the limit."
+    "It claims compliance with no standard. A margin is 1 at best, and 0 at the limit."
 )
 
 
@@ -62,7 +63,7 @@ def run_contents(title: str, run: Engine, summary: Mapping[str, Any]) -> Content
         figures=common_figures(run.scenario, summary["metrics"]),
         scenes=[scene_of("The run", run, findings[:MOST_FINDINGS], rings, note.strip())],
         tables=stops_table(summary),
-        notes=[describe_train(run.scenario), LIMITS],
+        notes=[describe_train(run.scenario), *load_notes(run.scenario), LIMITS],
     )
 
 

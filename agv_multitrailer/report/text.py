@@ -44,7 +44,9 @@ def summary_text(summary: Mapping[str, Any]) -> str:
     if metrics["min_clearance"] is not None:
         lines.append(f"least clearance: {metrics['min_clearance']:.2f} m")
     if "energy_wh" in metrics:
-        per_lap = "" if metrics["wh_per_lap"] is None else f", {metrics['wh_per_lap']:.3g} Wh a lap"
+        per_lap = (
+            "" if metrics["wh_per_lap"] is None else f", {metrics['wh_per_lap']:.3g} Wh per lap"
+        )
         lines.append(f"energy: {metrics['energy_wh']:.3g} Wh{per_lap}")
     visits = summary.get("stops", [])
     lines += map(visit_line, visits[:MAX_EVENTS] + visits[MAX_EVENTS:][-1:])
@@ -56,13 +58,13 @@ def summary_text(summary: Mapping[str, Any]) -> str:
         is_guided
         and metrics["distance"] < 0.05 * metrics["speed_rms_error"] * summary["time"] - 0.1
     ):
-        lines.append("the train has all but stalled: look at its load, slope and wheels")
+        lines.append("the train has hardly moved: check its load, slope and wheels")
     if any(event["kind"] == "guide_lost" and event["t"] == 0 for event in events):
         lines.append("the train does not start on the line: move `start` or the path")
     if any(event["kind"] == "jolt" for event in events):
-        lines.append("a jolt is beyond the model: drive slower over the floor's relief")
+        lines.append("the model is not valid for a jolt: drive slower over bumps, steps and holes")
     if summary["outcome"] != "capsize" and any(event["kind"] == "capsize" for event in events):
-        lines.append("motion after a capsize is not modelled: trust nothing past it")
+        lines.append("motion after a capsize is not modelled: do not use the results after it")
     return "\n".join(lines)
 
 

@@ -73,7 +73,7 @@ def test_a_stalled_train_is_pointed_out(tmp_path, capsys):
     blocked = "trailers[0].wheels={rear_left: {dry_friction: 1000}}"
     for changes, is_stalled in (([], False), ([blocked], True)):
         run(tmp_path, "--force", "--set", "duration=6", *changes)
-        assert ("all but stalled" in capsys.readouterr().out) == is_stalled
+        assert ("hardly moved" in capsys.readouterr().out) == is_stalled
 
 
 def test_an_earlier_result_survives_unless_forced_with_good_input(tmp_path, capsys):

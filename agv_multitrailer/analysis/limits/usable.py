@@ -48,12 +48,14 @@ class UsableSpeeds:
             ]
 
         ladder = Ladder(self._set_ups, trials, SLOWEST)
-        stop = _stop_entry(None, ladder.climb(min(TOP_SPEED, self._snaking), Look(stops=True)))
+        found = ladder.climb(min(TOP_SPEED, self._snaking), Look(stops=True))
+        distances = [stop.distance for one in found.passed for stop in one.stops]
+        stop = _stop_entry(None, found) | {"stopping_distance": max(distances, default=None)}
         return stop, _usable(None, [(self._snaking, "snaking"), _limit_of(stop)])
 
     def in_corner(self, radius: float, steady: list[Entry]) -> tuple[Entry, Entry]:
         """`steady` are its limits as a steady curve. A corner has straights, so it is no faster."""
-        ahead = self.on_straight[0]
+        ahead = self.on_straight[0] | {"stopping_distance": None}
         if any(entry["event"] == UNDRIVABLE for entry in steady):
             stop = _stop_entry(radius, Bracket([], None)) | {"failure": UNDRIVABLE}
             return stop, _usable(radius, [(0.0, UNDRIVABLE)])
@@ -96,6 +98,7 @@ def _stop_entry(radius: float | None, found: Bracket) -> Entry:
         "radius": radius,
         "speed": found.limit or 0.0,
         "right_angle": None,
+        "stopping_distance": None,
         **failure_data(found.failed),
         "turn": turn,
     }

@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ...analysis.assumptions import assumed_drive
+from ...analysis.assumptions import assumed_drive, units_with_default_shape, units_with_secured_load
 from ...analysis.check.full_check import Check
 from ...analysis.findings import FAILURE, Finding
 from ...analysis.rounding import at_least, at_most
+from ..load_notes import load_notes
 from ..page.contents import Contents, Figure, Table
 from ..run_report import LIMITS, common_figures, describe_train
 from ..text import aligned
@@ -22,10 +23,11 @@ from .tables import metres
 
 MOST_PRINTED = 20
 METHOD = (
-    "Each declared load drives the whole route with a small disturbance; on a loop, a flying lap "
-    "counts. An emergency stop is tried at least every metre, from when the brakes act. Clearance "
-    "and the envelopes are seen from above, for bodies and overhanging loads. An aisle is the "
-    "widest that the train sweeps across its line, with the required clearance on both sides."
+    "The train drives the whole route with each declared load and a small disturbance. On a loop, "
+    "the lap that is judged begins with the train already moving. An emergency stop is tried at "
+    "least every metre, and is measured from the moment when the brakes act. Clearance and the "
+    "envelopes are seen from above, for bodies and overhanging loads. The aisle width is the "
+    "largest width of floor that the train covers, plus the required clearance on both sides."
 )
 
 
@@ -51,7 +53,13 @@ def check_contents(title: str, check: Check, summary: Mapping[str, Any], inputs:
             inputs,
             tables.settings_table(scenario),
         ],
-        notes=[describe_train(scenario), *describe_drawings(scenario), METHOD, LIMITS],
+        notes=[
+            describe_train(scenario),
+            *load_notes(scenario),
+            *describe_drawings(scenario),
+            METHOD,
+            LIMITS,
+        ],
         is_signed=True,
     )
 
@@ -76,22 +84,22 @@ def check_text(contents: Contents, check: Check, summary: Mapping[str, Any]) -> 
 def _assumed(check: Check, summary: Mapping[str, Any]) -> str:
     scenario, assumed = check.judgement.scenario, summary["assumed"]
     drive, safety = scenario.tractor.drive_unit, scenario.safety
-    askew = f"trailers {math.degrees(safety.misalignment):.2g}° askew in a stop"
+    askew = f"trailers {math.degrees(safety.misalignment):.2g}° out of line when a stop begins"
     acceleration = scenario.controller.max_acceleration
     phrases = {
         "floor.friction": f"friction {assumed.get('floor.friction')}",
-        "tractor.drive_unit.max_force": f"drive {drive.max_force:.0f} N a side",
-        "tractor.drive_unit.brake_force": f"brakes {drive.brake_force:.0f} N a side",
+        "tractor.drive_unit.max_force": f"drive {drive.max_force:.0f} N per side",
+        "tractor.drive_unit.brake_force": f"brakes {drive.brake_force:.0f} N per side",
         "brake_force": "unbraked trailers",
         "wheel_stiffness": "wheel springs",
         "controller.max_acceleration": f"acceleration {acceleration:.2g} m/s²",
-        "safety.disturbance": f"a line that wavers by {1000 * safety.disturbance:g} mm",
+        "safety.disturbance": f"a sideways disturbance of {1000 * safety.disturbance:g} mm",
         "safety.misalignment": f"{askew} (safety.misalignment)",
     }
     keys = {*assumed, *(key.rpartition("].")[2] for key in assumed)}
     said = [phrase for key, phrase in phrases.items() if key in keys]
     more = f"{len(assumed)} values in all, marked in the report."
-    return f"Assumed: {'; '.join([*said, more])}"
+    return " ".join([f"Assumed: {'; '.join([*said, more])}", *load_notes(scenario)])
 
 
 def _where(finding: Finding) -> str:
@@ -107,12 +115,18 @@ def _reason(check: Check, summary: Mapping[str, Any]) -> str:
         asks_for_safe = check.judgement.speed_limits is not None
         return "No speed is safe. " * asks_for_safe + failures[0].text + others
     top = at_most(summary["metrics"]["top_speed"])
-    reason = f"The train gets round at up to {top} m/s, and can stop all the way"
-    reason += f", with {count} warning{'s' * (count > 1)}." if count else "."
+    reason = f"The train drives the whole route at up to {top} m/s."
+    reason += " Every emergency stop that was tried along it passes."
+    if count:
+        reason += " There is 1 warning." if count == 1 else f" There are {count} warnings."
     if not (scenario.map or scenario.keep_out):
         reason += " With no map, its clearance is not checked."
     if assumed_drive(scenario):
-        reason += " That rests on a drive or brakes that are assumed."
+        reason += " The drive force or the brake force is assumed: give the real values."
+    if units_with_secured_load(scenario):
+        reason += " Loads with no `deck_friction` are assumed to be secured."
+    if units_with_default_shape(scenario):
+        reason += " The size and position of a load are assumed."
     return reason
 
 
@@ -124,7 +138,7 @@ def _room(check: Check, summary: Mapping[str, Any]) -> list[Figure]:
     driving, stopping = (
         (
             metres(metrics[f"{of}aisle_width"]),
-            f"it sweeps {metres(metrics[f'{of}swept_width'])}{part}",
+            f"the train covers {metres(metrics[f'{of}swept_width'])}{part}",
         )
         for of in ("", "stop_")
     )
@@ -140,7 +154,7 @@ def _speeds(check: Check, summary: Mapping[str, Any]) -> list[Figure]:
     metrics, speeds = summary["metrics"], check.safe.speeds
     driven = f"{metrics['distance']:.1f} m driven"
     if metrics["flying_lap_time"]:
-        driven += f"; a flying lap takes {_seconds(metrics['flying_lap_time'])}"
+        driven += f"; {_seconds(metrics['flying_lap_time'])} if it begins already moving"
     lap = Figure("Lap time", _seconds(metrics["lap_time"]), driven)
     safe = Figure("Fastest safe lap", _seconds(metrics["safe_lap_time"]))
     if failures := check.unsafe_at_any_speed:
@@ -153,7 +167,7 @@ def _speeds(check: Check, summary: Mapping[str, Any]) -> list[Figure]:
     )
     note = f"at {slowest} to {fastest} m/s" if slowest != fastest else f"at {fastest} m/s"
     note += " (safety.top_speed)" * (fastest == at_most(top))
-    return [lap, replace(safe, note=f"{note}, driven and stopped from")]
+    return [lap, replace(safe, note=f"{note}; tested by driving and by emergency stops")]
 
 
 def _stops(check: Check, summary: Mapping[str, Any]) -> list[Figure]:
@@ -164,11 +178,22 @@ def _stops(check: Check, summary: Mapping[str, Any]) -> list[Figure]:
     angle, fold = (
         at_least(math.degrees(found[name]), 0) for name in ("max_hitch_angle", "max_fold")
     )
-    folds = f"beyond driving, to {angle}°; {math.degrees(safety.max_fold):.0f}° beyond is allowed"
+    folds = (
+        f"more than in normal driving; {math.degrees(safety.max_fold):.0f}° more is allowed. "
+        f"The largest angle is {angle}°"
+    )
     return [
         Figure("Emergency stop", metres(stop.distance), where),
-        Figure("Fold in a stop", f"{fold}°", "it jackknifes" if found["jackknifes"] else folds),
-        Figure("Swing in a stop", metres(found["max_swing"]), f"{safety.max_swing:g} m is allowed"),
+        Figure(
+            "Extra hitch angle in a stop",
+            f"{fold}°",
+            "the train jackknifes" if found["jackknifes"] else folds,
+        ),
+        Figure(
+            "Out of lane in a stop",
+            metres(found["max_swing"]),
+            f"{safety.max_swing:g} m is allowed",
+        ),
     ]
 
 

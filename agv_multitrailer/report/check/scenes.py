@@ -39,7 +39,7 @@ def check_scenes(check: Check) -> list[Scene]:
                 shown = numbers[fault.drive] = len(scenes)
         findings.append(finding if shown is not None else replace(finding, t=None))
         shown_in.append(shown or None)
-    note = "The train first settles, then drives the flying lap that counts." * planned.is_flying
+    note = "The lap that is judged begins later, with the train already moving." * planned.is_flying
     first = scene_of(
         "As planned",
         planned.engine,
@@ -52,7 +52,11 @@ def check_scenes(check: Check) -> list[Scene]:
     )
     if check.judgement.speed_limits is not None:
         return [first, *scenes]
-    title = "As slow as helps" if check.unsafe_at_any_speed else "At the fastest safe speed"
+    title = (
+        "Slowed down, but still not safe"
+        if check.unsafe_at_any_speed
+        else "At the fastest safe speed"
+    )
     return [first, *scenes, scene_of(title, safe.engine, _of_drive(check.safe_listing, safe))]
 
 

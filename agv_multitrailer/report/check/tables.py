@@ -30,16 +30,16 @@ def load_cases_table(check: Check, summary: Mapping[str, Any]) -> Table:
     ]
     safety = check.judgement.scenario.safety
     note = (
-        f"In each drive the line wavers by {1000 * safety.disturbance:g} mm, and each stop begins "
-        f"with the trailers {math.degrees(safety.misalignment):.2g}° askew. Declared loads decide "
-        "the verdict; the others give warnings."
+        f"In each drive the line is disturbed sideways by {1000 * safety.disturbance:g} mm. Each "
+        f"stop begins with the trailers {math.degrees(safety.misalignment):.2g}° out of line. "
+        "Declared loads decide the verdict; the others give warnings."
     )
-    header = ["Load", "In the scenario", "Stops tried", "Result", "Speed that suits it"]
+    header = ["Load", "In the scenario", "Stops tried", "Result", "Speed for this load"]
     return Table("Load cases tried", header, rows, note)
 
 
 def fields_table(check: Check) -> Table:
-    header = ["Up to", "Length", "Width", "Width in curves", "Response", "Braking", "Swing"]
+    header = ["Up to", "Length", "Width", "Width in curves", "Response", "Braking"]
     rows = [
         [
             f"{field.speed:.2f} m/s",
@@ -52,11 +52,13 @@ def fields_table(check: Check) -> Table:
     note = (
         f"What a safety scanner must cover: a response time of {safety.response_time:g} s, then "
         f"the longest stop of any declared load, at the route's worst gradient and grip, with "
-        f"brakes that have lost {safety.brake_wear:.0%}. The width adds the swing on both sides. "
+        f"brakes that have lost {safety.brake_wear:.0%}. Body deviation is the farthest that "
+        "any corner of a unit gets, in a stop, from where it would be in normal driving. The width "
+        "includes it on both sides. "
         f"{safety.field_allowance:g} m is added ahead and on each side. This claims compliance "
         "with no standard: measure the real train's stops."
     )
-    return Table("Protective fields", header, rows, note)
+    return Table("Protective fields", [*header, "Body deviation"], rows, note)
 
 
 def metres(length: float) -> str:
@@ -92,8 +94,8 @@ def inputs_table(files: Sequence[tuple[str, Path]], overrides: Sequence[str]) ->
         if path.is_file()
     ]
     rows += [["--set", override] for override in overrides]
-    note = "summary.json, beside this report, holds the whole scenario and repeats the check."
-    return Table("Version and inputs", ["Input", "Is"], rows, note)
+    note = "summary.json, beside this report, holds the whole scenario. Check it to repeat this."
+    return Table("Version and inputs", ["Input", "Value"], rows, note)
 
 
 def settings_table(scenario: Scenario) -> Table:

@@ -104,7 +104,8 @@ def _digest(source: str) -> str:
 
 
 def _with_code(text: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", _text(text))
+    """A backtick within a word, or after an escaped quote, is part of a name that the user gave."""
+    return re.sub(r"(?<![\w;])`([^`]+)`", r"<code>\1</code>", _text(text))
 
 
 def _text(text: str) -> str:
@@ -132,7 +133,8 @@ def _verdict(contents: Contents) -> str:
     return (
         f'<header><h1>{_text(contents.title)}</h1><div id="verdict" class="{look}">'
         f'<span class="sign" aria-hidden="true">{sign}</span>'
-        f"<div><strong>{_text(contents.verdict)}</strong><p>{_text(contents.reason)}</p></div>"
+        f"<div><strong>{_text(contents.verdict)}</strong>"
+        f"<p>{_with_code(contents.reason)}</p></div>"
         "</div></header>"
     )
 
@@ -188,14 +190,14 @@ def _finding(index: int, finding: Finding, elsewhere: Scene | None) -> str:
         facts.append(f"in the run \u201c{elsewhere.title}\u201d")
     look = "failure" if finding.severity == FAILURE else "warning"
     details = "".join(f"<span>{_text(fact)}</span>" for fact in facts)
-    cure = f"<p><b>Cure:</b> {_with_code(finding.cure)}</p>" if finding.cure else ""
+    cure = f"<p><b>What to do:</b> {_with_code(finding.cure)}</p>" if finding.cure else ""
     button = ""
     if placed or t is not None or elsewhere:
         button = f'<button class="scripted" aria-label="Show finding {index + 1}">Show</button>'
     return (
         f'<li class="finding {look}" data-finding="{index}"><span class="number">{index + 1}</span>'
         f'<div><p class="facts"><span class="severity">{_text(finding.severity)}</span>'
-        f'{details}</p><p class="text">{_text(finding.text)}</p>{cure}</div>{button}</li>'
+        f'{details}</p><p class="text">{_with_code(finding.text)}</p>{cure}</div>{button}</li>'
     )
 
 

@@ -92,7 +92,9 @@ def _under_heading(page: Figure, title: str, summary: Mapping[str, Any]) -> SubF
     page.suptitle(f"{plain(title)}: {counts}", size=14)
     lines = [f"{note[0].upper()}{note[1:]}."]
     if found := [f"{kind} ({entry['count']})" for kind, entry in summary["findings"].items()]:
-        text = f"Failed by: {', '.join(found)}. A mark shows a case's gravest."
+        text = (
+            f"Failures: {', '.join(found)}. Each mark shows the most serious failure of its case."
+        )
         lines += textwrap.wrap(text, LINE_WIDTH)
     figure = page.add_subfigure(page.add_gridspec()[0])
     figure.suptitle("\n".join(lines), size=10, color="black" if summary["checked"] else WARNING_RED)

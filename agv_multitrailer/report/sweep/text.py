@@ -61,7 +61,7 @@ def sweep_text(summary: Mapping[str, Any], columns: Columns) -> str:
             fate = verdict
         elif worst["t"] is not None:
             fate = f"{worst['verdict']} at t = {worst['t']:.2f} s"
-            fate += ", as it stands straight behind its start" * (worst["t"] == 0)
+            fate += ", before it moves, standing straight behind its start" * (worst["t"] == 0)
         lines.append(f"worst: case {worst['case']}, {fate}")
         if values := [f"{key}={_short(worst['values'][key])}" for key in summary["vary"]]:
             lines.append(f"  with {', '.join(values)}")

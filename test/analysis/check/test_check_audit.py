@@ -178,7 +178,7 @@ def test_the_report_states_its_inputs_and_each_replay_has_its_own_findings(tmp_p
         for words in (digest, "0.1.0, source", "floor.friction 0.7 assumed", "Load cases tried"):
             assert words in text
         assert "claims compliance with no standard" in text
-        page.locator("select").first.select_option(label="As slow as helps")
+        page.locator("select").first.select_option(label="Slowed down, but still not safe")
         assert "tractor hits an obstacle" in page.inner_text("#findings")
 
 

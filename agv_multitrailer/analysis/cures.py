@@ -51,7 +51,7 @@ MEANINGS = {
     ),
     "battery_empty": Meaning("empties its battery", ("charge it first", "fit a larger one")),
     "jolt": Meaning(
-        "is jolted harder than the model can follow, so its margins here are too kind",
+        "is jolted harder than the model can follow, so its real margins here may be smaller",
         (SLOWER, "level the floor"),
     ),
     "side_lift": Meaning(

@@ -34,7 +34,7 @@ def stops_table(summary: Mapping[str, Any]) -> list[Table]:
         "Leaves [s]",
         "Too far [mm]",
         "Beside [mm]",
-        "Askew [°]",
+        "Angle error [°]",
     ]
     return [Table("Stops", headings, rows)] if rows else []
 
@@ -45,12 +45,12 @@ def cycle_figures(summary: Mapping[str, Any]) -> list[Figure]:
     parts = ", ".join(
         f"{tour[n]:.1f} s {n}" for n in ("forward", "reversing", "standing") if tour[n]
     )
-    rest = f"{at_least(tour['rest'], 0)} s after" if tour["rest"] else "as"
-    shift = f"in {summary['scenario']['shift']:g} h, each begun {rest} the last ends"
+    rest = f"a rest of {at_least(tour['rest'], 0)} s" if tour["rest"] else "no pause"
+    shift = f"in {summary['scenario']['shift']:g} h, with {rest} between tours"
     shift += f"; the {tour['gap']:.0f} m back to the start are not counted" * (tour["gap"] > NEAR)
     figures = [
         Figure("Cycle time", f"{at_least(tour['cycle_time'], 1)} s", parts),
-        Figure("Tours a shift", str(tour["tours_per_shift"]), shift),
+        Figure("Tours per shift", str(tour["tours_per_shift"]), shift),
     ]
     if charge := tour["charge"]:
         note = (

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from llvmlite.binding import set_option
 
 from ..interrupts import run_interruptibly
 from ..sources import source_digest
@@ -66,12 +67,19 @@ def _compile(function: Callable[..., Any], signature: Any) -> Any:
     gc.disable()  # it takes a tenth of the time, and finds little
     # Loops here run over a few rows, for which vector code is slower to build and to run.
     config.LOOP_VECTORIZE = False
+    _keep_loops_rolled()
     try:
         return numba.cfunc(signature, **OPTIONS)(function)
     finally:
         config.LOOP_VECTORIZE = previous
         if was_collecting:
             gc.enable()
+
+
+@functools.cache
+def _keep_loops_rolled() -> None:
+    """Copies of a loop's body only crowd the processor's caches. LLVM has no way to undo this."""
+    set_option("agv_multitrailer", "-unroll-runtime=false")
 
 
 def _file_of(function: Callable[..., Any]) -> Path:

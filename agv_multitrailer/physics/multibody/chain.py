@@ -135,8 +135,8 @@ def recover_from_front(model: Model, state: PhysicsState, scratch: Scratch, dt: 
             _add_lean_to_pin(model, state, motion, index)
         index += 1
         while index < count and model.bodies[index].leans_alone:
-            _into_axes_of(state.bodies[index], motion, X)
             recover(motion, YAW, PLANAR, matrix(scratch.rules, index, CELLS))
+            _into_axes_of(state.bodies[index], motion, X)
             _keep_and_move_to_pin(model, state, scratch, motion, index)
             index += 1
 
@@ -285,16 +285,17 @@ def _pass_planar_body(
 ) -> None:
     """`_move_form_to_joint`, add its own, eliminate yaw and rotate, for a form in x and y alone.
 
-    The rotation comes before the elimination, so that it does not wait for the division.
+    The rotation comes before the elimination, so that it does not wait for the division. The rule
+    for yaw is thus in the axes of the body ahead.
     """
     xx, xy, yy, inward = form[at(X, X)], form[at(X, Y)], form[at(Y, Y)], hitch * rate * rate
     x, y = form[at(X, ONE)] + inward * xx, form[at(Y, ONE)] + inward * xy
     per_pivot = -1.0 / (own[at(YAW, YAW)] + hitch * hitch * yy)
     turn = own[at(YAW, ONE)] - hitch * y
     turn_x, turn_y = own[at(YAW, X)] - hitch * xy, own[at(YAW, Y)] - hitch * yy
+    turn_x, turn_y = cos * turn_x - sin * turn_y, sin * turn_x + cos * turn_y
     rules[at(YAW, ONE)] = turn * per_pivot
     rules[at(YAW, X)], rules[at(YAW, Y)] = turn_x * per_pivot, turn_y * per_pivot
-    turn_x, turn_y = cos * turn_x - sin * turn_y, sin * turn_x + cos * turn_y
     x, y = x + own[at(X, ONE)], y + own[at(Y, ONE)]
     xx, xy, yy = turned_matrix(xx + own[at(X, X)], xy + own[at(X, Y)], yy + own[at(Y, Y)], cos, sin)
     form[at(X, ONE)] = cos * x - sin * y + turn * turn_x * per_pivot

@@ -41,23 +41,31 @@ def advance(model: Model, world: World, state: PhysicsState, scratch: Scratch, s
     substeps = _substeps_needed(model, state, step)
     dt = step if substeps == 1 else step / substeps
     for _ in range(substeps):
-        if constants.has_terrain:
-            sample_terrain(model, world, state, dt, False)
-        power_drives(model, state, dt)
-        prepare_joints(model, state, scratch, dt)
-        settled &= _find_accelerations(model, state, scratch, dt)
-        turn_wheels(model, state, dt)
-        keep_for_next_step(model, state, scratch)
-        find_joint_forces(model, state, scratch)
-        if constants.tracks_energy:
-            account_energy(model, state, scratch, dt)
-        if constants.wear_rate > 0.0:
-            wear_wheels(model, state, dt)
-        integrate(model, state, scratch, dt)
-        if constants.has_caster_trail:
-            swivel_casters(model, state, dt)
+        settled &= substep(model, world, state, scratch, dt)
     update_rollover(model, state, scratch)
     update_alarms(model, state, step)
+    return settled
+
+
+@entry_point
+def substep(model: Model, world: World, state: PhysicsState, scratch: Scratch, dt: float) -> bool:
+    """From the forces to the new poses. Within the caller's loop it would be slower."""
+    constants = model.constants
+    if constants.has_terrain:
+        sample_terrain(model, world, state, dt, False)
+    power_drives(model, state, dt)
+    prepare_joints(model, state, scratch, dt)
+    settled = _find_accelerations(model, state, scratch, dt)
+    turn_wheels(model, state, dt)
+    keep_for_next_step(model, state, scratch)
+    find_joint_forces(model, state, scratch)
+    if constants.tracks_energy:
+        account_energy(model, state, scratch, dt)
+    if constants.wear_rate > 0.0:
+        wear_wheels(model, state, dt)
+    integrate(model, state, scratch, dt)
+    if constants.has_caster_trail:
+        swivel_casters(model, state, dt)
     return settled
 
 

@@ -71,7 +71,7 @@ def test_it_has_the_simulators_topics_in_bytes_that_rclpy_reads(open_bag, ros, t
 
     def live():
         topics = ros.node.get_publisher_names_and_types_by_node("simulator", "/")
-        of_a_process = "/rosout", "/parameter_events", "/startup_markers"
+        of_a_process = "/rosout", "/parameter_events", "/startup_markers", "/emergency_stop_active"
         return {t: kinds for t, kinds in topics if t not in of_a_process}
 
     ros.until(lambda: "/outcome" in live() and len(live()) >= len(recorded))

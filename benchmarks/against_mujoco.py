@@ -15,10 +15,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from circling import ACCURACY, RADII, SPEED, Timing, axle_radii
-from measure import cost_of, use_one_core
+from measure import cost_of, cost_of_run, use_one_core
 from mujoco_rival import best_timer
 
-ROUNDS = 3
+ROUNDS, HEADLINE = 3, 9  # trailers
 DURATION, STEP, LONG_STEP = 86_400, 0.01, 0.05  # s
 SWELLING = f"{{type: sine, mean: {SPEED}, amplitude: 0.2, period: 20}}"
 
@@ -39,6 +39,13 @@ def our_timing(trailers: int, speed: object, duration: float) -> Timing:
         cost = cost_of("run", "circle", "--out", folder, "--set", *settings, repeats=1)
         error = _radius_error(Path(folder), trailers, radius)
     return Timing(duration / cost.seconds, error)
+
+
+def noisy_square_rate(trailers: int, duration: float) -> float:
+    """With default tyres and floor. Noise makes many steps need a second round of the solver."""
+    keys = (f"trailers.count={trailers}", f"duration={duration}", "record_every=1000")
+    noisy = ("path={type: square}", "sensors.guide_noise=0.001")
+    return duration / cost_of_run(*keys, *noisy, repeats=1).seconds
 
 
 def _radius_error(folder: Path, trailers: int, radius: float) -> float:
@@ -74,12 +81,14 @@ def main() -> None:
     use_one_core()
     print("times real time, with the worst axle's distance from its closed-form radius")
     for trailers in counts:
-        duration = DURATION * 9 // max(trailers, 9)
+        duration = DURATION * HEADLINE // max(trailers, HEADLINE)
         rival, hasty = best_timer(trailers, STEP), best_timer(trailers, LONG_STEP)
-        runs, spells = [], []
+        runs, spells, noisy = [], [], []
         for _ in range(ROUNDS):  # in turn, so that a busy machine slows them alike
             runs.append(our_timing(trailers, SWELLING, duration))
             spells.append(timings_for(duration / runs[-1].rate, rival))
+            if trailers == HEADLINE:
+                noisy.append(noisy_square_rate(trailers, duration))
         ours, theirs = max(runs), max(map(overall, spells))
         burst, long_step = max(map(max, spells)), overall(timings_for(1.0, hasty))
         print(
@@ -88,6 +97,8 @@ def main() -> None:
             f"quickest rollout; MuJoCo at {1000 * LONG_STEP:.0f} ms {long_step}",
             flush=True,
         )
+        if noisy:
+            print(f"  the noisy square: {max(noisy):.0f}, {max(noisy) / ours.rate:.2f} of that run")
         if max(ours.error, theirs.error) > ACCURACY:
             raise SystemExit("one of them misses the closed form, so the ratio means nothing")
 

@@ -30,7 +30,6 @@ def kinds_of_run() -> None:
     for title, duration, settings, environment in (
         ("circle", 21_600, [SPARSE], {}),
         ("square", 21_600, [SPARSE, SQUARE], {}),
-        ("square with sensor noise", 10_800, [SPARSE, SQUARE, NOISE], {}),
         ("circle, a row a step", 3600, [], {}),
         ("square, without numba", 100, [SPARSE, SQUARE], {"AGV_NO_NUMBA": "1"}),
     ):

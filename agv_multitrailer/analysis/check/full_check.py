@@ -19,10 +19,11 @@ from ..safety.stops.lane import Stop
 from .cycle import Cycle, cycle_of
 from .listing import Listed, in_route_order, listed
 from .other_loads import OtherLoad, gravest_warnings, try_other_loads
+from .plain_run import run_unrecorded
 from .protective_fields import ProtectiveField, protective_fields, widest_unit
 from .stop_envelope import stop_envelope, stop_tracking
 from .tracking import Tracking, track_along, widest
-from .verdict import Judgement, run_unrecorded
+from .verdict import Judgement
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ from ..safety.drives import Drive
 from ..safety.faults import EVERYWHERE, Entries, Fault, fault_at, runs_of
 
 MOST_SAMPLES = 80  # along one side of a body
+CREEPING, CREEPING_TIME = 0.4, 5.0  # of the speed that it had and is asked for; s
 
 
 def remark_findings(scenario: Scenario) -> Iterator[Finding]:
@@ -127,6 +128,26 @@ def slow_faults(drive: Drive) -> Iterator[Fault]:
         cure = "If the real train is faster here, give its `controller.max_acceleration`."
         entry = [speeds.argmax()]
         yield fault_at(drive, entry, 0, WARNING, "speed_not_reached", text, cure, reach=EVERYWHERE)
+
+
+def creeping_faults(drive: Drive) -> Iterator[Fault]:
+    """Where it loses most of its speed for a while: a little less force or grip would stall it."""
+    log, scenario = drive.log, drive.engine.scenario
+    if not drive.is_complete or scenario.controller.type == "forces":
+        return
+    speeds, wanted = abs(log["speed"][:, 0]), abs(log["speed_reference"])
+    had, could_keep = 0.0, []
+    for speed, asked in zip(speeds.tolist(), wanted.tolist(), strict=True):
+        could_keep.append(had := min(max(had, speed), asked))
+    for low in runs_of(speeds < CREEPING * np.array(could_keep)):
+        if np.ptp(log["t"][low]) > CREEPING_TIME:
+            slowest = low[speeds[low].argmin()]
+            text = (
+                f"The train slows to {at_most(speeds[slowest])} of the {wanted[slowest]:.2f} m/s "
+                "asked for, and may stall here."
+            )
+            cure = "Give it more drive force or grip, or less load."
+            yield fault_at(drive, [slowest, *low], 0, WARNING, "speed_not_reached", text, cure)
 
 
 def smoothing_faults(drives: list[Drive]) -> Iterator[Fault]:

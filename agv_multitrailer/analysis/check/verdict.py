@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from ...scenario.defaults.root import ample_time
-from ...scenario.guide_line import build_guide_line
 from ...scenario.schema.root import Scenario
 from ...scenario.schema.schedule import Safe
 from ...simulation.engine import Engine
@@ -25,6 +22,7 @@ from . import route_findings
 from .listing import Listed, in_route_order, listed
 from .misplaced import misplaced_findings
 from .nav2_reading import with_nav2_reading
+from .plain_run import run_unrecorded
 
 RECORDED = f"{AS_PLANNED}, as in the trace"
 
@@ -48,30 +46,13 @@ class Judgement:
         return not any(finding.severity == FAILURE for finding in self.findings)
 
 
-def as_checked(scenario: Scenario) -> Scenario:
-    """To the end of its path, or once round it; and on through collisions, to find them all."""
-    line = build_guide_line(scenario)
-    stop_on = tuple(k for k in scenario.stop_on if k != "collision")
-    if line.length == math.inf or scenario.controller.type == "forces":
-        return replace(scenario, stop_on=stop_on, stop_at_end=False)
-    needed = ample_time(scenario, [(p.end - p.start, p.speed_limit) for p in line.pieces])
-    duration = max(needed, scenario.duration)
-    return replace(scenario, stop_on=stop_on, stop_at_end=True, duration=duration)
-
-
-def run_unrecorded(scenario: Scenario, limits: Array | None) -> Engine:
-    run = Engine(as_checked(scenario), limits, keep_trace=False, log_cells=math.inf)
-    run.drive_to_end()
-    return run
-
-
 def judge(
     scenario: Scenario,
     safe: SafeSpeed | None = None,
     run: Engine | None = None,
     tick: Tick = ignore,
 ) -> Judgement:
-    """Its `safe` speed and the `run` of it `as_checked` may be handed in, if they are known."""
+    """Its `safe` speed and its plain `run` may be handed in, if they are known."""
     course, limits, evidence = course_of(scenario), None, None
     if isinstance(scenario.speed, Safe):
         safe = safe or safe_speed(scenario)
@@ -81,7 +62,7 @@ def judge(
     evidence = evidence or gather(declared_loads(scenario), course, limits, tick)
     drives, faults = [*evidence.drives], [*evidence.faults]
     for one in drives:
-        faults += route_findings.margin_faults(one)
+        faults += [*route_findings.margin_faults(one), *route_findings.creeping_faults(one)]
     faults += [*route_findings.map_faults(drives[0]), *route_findings.slow_faults(drives[0])]
     faults += route_findings.smoothing_faults(drives)
     if scenario.model != "multibody":

@@ -115,7 +115,7 @@ def write_results(
 def find(scenario: Scenario, folder: Folder) -> Check:
     from ..analysis.check.estimate import plain_python_seconds
     from ..analysis.check.full_check import full_check
-    from ..analysis.check.plain_run import run_unrecorded
+    from ..analysis.check.plain_run import as_checked, late_arrival
     from ..analysis.check.verdict import judge
     from ..analysis.progress import part_of
     from ..analysis.safety.safe_speed import safe_speed
@@ -127,8 +127,9 @@ def find(scenario: Scenario, folder: Folder) -> Check:
     with meanwhile(partial(safe_speed, scenario), "finding the safe speed") as wait_for_safe:
         safe = wait_for_safe() if isinstance(scenario.speed, Safe) else None
         limits = safe.speeds if safe else None
-        checked = run_unrecorded(scenario, limits).scenario
-        run = drive_into_folder(checked, folder, limits, log_cells=math.inf)
+        run = drive_into_folder(as_checked(scenario), folder, limits, log_cells=math.inf)
+        if late := late_arrival(run):
+            run = drive_into_folder(late.scenario, folder, limits, log_cells=math.inf)
         if run.outcome == "interrupted":
             raise KeyboardInterrupt
         with progress_in_shares("trying loads and stops") as tick:

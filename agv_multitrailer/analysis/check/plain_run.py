@@ -17,16 +17,20 @@ MORE_TIME = 8  # times the usual, which is more than a judged drive gets
 
 
 def run_unrecorded(scenario: Scenario, limits: Array | None) -> Engine:
-    """Its `scenario` has time enough for a train that arrives, however late."""
-    run = _finished(checked := _as_checked(scenario), limits)
+    run = _finished(as_checked(scenario), limits)
+    return late_arrival(run) or run
+
+
+def late_arrival(run: Engine) -> Engine | None:
+    """The run again with more time, if that is all that it lacked to arrive."""
     if not _is_out_of_time(run):
-        return run
-    duration = min(MORE_TIME * checked.duration, MAX_STEPS * checked.step)
-    longer = _finished(replace(checked, duration=duration), limits)
-    return longer if longer.has_arrived else run
+        return None
+    duration = min(MORE_TIME * run.scenario.duration, MAX_STEPS * run.scenario.step)
+    longer = _finished(replace(run.scenario, duration=duration), run.speed_limits)
+    return longer if longer.has_arrived else None
 
 
-def _as_checked(scenario: Scenario) -> Scenario:
+def as_checked(scenario: Scenario) -> Scenario:
     """To the end of its path, or once round it; and on through collisions, to find them all."""
     line = build_guide_line(scenario)
     stop_on = tuple(k for k in scenario.stop_on if k != "collision")

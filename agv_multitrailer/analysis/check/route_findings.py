@@ -19,7 +19,7 @@ from ...world.site import read_site
 from ..cures import cure_for
 from ..findings import FAILURE, WARNING, Finding
 from ..rounding import at_least, at_most
-from ..safety.drive_faults import NEARLY, drive_faults
+from ..safety.drive_faults import MORE_PULL, NEARLY, drive_faults
 from ..safety.drives import Drive
 from ..safety.faults import EVERYWHERE, Entries, Fault, fault_at, runs_of
 
@@ -57,12 +57,13 @@ def corner_findings(scenario: Scenario) -> Iterator[Finding]:
 def margin_faults(drive: Drive) -> Iterator[Fault]:
     """Unless a graver finding of this drive tells of it."""
     scenario, log = drive.engine.scenario, drive.log
-    told = {fault.finding.kind for fault in drive_faults(drive) if fault.fails}
     for kind, graver in (("skid", {"skid"}), ("capsize", {"capsize", "side_lift"})):
         margins = np.where(drive.is_settled[:, None], log[f"{kind}_margin"], 1.0)
         entry, body = map(int, np.unravel_index(margins.argmin(), margins.shape))
         least = float(margins[entry, body])
-        if least < 0.95 * scenario.safety.margin and (least > 0 or told.isdisjoint(graver)):
+        if least <= 0 and any(f.fails and f.finding.kind in graver for f in drive_faults(drive)):
+            continue
+        if least < 0.95 * scenario.safety.margin:
             text = (
                 f"The {kind} margin of {drive.engine.links[body].unit} falls to {at_most(least)}; "
                 f"{scenario.safety.margin:g} is wanted."
@@ -146,8 +147,7 @@ def creeping_faults(drive: Drive) -> Iterator[Fault]:
                 f"The train slows to {at_most(speeds[slowest])} of the {wanted[slowest]:.2f} m/s "
                 "asked for, and may stall here."
             )
-            cure = "Give it more drive force or grip, or less load."
-            yield fault_at(drive, [slowest, *low], 0, WARNING, "speed_not_reached", text, cure)
+            yield fault_at(drive, [slowest, *low], 0, WARNING, "speed_not_reached", text, MORE_PULL)
 
 
 def smoothing_faults(drives: list[Drive]) -> Iterator[Fault]:

@@ -25,6 +25,7 @@ SPEED_TOLERANCE = 1.02  # of a limit: a controller comes to it from above too
 RUNAWAY_FACTOR, RUNAWAY_EXCESS = 1.25, 0.1  # of the wanted speed, and m/s more
 NEARLY = 0.95  # of the highest speed wanted
 TEETERING, BLOW_TIME, BLOW_ENTRIES = 0.1, 0.3, 2  # a capsize margin; s and entries of a log
+MORE_PULL = "Give it more drive force or grip, or less load."
 
 
 def drive_faults(drive: Drive) -> list[Fault]:
@@ -84,7 +85,7 @@ def missing_evidence(drive: Drive) -> list[Fault]:
         cure = "Lead the route so that it does not turn back or run along itself."
         faults.append(fault_at(drive, [entry], 0, FAILURE, "skipped", text, cure))
     if drive.engine.outcome not in scenario.stop_on and (text := _shortfall(drive)):
-        cure = "Give it more drive force or grip, or less load." + assumed_drive(scenario)
+        cure = MORE_PULL + assumed_drive(scenario)
         if not log["speed_reference"].any():
             cure = "Give it a `speed`."
         faults.append(fault_at(drive, [len(log) - 1], 0, FAILURE, "unfinished", text, cure))

@@ -110,7 +110,7 @@ def _laden(scenario: Scenario, units: list[Chassis]) -> list[int]:
 
 
 def _never_loaded(scenario: Scenario, units: Collection[int]) -> Scenario:
-    names = {_names(scenario)[index] for index in units}
+    names = {name for index, name in enumerate(_names(scenario)) if index in units}
     stops = [
         replace(stop, load=stop.load and {n: kg * (n not in names) for n, kg in stop.load.items()})
         for stop in scenario.stops
